@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.25)
+project(koine VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "One OpenCL C kernel on OpenCL, CUDA and HIP")
+
+option(KOINE_WERROR "Treat compiler warnings as errors" OFF)
+set(KOINE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(BuildSettings)
+
+add_subdirectory(core)

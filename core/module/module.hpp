@@ -1,0 +1,116 @@
+#pragma once
+
+// What the compiler hands to the runtime. Enumerators are stored by number: only append to them.
+
+#include <koine/signature.hpp>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace koine::module {
+
+/// What the runtime passes for one parameter of an entry point.
+struct Slot {
+  enum class Source : std::uint8_t {
+    /// The user's argument `index`: a value's bytes; a buffer's address (the slice's) or handle
+    /// (the whole allocation's); the size of local memory where the driver allocates it.
+    argument,
+    slice_offset,         ///< u64: bytes from the handle of argument `index` to its slice.
+    local_offset,         ///< u32: where argument `index` starts in the dynamic local block.
+    work_dim,             ///< u32
+    global_size,          ///< u64, of the user's range in dimension `index`, as are the next five.
+    global_size_32,       ///< u32
+    global_offset,        ///< u64
+    enqueued_local_size,  ///< u32
+    group_count,          ///< u64, a short last group included.
+    first_group,          ///< u64: the group id at which this region of the range begins.
+    print_buffer,         ///< A buffer: see `PrintFormat`.
+    program_variables,    ///< A buffer: see `Module::variables_size`.
+  };
+
+  Source source = Source::argument;
+  std::uint32_t index = 0;
+};
+
+/// One function that the driver can launch. Drivers are never given a global offset.
+struct EntryPoint {
+  enum class Covers : std::uint8_t {
+    /// Any box of equal-sized groups out of any range. Every kernel has one such entry point.
+    region,
+    /// A whole range in one launch, provided that it has no offset, every global size rounded up
+    /// to whole threads' work is below 2^31, every dimension not `padded` is a multiple of the
+    /// local size, and no buffer needs a `slice_offset`.
+    whole_range,
+  };
+
+  std::string symbol;
+  Covers covers = Covers::region;
+  /// Dimensions in which the launch may be rounded up: the entry point drops the extra threads.
+  std::array<bool, 3> padded{};
+  /// A thread does this many work-items, so that many times fewer groups (rounded up) are
+  /// launched in dimension 0.
+  std::uint32_t items_per_thread = 1;
+  /// Ranges of fewer work-items are faster through a later entry point.
+  std::uint64_t least_items = 0;
+  std::vector<Slot> slots;
+};
+
+struct Kernel {
+  Signature signature;
+  /// Fastest first; the last covers any region.
+  std::vector<EntryPoint> entry_points;
+  /// It can tell how work-items are grouped, so a local size chosen for it must divide the range.
+  bool observes_groups = false;
+  /// Bytes of the `local` variables that it declares.
+  std::uint64_t local_size = 0;
+  /// How many of those lie at the start of the dynamic local block, before the `local` arguments.
+  /// The block is aligned to 128 bytes.
+  std::uint64_t dynamic_local_size = 0;
+};
+
+/// One `printf` call. The print buffer is an array of u64: [0] counts the words that have been
+/// asked for and [1] says how many fit after these two. A call adds its length to [0] and, if it
+/// fits, writes its format's number plus one, then a word for each lane of each argument; the first
+/// call that does not fit writes 0 in the place of its number, if there is room for that. Integers
+/// are extended by their own sign, floating-point values are doubles, pointers are addresses, and a
+/// string is an index into `Module::strings`.
+struct PrintFormat {
+  std::string text;
+  std::vector<std::uint32_t> lanes;  ///< Of each argument; they have been checked against `text`.
+};
+
+/// A file that the build read or looked for.
+struct Dependency {
+  enum class Kind : std::uint8_t {
+    contents,  ///< An include; `identity` is the hash of its bytes.
+    absent,    ///< A path where an include was searched for in vain.
+    tool,      ///< A vendor's compiler; `identity` is its `file_identity`.
+  };
+
+  Kind kind = Kind::contents;
+  std::string path;
+  std::string identity;
+};
+
+struct Module {
+  enum class Format : std::uint8_t { opencl_c, cpp, ptx, cubin, amd_code_object, driver_binary };
+
+  std::string target;
+  Format format = Format::opencl_c;
+  std::string code;
+  std::string driver_options;  ///< For a driver that compiles `code` itself.
+  std::vector<Kernel> kernels;
+  std::vector<PrintFormat> print_formats;
+  std::vector<std::string> strings;
+  /// Bytes of the program-scope variables. The runtime allocates them once for the program, zeroes
+  /// them and, if `initializer` names a function, runs that on one work-item with the buffer as
+  /// its only parameter.
+  std::uint64_t variables_size = 0;
+  std::string initializer;
+  std::string warnings;
+  std::vector<Dependency> dependencies;
+};
+
+}  // namespace koine::module

@@ -1,0 +1,50 @@
+#pragma once
+
+// The one call between the runtime and the helper program `koine-compiler`: a `Request` on its
+// standard input, a `Reply` on its standard output.
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "module/module.hpp"
+
+namespace koine::module {
+
+struct Text {
+  std::string name;  ///< For diagnostics and `#line`. Quoted includes are found beside it.
+  std::string bytes;
+};
+
+struct Request {
+  enum class Stage : std::uint8_t {
+    translate,  ///< Stop at the emitted text.
+    assemble,   ///< Go on to what the driver loads.
+  };
+
+  std::vector<Text> sources;  ///< Read in order, as one program.
+  std::vector<Text> headers;  ///< Found by `#include` before any file.
+  /// One word each, as `clBuildProgram` knows them: `-DN=4`, `-I`, `dir`, `-cl-std=CL2.0`, `-g`.
+  std::vector<std::string> options;
+  std::string target;  ///< `cuda:sm_90`, `hip:gfx90a`, `opencl`, `opencl:nvidia`, `opencl:cpu`.
+  /// Extensions of the target that this device lacks, such as `cl_khr_fp64`.
+  std::vector<std::string> missing_extensions;
+  Stage stage = Stage::assemble;
+};
+
+struct Failure {
+  enum class Cause : std::uint8_t {
+    source,     ///< The kernel is wrong, outside the dialect or past a limit.
+    options,    ///< An unknown option or target.
+    toolchain,  ///< The vendor's compiler is missing or too old.
+    internal,   ///< Koine's own bug.
+  };
+
+  Cause cause = Cause::internal;
+  std::string message;  ///< Complete diagnostics, ready to show.
+};
+
+using Reply = std::variant<Module, Failure>;
+
+}  // namespace koine::module
