@@ -7,5 +7,9 @@ set(KOINE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,un
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(BuildSettings)
+include(Backends)
 
 add_subdirectory(core)
+foreach(backend IN LISTS KOINE_ENABLED_BACKENDS)
+  add_subdirectory(backend_${backend})
+endforeach()

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace koine::os {
+
+/// A library opened at run time. It is never closed: drivers leave threads and exit handlers
+/// behind.
+class SharedLibrary {
+ public:
+  /// Tries `names` in order, or only the value of `override_variable` if that is set.
+  SharedLibrary(const char* override_variable, const std::vector<std::string>& names);
+
+  explicit operator bool() const { return handle_ != nullptr; }
+
+  /// The file that was loaded, with links resolved.
+  const std::string& path() const { return path_; }
+
+  /// One line for each location that failed, with the loader's reason.
+  const std::vector<std::string>& failures() const { return failures_; }
+
+  /// Says that `what` could not be opened, every location tried, and how to name another.
+  std::string explain_absence(const std::string& what) const;
+
+  /// Null if the library lacks it.
+  template <class Function>
+  Function* find(const char* symbol) const {
+    return reinterpret_cast<Function*>(address_of(symbol));
+  }
+
+ private:
+  void* address_of(const char* symbol) const;
+
+  void* handle_ = nullptr;
+  std::string variable_;
+  std::string path_;
+  std::vector<std::string> failures_;
+};
+
+}  // namespace koine::os
