@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstddef>
+#include <koine/buffer.hpp>
+#include <koine/detail/argument_view.hpp>
+#include <koine/host_memory.hpp>
+#include <ranges>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace koine {
+
+/// The argument for a `local T*` parameter: this many elements for each group.
+template <class T>
+struct Local {
+  explicit Local(Size elements) : count{elements} {}
+
+  std::uint64_t count;
+};
+
+class Argument;
+
+namespace detail {
+
+template <class T>
+ArgumentView view_of(const T& value) {
+  static_assert(std::is_trivially_copyable_v<T> && !std::ranges::view<T>,
+                "a kernel takes numbers, vectors, plain structs, koine::Buffer, "
+                "koine::SharedBuffer and koine::Local; put host data in a koine::Buffer");
+  return {ArgumentView::Kind::value, host_type<T>(), reinterpret_cast<const std::byte*>(&value),
+          sizeof(T)};
+}
+
+template <class T>
+ArgumentView view_of(T* const& address) {
+  return {ArgumentView::Kind::address, host_type<std::remove_cv_t<T>>(),
+          reinterpret_cast<const std::byte*>(address)};
+}
+
+inline ArgumentView view_of(std::nullptr_t) { return {}; }
+
+template <class T>
+ArgumentView view_of(const Buffer<T>& buffer) {
+  return {.kind = ArgumentView::Kind::buffer, .type = host_type<T>(), .slice = &slice_of(buffer)};
+}
+
+template <class T>
+ArgumentView view_of(const SharedBuffer<T>& buffer) {
+  return view_of(buffer.data());
+}
+
+template <class T>
+ArgumentView view_of(const std::vector<T, SharedAllocator<T>>& values) {
+  return view_of(values.data());
+}
+
+template <class T>
+ArgumentView view_of(const Local<T>& local) {
+  const bool overflows = local.count > UINT64_MAX / sizeof(T);
+  return {ArgumentView::Kind::local, host_type<T>(), nullptr,
+          overflows ? UINT64_MAX : local.count * sizeof(T)};
+}
+
+inline ArgumentView view_of(const Argument& argument);
+
+}  // namespace detail
+
+/// Any argument of a kernel, for lists that are put together at run time. It keeps a copy of a
+/// value and a handle to a `Buffer`, but only the address of shared memory.
+class KOINE_API Argument {
+ public:
+  /// A null pointer.
+  Argument() = default;
+
+  template <class T>
+  Argument(const T& value) : Argument{detail::view_of(value)} {}
+
+  /// A value of any type of exactly this size.
+  static Argument from_bytes(std::span<const std::byte> bytes);
+
+  /// For Koine's own use.
+  explicit Argument(const detail::ArgumentView& view);
+  detail::ArgumentView view() const;
+
+ private:
+  detail::ArgumentView view_;
+  std::vector<std::byte> value_;
+  detail::Slice slice_;
+};
+
+inline detail::ArgumentView detail::view_of(const Argument& argument) { return argument.view(); }
+
+}  // namespace koine

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <koine/detail/handle.hpp>
+
+namespace koine {
+namespace detail {
+class EventState;
+}
+
+/// A point in a queue's work, from `Queue::record`. It completes when all work before it has.
+class KOINE_API Event {
+ public:
+  /// Blocks until it is complete. Throws what went wrong before it.
+  void wait() const;
+  bool is_complete() const;
+
+  /// The device's time from `start`, an event of the same device, to this one. Waits for both.
+  std::chrono::duration<double> since(const Event& start) const;
+
+  bool operator==(const Event&) const = default;
+
+ private:
+  friend detail::Internals;
+  explicit Event(std::shared_ptr<detail::EventState> state) : state_{std::move(state)} {}
+
+  detail::Handle<detail::EventState> state_;
+};
+
+/// Lets the host hold queues back: its event completes on `set`, or when its last handle is gone.
+class KOINE_API Signal {
+ public:
+  Signal();
+
+  void set() const;
+  Event event() const;
+
+ private:
+  detail::Handle<const Event> event_;
+};
+
+}  // namespace koine
