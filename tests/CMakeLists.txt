@@ -1,0 +1,23 @@
+find_package(doctest REQUIRED)
+
+# Tests spend their time in kernels and compilers, so they are built for a quick build.
+add_compile_options(-O0)
+
+# koine_testing: doctest and the shared checks. koine_test_main adds an ordinary main().
+add_library(koine_testing STATIC support/checks.cpp support/doctest.cpp)
+target_include_directories(koine_testing PUBLIC .)
+target_compile_definitions(koine_testing PUBLIC
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_USE_STD_HEADERS)
+target_link_libraries(koine_testing PUBLIC doctest::doctest koine_support koine)
+add_library(koine_test_main STATIC support/main.cpp)
+target_link_libraries(koine_test_main PUBLIC koine_testing)
+
+# Registers a test whose built programs are cached in the build folder, not in the user's.
+function(koine_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "KOINE_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;KOINE_BACKEND=;KOINE_DEVICE="
+    SKIP_RETURN_CODE 77)
+endfunction()
+
+add_subdirectory(conformance)

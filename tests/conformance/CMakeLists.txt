@@ -1,0 +1,5 @@
+add_executable(koine-conformance harness/main.cpp harness/rig.cpp harness/table.cpp)
+target_include_directories(koine-conformance PRIVATE .)
+target_link_libraries(koine-conformance PRIVATE koine_testing)
+
+# Each folder adds its files with target_sources(koine-conformance PRIVATE ...).
