@@ -1,0 +1,68 @@
+// CUDA's own intrinsics. What it shares with HIP and NVIDIA's OpenCL is in core/builtins/shared.
+#include "shared/ptx.h"
+
+INTRINSIC("bool(::__isGlobal($0))") bool koine_is_global(const void*);
+INTRINSIC("bool(::__isShared($0))") bool koine_is_local(const void*);
+INTRINSIC("bool(::__isLocal($0))") bool koine_is_private(const void*);
+
+// With fast maths `powf` is NaN for every negative base, but OpenCL still owes integer powers.
+INTRINSIC_BODY(
+    "#ifdef KOINE_FAST_MATH\n"
+    "if ($1 == 0) return 1;\n"
+    "const float power = ::powf(::fabsf($0), $1);\n"
+    "return ::truncf($1 * 0.5f) == $1 * 0.5f ? power : ::copysignf(power, $0);\n"
+    "#else\n"
+    "return ::powf($0, $1);\n"
+    "#endif")
+float pow(float, float);
+
+PTX(float, f, "ex2.approx.ftz.f32 %0, %1;", IN(f, 0)) float native_exp2(float);
+PTX(float, f, "lg2.approx.ftz.f32 %0, %1;", IN(f, 0)) float native_log2(float);
+PTX(float, f, "rcp.approx.ftz.f32 %0, %1;", IN(f, 0)) float native_recip(float);
+PTX(float, f, "rsqrt.approx.ftz.f32 %0, %1;", IN(f, 0)) float native_rsqrt(float);
+PTX(float, f, "sqrt.approx.ftz.f32 %0, %1;", IN(f, 0)) float native_sqrt(float);
+
+// From float to 32 bits the hardware saturates, and turns NaN into 0. Its other conversions to
+// integers do not do the latter.
+#define DEFINE_SATURATING(To, suffix, mode) \
+  INTRINSIC("::__float2" #To "_" #mode "($0)") To convert_##To##_sat##suffix(float);
+#define DEFINE_SATURATING_MODES(To) \
+  DEFINE_SATURATING(To, , rz)       \
+  DEFINE_SATURATING(To, _rte, rn)   \
+  DEFINE_SATURATING(To, _rtp, ru)   \
+  DEFINE_SATURATING(To, _rtn, rd)
+DEFINE_SATURATING_MODES(int)
+DEFINE_SATURATING_MODES(uint)
+
+#define DEFINE_DIRECTED(To, From, spelling)                                  \
+  INTRINSIC("::__" #spelling "2" #To "_rz($0)") To convert_##To##_rtz(From); \
+  INTRINSIC("::__" #spelling "2" #To "_ru($0)") To convert_##To##_rtp(From); \
+  INTRINSIC("::__" #spelling "2" #To "_rd($0)") To convert_##To##_rtn(From);
+DEFINE_DIRECTED(float, int, int)
+DEFINE_DIRECTED(float, uint, uint)
+DEFINE_DIRECTED(float, long, ll)
+DEFINE_DIRECTED(float, ulong, ull)
+DEFINE_DIRECTED(float, double, double)
+DEFINE_DIRECTED(double, long, ll)
+DEFINE_DIRECTED(double, ulong, ull)
+
+// Scope 3 is `memory_scope_all_svm_devices`; narrower ones than the device are no faster.
+#define DEFINE_ATOMIC(T, operation, name)                                              \
+  INTRINSIC_BODY("return $2 == 3 ? ::" #name "_system($0, $1) : ::" #name "($0, $1);") \
+  T koine_atomic_##operation(T*, T, memory_scope);
+
+#define DEFINE_ATOMICS(Unsigned, Signed, Real)                                                 \
+  INTRINSIC_BODY("return $3 == 3 ? ::atomicCAS_system($0, $1, $2) : ::atomicCAS($0, $1, $2);") \
+  Unsigned koine_atomic_replace(Unsigned*, Unsigned, Unsigned, memory_scope);                  \
+  DEFINE_ATOMIC(Unsigned, exchange, atomicExch)                                                \
+  DEFINE_ATOMIC(Unsigned, add, atomicAdd)                                                      \
+  DEFINE_ATOMIC(Unsigned, and, atomicAnd)                                                      \
+  DEFINE_ATOMIC(Unsigned, or, atomicOr)                                                        \
+  DEFINE_ATOMIC(Unsigned, xor, atomicXor)                                                      \
+  DEFINE_ATOMIC(Unsigned, min, atomicMin)                                                      \
+  DEFINE_ATOMIC(Unsigned, max, atomicMax)                                                      \
+  DEFINE_ATOMIC(Signed, min, atomicMin)                                                        \
+  DEFINE_ATOMIC(Signed, max, atomicMax)                                                        \
+  DEFINE_ATOMIC(Real, add, atomicAdd)
+DEFINE_ATOMICS(uint, int, float)
+DEFINE_ATOMICS(ulong, long, double)

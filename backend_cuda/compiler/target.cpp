@@ -1,0 +1,129 @@
+#include "target.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "rtc/runtime_compiler.hpp"
+#include "support/formatted.hpp"
+
+namespace koine::backend_cuda {
+namespace {
+
+using compiler::Options;
+using rtc::RuntimeCompiler;
+
+/// Pascal brought the atomics on doubles and at system scope.
+constexpr int oldest_capability = 60;
+
+struct Architecture {
+  int capability = 0;  ///< 90 for 9.0.
+  bool is_virtual = false;
+
+  std::string name() const { return formatted("{}_{}", is_virtual ? "compute" : "sm", capability); }
+};
+
+std::optional<Architecture> parse_architecture(std::string_view profile) {
+  Architecture architecture{.is_virtual = profile.starts_with("compute_")};
+  const std::string_view digits = profile.substr(profile.find('_') + 1);
+  std::from_chars(digits.data(), digits.data() + digits.size(), architecture.capability);
+  if (architecture.capability < oldest_capability || architecture.name() != profile) return {};
+  return architecture;
+}
+
+RuntimeCompiler open_nvrtc() {
+  return RuntimeCompiler{{
+      .name = "NVRTC",
+      .prefix = "nvrtc",
+      .override_variable = "KOINE_NVRTC_LIBRARY",
+      .locations =
+          rtc::locations({"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"},
+                         {"CUDA_HOME", "CUDA_PATH"}, "/usr/local/cuda"),
+      .how_to_install = "NVRTC comes with the CUDA Toolkit; 11.2 or later will do.",
+  }};
+}
+
+/// NVRTC opens this library by its bare name, which fails where the loader does not search NVRTC's
+/// folder, unless it is open already.
+void open_builtins_of(const RuntimeCompiler& nvrtc) {
+  const std::string_view path = nvrtc.path();
+  const int version = nvrtc.version();
+  const os::SharedLibrary builtins{
+      "KOINE_NVRTC_BUILTINS_LIBRARY",
+      {formatted("{}/libnvrtc-builtins.so.{}.{}", path.substr(0, path.rfind('/')), version / 100,
+                 version % 100)}};
+}
+
+/// A GPU that NVRTC does not know gets PTX for the newest older one, which its driver compiles.
+Architecture nearest_supported(const RuntimeCompiler& nvrtc, Architecture wanted) {
+  int count = 0;
+  nvrtc.function<int(int*)>("GetNumSupportedArchs")(&count);
+  std::vector<int> known(static_cast<std::size_t>(count));
+  nvrtc.function<int(int*)>("GetSupportedArchs")(known.data());
+  std::erase_if(known, [&](int capability) { return capability > wanted.capability; });
+  if (known.empty()) {
+    nvrtc.refuse(formatted("no longer compiles for {}; that of CUDA 12 does.", wanted.name()));
+  }
+  const int nearest = std::ranges::max(known);
+  return {nearest, wanted.is_virtual || nearest != wanted.capability};
+}
+
+std::vector<std::string> nvrtc_options(RuntimeCompiler::Version version, Architecture architecture,
+                                       const Options& options) {
+  std::vector<std::string> words{"--gpu-architecture=" + architecture.name(), "--std=c++17",
+                                 "--disable-warnings"};
+  const auto add_if = [&](bool condition, const char* word) {
+    if (condition) words.emplace_back(word);
+  };
+  // Leaves out the texture and device-runtime declarations, which take half of a small build.
+  add_if(version >= 1204, "--minimal");
+  // Its own cache would start the driver, and holds nothing that ours does not.
+  add_if(version >= 1209, "--no-cache");
+
+  add_if(options.fast_math, "--use_fast_math");
+  add_if(options.fast_math, "-DKOINE_FAST_MATH");
+  if (!options.fast_math) {
+    const bool is_precise = !options.unsafe_math || options.exact_divide_and_sqrt;
+    add_if(!options.vendor_may_fuse, "--fmad=false");
+    add_if(options.flush_denormals, "--ftz=true");
+    add_if(!is_precise, "--prec-div=false");
+    add_if(!is_precise, "--prec-sqrt=false");
+  }
+
+  // Device debugging is also NVRTC's only way not to optimise.
+  const bool is_debug = options.debug_info || !options.optimize;
+  add_if(is_debug, "--device-debug");
+  add_if(!is_debug && options.line_info, "--generate-line-info");
+  return words;
+}
+
+void assemble(Architecture wanted, module::Module& module, const Options& options) {
+  using Format = module::Module::Format;
+  const RuntimeCompiler nvrtc = open_nvrtc();
+  open_builtins_of(nvrtc);
+  const Architecture architecture = nearest_supported(nvrtc, wanted);
+  nvrtc.compile(module, nvrtc_options(nvrtc.version(), architecture, options),
+                architecture.is_virtual ? "PTX" : "CUBIN");
+  module.format = architecture.is_virtual ? Format::ptx : Format::cubin;
+}
+
+}  // namespace
+
+std::optional<compiler::Target> describe_target(std::string_view profile) {
+  const auto architecture = parse_architecture(profile.empty() ? "sm_75" : profile);
+  if (!architecture) return {};
+
+  std::vector<std::string> intrinsics{"cuda"};
+  if (architecture->capability >= 80) intrinsics.insert(intrinsics.begin(), "cuda_sm_80");
+  intrinsics.insert(intrinsics.end(), {"ptx", "cpp", "warps"});
+  return compiler::Target{
+      .name = "cuda:" + architecture->name(),
+      .language = compiler::Target::Language::cpp,
+      .intrinsics = std::move(intrinsics),
+      .static_local_limit = 48 * 1024,
+      .has_hardware_threads = true,
+      .reserved_prefixes = {"cuda", "CUDA", "CU_", "NV_", "_NV", "KOINE_FAST_MATH"},
+      .assemble = std::bind_front(assemble, *architecture),
+  };
+}
+
+}  // namespace koine::backend_cuda

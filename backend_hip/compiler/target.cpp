@@ -1,0 +1,72 @@
+#include "target.hpp"
+
+#include "rtc/runtime_compiler.hpp"
+
+namespace koine::backend_hip {
+namespace {
+
+using compiler::Options;
+using rtc::RuntimeCompiler;
+
+/// `gfx` and three or four hexadecimal digits. Whether it exists is for hiprtc to say.
+bool is_processor(std::string_view name) {
+  return name.starts_with("gfx") && (name.size() == 6 || name.size() == 7) &&
+         name.find_first_not_of("0123456789abcdef", 3) == name.npos;
+}
+
+RuntimeCompiler open_hiprtc() {
+  // Up to ROCm 5.2 it is part of the runtime's library.
+  const std::vector<std::string> files{"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5",
+                                       "libhiprtc.so", "libamdhip64.so.5"};
+  return RuntimeCompiler{{
+      .name = "hiprtc",
+      .prefix = "hiprtc",
+      .override_variable = "KOINE_HIPRTC_LIBRARY",
+      .locations = rtc::locations(files, {"HIP_PATH", "ROCM_PATH"}, "/opt/rocm"),
+      .how_to_install = "hiprtc comes with ROCm 5 to 7, and needs its device libraries. Newer GPUs "
+                        "need a newer ROCm.",
+  }};
+}
+
+std::vector<std::string> hiprtc_options(const std::string& processor, const Options& options) {
+  // ROCm 5.2 knows only this spelling of --offload-arch, and later ones still take it.
+  std::vector<std::string> words{
+      "--gpu-architecture=" + processor,
+      "-std=c++17",
+      "-w",
+      "-fno-strict-aliasing",
+      options.optimize ? "-O3" : "-O0",
+      options.vendor_may_fuse ? "-ffp-contract=fast" : "-ffp-contract=off"};
+  const auto add_if = [&](bool condition, const char* word) {
+    if (condition) words.emplace_back(word);
+  };
+  add_if(options.flush_denormals, "-fgpu-flush-denormals-to-zero");
+  add_if(options.unsafe_math, "-funsafe-math-optimizations");
+  add_if(options.finite_math, "-ffinite-math-only");
+  add_if(options.debug_info, "-g");
+  add_if(options.line_info && !options.debug_info, "-gline-tables-only");
+  return words;
+}
+
+void assemble(const std::string& processor, module::Module& module, const Options& options) {
+  open_hiprtc().compile(module, hiprtc_options(processor, options), "Code");
+  module.format = module::Module::Format::amd_code_object;
+}
+
+}  // namespace
+
+std::optional<compiler::Target> describe_target(std::string_view profile) {
+  const std::string processor{profile.empty() ? "gfx90a" : profile};
+  if (!is_processor(processor)) return {};
+  return compiler::Target{
+      .name = "hip:" + processor,
+      .language = compiler::Target::Language::cpp,
+      .intrinsics = {"hip", "cpp", "warps"},
+      .static_local_limit = 64 * 1024,
+      .has_hardware_threads = true,
+      .reserved_prefixes = {"hip", "HIP", "AMD", "CLK_", "ICMP_", "MASK", "WARP_SIZE"},
+      .assemble = std::bind_front(assemble, processor),
+  };
+}
+
+}  // namespace koine::backend_hip

@@ -1,0 +1,12 @@
+// The intrinsics of drivers that run kernels on the host's processor.
+#include "primitives.h"
+
+// PoCL's `mem_fence` does nothing, so where the driver compiles for the processor itself the fence
+// is Clang's. Memory is coherent, so there is only one scope.
+INTRINSIC_BODY(
+    "#if defined(__clang__) && !defined(__SPIR__)\n"
+    "__atomic_thread_fence($0 ? __ATOMIC_SEQ_CST : __ATOMIC_ACQ_REL);\n"
+    "#else\n"
+    "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n"
+    "#endif")
+void koine_fence(bool is_sequential, memory_scope);

@@ -1,0 +1,48 @@
+#include "target.hpp"
+
+namespace koine::backend_opencl {
+namespace {
+
+using compiler::Options;
+
+/// The driver compiles the text itself, so only its options are settled here.
+void assemble(module::Module& module, const Options& options) {
+  std::string words = "-cl-std=CL1.2 -w";
+  const auto add_if = [&](bool condition, const char* word) {
+    if (condition) words.append(" ").append(word);
+  };
+  add_if(!options.optimize, "-cl-opt-disable");
+  add_if(options.debug_info, "-g");
+  add_if(options.flush_denormals, "-cl-denorms-are-zero");
+  add_if(options.exact_divide_and_sqrt, "-cl-fp32-correctly-rounded-divide-sqrt");
+  add_if(options.vendor_may_fuse, "-cl-mad-enable");
+  add_if(options.unsafe_math, "-cl-unsafe-math-optimizations");
+  add_if(options.finite_math, "-cl-finite-math-only");
+  add_if(options.fast_math, "-cl-fast-relaxed-math");
+  module.format = module::Module::Format::opencl_c;
+  module.driver_options = std::move(words);
+}
+
+}  // namespace
+
+std::optional<compiler::Target> describe_target(std::string_view profile) {
+  compiler::Target target{
+      .name = profile.empty() ? "opencl" : "opencl:" + std::string{profile},
+      .language = compiler::Target::Language::opencl_c,
+      .has_hardware_threads = profile != "cpu",
+      .reserved_prefixes = {"cl_", "CL_", "CLK_", "_cl_", "POCL_", "LLVM_"},
+      .assemble = assemble,
+  };
+  if (profile.empty()) {
+    target.intrinsics = {"opencl_portable", "opencl"};
+  } else if (profile == "cpu") {
+    target.intrinsics = {"opencl_cpu", "opencl"};
+  } else if (profile == "nvidia") {
+    target.intrinsics = {"opencl_nvidia", "ptx", "warps", "opencl"};
+  } else {
+    return {};
+  }
+  return target;
+}
+
+}  // namespace koine::backend_opencl

@@ -1,0 +1,59 @@
+// Conversions to the integer type `T`, from every type.
+#ifndef T
+#include "types.h"
+
+#define CONVERT(suffix) JOIN(JOIN(convert_, T), suffix)
+
+/// Between integers the rounding mode means nothing.
+#define DEFINE_EXACT(From, saturation)                                            \
+  STANDARD T CONVERT(saturation##_rte)(From x) { return CONVERT(saturation)(x); } \
+  STANDARD T CONVERT(saturation##_rtz)(From x) { return CONVERT(saturation)(x); } \
+  STANDARD T CONVERT(saturation##_rtp)(From x) { return CONVERT(saturation)(x); } \
+  STANDARD T CONVERT(saturation##_rtn)(From x) { return CONVERT(saturation)(x); }
+
+#define DEFINE_FROM_INTEGER(From)                                      \
+  STANDARD T CONVERT()(From x) { return (T)x; }                        \
+  STANDARD T CONVERT(_sat)(From x) {                                   \
+    const bool may_be_less = (long)LOWEST_OF(From) < (long)LOWEST;     \
+    const bool may_be_more = (ulong)HIGHEST_OF(From) > (ulong)HIGHEST; \
+    const From raised = may_be_less ? max(x, (From)LOWEST) : x;        \
+    return may_be_more ? min(raised, (From)HIGHEST) : raised;          \
+  }                                                                    \
+  DEFINE_EXACT(From, )                                                 \
+  DEFINE_EXACT(From, _sat)
+
+#define DEFINE_ROUNDED(From, saturation)                                                \
+  STANDARD T CONVERT(saturation##_rte)(From x) { return CONVERT(saturation)(rint(x)); } \
+  STANDARD T CONVERT(saturation##_rtz)(From x) { return CONVERT(saturation)(x); }       \
+  STANDARD T CONVERT(saturation##_rtp)(From x) { return CONVERT(saturation)(ceil(x)); } \
+  STANDARD T CONVERT(saturation##_rtn)(From x) { return CONVERT(saturation)(floor(x)); }
+
+#define DEFINE_FROM_REAL(From)                                                \
+  STANDARD T CONVERT()(From x) { return (T)x; }                               \
+  STANDARD T CONVERT(_sat)(From x) { return JOIN(SATURATE_, BITS)(From, x); } \
+  DEFINE_ROUNDED(From, )                                                      \
+  DEFINE_ROUNDED(From, _sat)
+
+// Where `From` cannot hold the highest `T` it rounds up, to the first value that is too large.
+#define SATURATE_64(From, x) \
+  (x >= (From)HIGHEST ? HIGHEST : x > (From)LOWEST ? (T)x : isnan(x) ? 0 : LOWEST)
+#define SATURATE_32 SATURATE_64
+#define SATURATE_16(From, x) CONVERT(_sat)(convert_int_sat(x))
+#define SATURATE_8 SATURATE_16
+
+#define EACH "convert_to_integer.cl"
+#include "each/integer.h"
+#else
+
+DEFINE_FROM_INTEGER(char)
+DEFINE_FROM_INTEGER(uchar)
+DEFINE_FROM_INTEGER(short)
+DEFINE_FROM_INTEGER(ushort)
+DEFINE_FROM_INTEGER(int)
+DEFINE_FROM_INTEGER(uint)
+DEFINE_FROM_INTEGER(long)
+DEFINE_FROM_INTEGER(ulong)
+DEFINE_FROM_REAL(float)
+DEFINE_FROM_REAL(double)
+
+#endif

@@ -1,0 +1,81 @@
+// NVIDIA's instructions, which CUDA and NVIDIA's OpenCL both take as inline PTX.
+#include "shared/ptx.h"
+
+PTX(float, f, "cvt.f32.f16 %0, %1;", IN(h, 0)) float convert_float(half);
+
+#define DEFINE_HALF(name, instruction, inputs, ...) \
+  PTX(unsigned short, h, instruction, inputs) half name(__VA_ARGS__);
+DEFINE_HALF(convert_half, "cvt.rn.f16.f32 %0, %1;", IN(f, 0), float)
+DEFINE_HALF(convert_half_rtz, "cvt.rz.f16.f32 %0, %1;", IN(f, 0), float)
+DEFINE_HALF(convert_half_rtp, "cvt.rp.f16.f32 %0, %1;", IN(f, 0), float)
+DEFINE_HALF(convert_half_rtn, "cvt.rm.f16.f32 %0, %1;", IN(f, 0), float)
+DEFINE_HALF(koine_add, "add.rn.f16 %0, %1, %2;", IN(h, 0) ", " IN(h, 1), half, half)
+DEFINE_HALF(koine_subtract, "sub.rn.f16 %0, %1, %2;", IN(h, 0) ", " IN(h, 1), half, half)
+DEFINE_HALF(koine_multiply, "mul.rn.f16 %0, %1, %2;", IN(h, 0) ", " IN(h, 1), half, half)
+DEFINE_HALF(fma, "fma.rn.f16 %0, %1, %2, %3;", IN(h, 0) ", " IN(h, 1) ", " IN(h, 2), half, half,
+            half)
+
+// Fences and atomic loads and stores.
+
+// `membar` is sequentially consistent. It stands in for the lighter fences that came with Volta.
+#define DEFINE_FENCE(name, level)                                                 \
+  PTX_BARRIER("membar." #level ";", "") void koine_sequential_fence_##name(void); \
+  SUPPLIED void koine_light_fence_##name(void) { koine_sequential_fence_##name(); }
+DEFINE_FENCE(group, cta)
+DEFINE_FENCE(device, gl)
+DEFINE_FENCE(system, sys)
+
+SUPPLIED void koine_fence(bool is_sequential, memory_scope scope) {
+  if (scope == memory_scope_all_svm_devices) {
+    if (is_sequential)
+      koine_sequential_fence_system();
+    else
+      koine_light_fence_system();
+  } else if (scope == memory_scope_device) {
+    if (is_sequential)
+      koine_sequential_fence_device();
+    else
+      koine_light_fence_device();
+  } else {
+    if (is_sequential)
+      koine_sequential_fence_group();
+    else
+      koine_light_fence_group();
+  }
+}
+
+// In PTX a volatile access is a relaxed atomic one at system scope.
+#define DEFINE_ACCESSES(T)                                                           \
+  SUPPLIED T koine_atomic_load(T* p, memory_scope scope) { return *(volatile T*)p; } \
+  SUPPLIED void koine_atomic_store(T* p, T x, memory_scope scope) { *(volatile T*)p = x; }
+DEFINE_ACCESSES(uint)
+DEFINE_ACCESSES(ulong)
+
+// Warps.
+
+SUPPLIED uint koine_lane_count(void) { return 32; }
+
+PTX_ORDERED(unsigned, r, "activemask.b32 %0;", "") uint koine_activemask(void);
+PTX_BARRIER("bar.warp.sync %0;", IN(r, 0)) void koine_warp_sync(uint lanes);
+
+// Inline PTX cannot pass a predicate register.
+PTX_ORDERED(unsigned, r, "{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }",
+            IN(r, 0) ", " IN(r, 1))
+uint koine_ballot(int predicate, uint lanes);
+
+SUPPLIED ulong koine_active_lanes(void) { return koine_activemask(); }
+SUPPLIED void koine_join_lanes(ulong lanes) { koine_warp_sync((uint)lanes); }
+SUPPLIED ulong koine_vote(ulong lanes, int predicate) {
+  return koine_ballot(predicate, (uint)lanes);
+}
+
+#define DEFINE_SHUFFLE(which, mode, limit)                                        \
+  PTX_ORDERED(unsigned, r, "shfl.sync." #mode ".b32 %0, %1, %2, " #limit ", %3;", \
+              IN(r, 0) ", " IN(r, 1) ", " IN(r, 2))                               \
+  uint koine_shfl_##mode(uint x, uint operand, uint lanes);                       \
+  SUPPLIED uint koine_word_##which(ulong lanes, uint x, uint operand) {           \
+    return koine_shfl_##mode(x, operand, (uint)lanes);                            \
+  }
+DEFINE_SHUFFLE(of, idx, 31)
+DEFINE_SHUFFLE(across, bfly, 31)
+DEFINE_SHUFFLE(below, up, 0)

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include "module/module.hpp"
+#include "support/os/shared_library.hpp"
+
+namespace koine::rtc {
+
+/// Where to look for a library: under the folders that `root_variables` name, then wherever the
+/// system's loader looks, then under `default_root`.
+std::vector<std::string> locations(const std::vector<std::string>& files,
+                                   std::initializer_list<const char*> root_variables,
+                                   const std::string& default_root);
+
+/// NVRTC or hiprtc, whose interfaces differ only in their prefix. Failures throw
+/// `compiler::Refusal`.
+class RuntimeCompiler {
+ public:
+  struct Vendor {
+    std::string name;
+    std::string prefix;
+    const char* override_variable;
+    std::vector<std::string> locations;
+    std::string how_to_install;
+  };
+
+  /// The version as `100 * major + minor`.
+  using Version = int;
+
+  explicit RuntimeCompiler(Vendor vendor);
+
+  Version version() const;
+  const std::string& path() const { return library_.path(); }
+
+  /// The function `prefix + name`.
+  template <class Function>
+  Function& function(const std::string& name) const {
+    Function* found = library_.find<Function>((vendor_.prefix + name).c_str());
+    if (found == nullptr) refuse("lacks " + vendor_.prefix + name + ", so it is too old");
+    return *found;
+  }
+
+  /// Replaces the text in `module.code` with what the function `prefix + "Get" + product` gives.
+  void compile(module::Module& module, const std::vector<std::string>& options,
+               const std::string& product) const;
+
+  /// Blames this installation of the compiler: `problem` continues a sentence about it.
+  [[noreturn]] void refuse(const std::string& problem) const;
+
+ private:
+  struct Program;
+
+  std::string fetch(Program* program, const std::string& product) const;
+
+  Vendor vendor_;
+  os::SharedLibrary library_;
+};
+
+}  // namespace koine::rtc
