@@ -20,4 +20,5 @@ function(koine_add_test name)
     SKIP_RETURN_CODE 77)
 endfunction()
 
+add_subdirectory(emulator)
 add_subdirectory(conformance)

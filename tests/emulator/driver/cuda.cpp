@@ -1,0 +1,258 @@
+// The stand-in for the CUDA driver: two devices with the limits of an H100.
+
+#pragma GCC visibility push(default)
+#include <cuda.h>
+
+// The older forms of these, which drivers keep and which the header no longer declares.
+#undef cuEventElapsedTime
+#undef cuMemPrefetchAsync
+extern "C" CUresult cuEventElapsedTime(float*, CUevent, CUevent);
+extern "C" CUresult cuMemPrefetchAsync(CUdeviceptr, size_t, CUdevice, CUstream);
+#pragma GCC visibility pop
+
+#include <cstdio>
+
+#include "driver/machine.hpp"
+
+struct CUctx_st {
+  int device;
+};
+
+namespace {
+
+using namespace koine::emulator;
+
+constexpr Limits limits{
+    .warp_size = 32,
+    .block_size = {1024, 1024, 64},
+    .grid_size = {0x7fffffff, 65535, 65535},
+    .threads_per_dimension = ~Word{0},
+    .default_shared_memory = 48 * 1024,
+};
+
+// Never destroyed: the driver may be called while the process exits.
+Machine& machine = *new Machine{limits};
+std::array<CUctx_st, device_count> contexts{{{0}, {1}}};
+thread_local CUcontext current = nullptr;
+bool is_initialized = false;
+
+CUresult driver_call(const char* function, const std::function<void()>& body) {
+  return static_cast<CUresult>(machine.call(function, [&] {
+    require(is_initialized, Status::not_initialized);
+    body();
+  }));
+}
+#define CALL(...) return driver_call(__func__, [&] { __VA_ARGS__; })
+
+int current_device() {
+  require(current != nullptr, Status::invalid_context);
+  machine.check(current->device);
+  return current->device;
+}
+
+CUctx_st& context_of(CUdevice device) {
+  require(device >= 0 && device < device_count, Status::invalid_device);
+  return contexts[static_cast<std::size_t>(device)];
+}
+
+/// For work that needs the stream's own context to be current.
+Stream& current_stream(CUstream handle) {
+  Stream& stream = *machine.streams[handle];
+  require(stream.device == current_device(), Status::invalid_handle);
+  return stream;
+}
+
+std::byte* pointer_to(CUdeviceptr address) { return std::bit_cast<std::byte*>(address); }
+
+CUdeviceptr allocate(Memory::Kind kind, std::size_t size) {
+  return std::bit_cast<CUdeviceptr>(machine.memory.allocate(kind, current_device(), size));
+}
+
+template <class Element>
+void fill(CUdeviceptr target, Element value, std::size_t count, CUstream stream) {
+  machine.fill(pointer_to(target), std::as_bytes(std::span{&value, 1}), count,
+               current_stream(stream));
+}
+
+Function& function_of(CUfunction handle) { return *reinterpret_cast<Function*>(handle); }
+
+unsigned attribute_of_device(CUdevice_attribute attribute) {
+  switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return 9;
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return 4;
+    case CU_DEVICE_ATTRIBUTE_CLOCK_RATE: return 1'000'000;
+    case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return limits.warp_size;
+    case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X: return limits.block_size.x;
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y: return limits.block_size.y;
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z: return limits.block_size.z;
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X: return limits.grid_size.x;
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y: return limits.grid_size.y;
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: return limits.grid_size.z;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: return limits.default_shared_memory;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return largest_shared_memory;
+    case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return 1 << 20;
+    case CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING:
+    case CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY:
+    case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS: return 1;
+    default: return 0;
+  }
+}
+
+const char* name_of(Status status) {
+  switch (status) {
+    case Status::success: return "CUDA_SUCCESS";
+    case Status::invalid_value: return "CUDA_ERROR_INVALID_VALUE";
+    case Status::out_of_memory: return "CUDA_ERROR_OUT_OF_MEMORY";
+    case Status::not_initialized: return "CUDA_ERROR_NOT_INITIALIZED";
+    case Status::invalid_device: return "CUDA_ERROR_INVALID_DEVICE";
+    case Status::invalid_image: return "CUDA_ERROR_INVALID_IMAGE";
+    case Status::invalid_context: return "CUDA_ERROR_INVALID_CONTEXT";
+    case Status::invalid_handle: return "CUDA_ERROR_INVALID_HANDLE";
+    case Status::not_found: return "CUDA_ERROR_NOT_FOUND";
+    case Status::not_ready: return "CUDA_ERROR_NOT_READY";
+    case Status::illegal_address: return "CUDA_ERROR_ILLEGAL_ADDRESS";
+    case Status::launch_failed: return "CUDA_ERROR_LAUNCH_FAILED";
+    default: return "CUDA_ERROR_UNKNOWN";
+  }
+}
+
+}  // namespace
+
+// Devices and contexts.
+
+CUresult cuInit(unsigned) {
+  return static_cast<CUresult>(machine.call(__func__, [] { is_initialized = true; }));
+}
+
+CUresult cuDriverGetVersion(int* version) {
+  *version = CUDA_VERSION;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGetErrorName(CUresult error, const char** name) {
+  *name = name_of(static_cast<Status>(error));
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetCount(int* count) { CALL(*count = device_count); }
+CUresult cuDeviceGet(CUdevice* device, int ordinal) { CALL(*device = context_of(ordinal).device); }
+CUresult cuDeviceTotalMem(size_t* size, CUdevice) { CALL(*size = Memory::device_capacity); }
+CUresult cuDeviceGetName(char* name, int size, CUdevice device) {
+  CALL(std::snprintf(name, static_cast<std::size_t>(size), "emulated CUDA GPU %d", device));
+}
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice) {
+  CALL(*value = static_cast<int>(attribute_of_device(attribute)));
+}
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
+  CALL(*context = &context_of(device));
+}
+CUresult cuCtxGetCurrent(CUcontext* context) { CALL(*context = current); }
+CUresult cuCtxSetCurrent(CUcontext context) { CALL(current = context); }
+
+// Memory.
+
+CUresult cuMemAlloc(CUdeviceptr* address, size_t size) {
+  CALL(*address = allocate(Memory::Kind::device, size));
+}
+CUresult cuMemAllocManaged(CUdeviceptr* address, size_t size, unsigned) {
+  CALL(*address = allocate(Memory::Kind::managed, size));
+}
+CUresult cuMemHostAlloc(void** address, size_t size, unsigned) {
+  CALL(*address = pointer_to(allocate(Memory::Kind::pinned, size)));
+}
+CUresult cuMemFree(CUdeviceptr address) { CALL(machine.release(pointer_to(address))); }
+CUresult cuMemFreeHost(void* address) { CALL(machine.release(address)); }
+
+CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t size, CUdevice, CUstream stream) {
+  CALL(current_stream(stream);
+       require(!machine.memory.is_pageable(pointer_to(address), size), Status::invalid_value));
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr target, CUdeviceptr source, size_t size, CUstream stream) {
+  CALL(machine.copy({pointer_to(target), size, pointer_to(source), size, size, 1},
+                    current_stream(stream)));
+}
+
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* copy, CUstream stream) {
+  const Rows rows{pointer_to(copy->dstDevice + copy->dstY * copy->dstPitch + copy->dstXInBytes),
+                  copy->dstPitch,
+                  pointer_to(copy->srcDevice + copy->srcY * copy->srcPitch + copy->srcXInBytes),
+                  copy->srcPitch,
+                  copy->WidthInBytes,
+                  copy->Height};
+  const bool is_unified =
+      copy->srcMemoryType == CU_MEMORYTYPE_UNIFIED && copy->dstMemoryType == CU_MEMORYTYPE_UNIFIED;
+  CALL(require(is_unified, Status::invalid_value); machine.copy(rows, current_stream(stream)));
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr target, unsigned char value, size_t count, CUstream stream) {
+  CALL(fill(target, value, count, stream));
+}
+CUresult cuMemsetD16Async(CUdeviceptr target, unsigned short value, size_t count, CUstream stream) {
+  CALL(fill(target, value, count, stream));
+}
+CUresult cuMemsetD32Async(CUdeviceptr target, unsigned value, size_t count, CUstream stream) {
+  CALL(fill(target, value, count, stream));
+}
+
+// Streams and events.
+
+CUresult cuStreamCreate(CUstream* stream, unsigned) {
+  CALL(machine.streams.create(*stream, {current_device()}));
+}
+CUresult cuStreamSynchronize(CUstream stream) {
+  CALL(machine.synchronize(*machine.streams[stream]));
+}
+CUresult cuStreamDestroy(CUstream stream) {
+  CALL(machine.synchronize(*machine.streams[stream]); machine.streams.destroy(stream));
+}
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned) {
+  CALL(machine.wait(*machine.streams[stream], *machine.events[event]));
+}
+
+CUresult cuEventCreate(CUevent* event, unsigned flags) {
+  CALL(machine.events.create(*event, {current_device(), (flags & CU_EVENT_DISABLE_TIMING) == 0}));
+}
+CUresult cuEventDestroy(CUevent event) { CALL(machine.events.destroy(event)); }
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  CALL(machine.record(*machine.events[event], machine.streams[stream]));
+}
+CUresult cuEventQuery(CUevent event) { CALL(machine.query(*machine.events[event])); }
+CUresult cuEventSynchronize(CUevent event) { CALL(machine.synchronize(*machine.events[event])); }
+CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
+  CALL(*milliseconds = Machine::milliseconds_between(*machine.events[start], *machine.events[end]));
+}
+
+// Modules and launches.
+
+CUresult cuModuleLoadData(CUmodule* module, const void* image) {
+  CALL(machine.modules.create(*module, machine.load(current_device(), image)));
+}
+CUresult cuModuleUnload(CUmodule module) {
+  CALL(machine.unload(*machine.modules[module]); machine.modules.destroy(module));
+}
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
+  CALL(*function = reinterpret_cast<CUfunction>(&Machine::find(*machine.modules[module], name)));
+}
+
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction function) {
+  const bool is_block_limit = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+  CALL(*value =
+           is_block_limit ? static_cast<int>(function_of(function).entry_point->max_threads) : 0);
+}
+
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
+  const auto size = static_cast<unsigned>(value);
+  const bool is_valid =
+      attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && size <= largest_shared_memory;
+  CALL(require(is_valid, Status::invalid_value);
+       function_of(function).max_dynamic_shared_memory = size);
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z,
+                        unsigned shared_memory, CUstream stream, void** arguments, void**) {
+  CALL(machine.launch(function_of(function), {grid_x, grid_y, grid_z}, {block_x, block_y, block_z},
+                      shared_memory, current_stream(stream), arguments));
+}
