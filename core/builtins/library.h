@@ -17,7 +17,7 @@
 #pragma once
 
 /// A function of OpenCL C 1.2. An OpenCL driver has its own, which is called instead, vectors and
-/// all, unless the call involves `half`.
+/// all, unless the call involves `half`. Without a body, other targets need an intrinsic for it.
 #define STANDARD __attribute__((overloadable, annotate("standard")))
 
 /// A function that is Koine's on every target: helpers, what OpenCL C 1.2 lacks, and what drivers

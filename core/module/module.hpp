@@ -63,6 +63,9 @@ struct Kernel {
   std::vector<EntryPoint> entry_points;
   /// It can tell how work-items are grouped, so a local size chosen for it must divide the range.
   bool observes_groups = false;
+  /// The most work-items that a group may have for Koine's own reasons; 0 if there is no such
+  /// limit.
+  std::uint32_t largest_group = 0;
   /// Bytes of the `local` variables that it declares.
   std::uint64_t local_size = 0;
   /// How many of those lie at the start of the dynamic local block, before the `local` arguments.

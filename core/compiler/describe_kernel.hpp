@@ -1,0 +1,12 @@
+#pragma once
+
+#include <koine/signature.hpp>
+
+#include "compiler/ir/program.hpp"
+
+namespace koine::compiler {
+
+/// What the host must know to call the kernel.
+Signature describe_kernel(const ir::Function& kernel);
+
+}  // namespace koine::compiler

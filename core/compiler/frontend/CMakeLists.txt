@@ -1,0 +1,37 @@
+# Clang's own CMake package wants every tool of its distribution installed, so the few archives that
+# a parser needs are found by name.
+find_program(KOINE_LLVM_CONFIG NAMES llvm-config-19 llvm-config REQUIRED)
+
+function(llvm_config variable)
+  execute_process(COMMAND "${KOINE_LLVM_CONFIG}" ${ARGN} OUTPUT_VARIABLE output
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  set(${variable} "${output}" PARENT_SCOPE)
+endfunction()
+llvm_config(llvm_version --version)
+llvm_config(llvm_include --includedir)
+llvm_config(llvm_lib --libdir)
+llvm_config(llvm_archives --link-static --libfiles frontendopenmp option profiledata windowsdriver)
+separate_arguments(llvm_archives)
+string(REGEX MATCH "^[0-9]+" llvm_major "${llvm_version}")
+set(KOINE_CLANG_HEADERS "${llvm_lib}/clang/${llvm_major}/include" CACHE INTERNAL "")
+
+set(clang_archives Frontend Driver Parse Serialization Sema APINotes Analysis Edit ASTMatchers AST
+                   Lex Basic Support)
+list(TRANSFORM clang_archives REPLACE ".+" "${llvm_lib}/libclang\\0.a")
+find_package(ZLIB REQUIRED)
+find_library(KOINE_ZSTD zstd REQUIRED)
+
+add_library(koine_frontend STATIC
+  advising_printer.cpp dialect.cpp expansion_guard.cpp frontend.cpp import_declarations.cpp
+  import_expressions.cpp import_initializers.cpp import_statements.cpp import_types.cpp
+  recording_files.cpp translation_unit.cpp)
+target_include_directories(koine_frontend SYSTEM PRIVATE "${llvm_include}")
+target_link_libraries(koine_frontend
+  PUBLIC koine_ir
+  PRIVATE ${clang_archives} ${llvm_archives} ZLIB::ZLIB "${KOINE_ZSTD}")
+# Clang's headers take longer to read than all these files take to compile.
+set_target_properties(koine_frontend PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# GCC finds a null `this` in Clang's LazyOffsetPtr, on a path that is never taken. And under ASan,
+# LLVM's inline allocator would poison memory that the archives, built without it, then use.
+target_compile_options(koine_frontend PRIVATE -Wno-nonnull -U__SANITIZE_ADDRESS__)
+koine_embed(koine_frontend opencl_c_base_h "${KOINE_CLANG_HEADERS}/opencl-c-base.h")

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+
+namespace koine::compiler {
+
+/// Clang's own printer, which after an error about something outside the dialect adds the portable
+/// way to do it.
+class AdvisingPrinter : public clang::TextDiagnosticPrinter {
+ public:
+  AdvisingPrinter(llvm::raw_ostream& stream, clang::DiagnosticOptions* options)
+      : TextDiagnosticPrinter{stream, options}, stream_{stream} {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& diagnostic) override;
+
+ private:
+  llvm::raw_ostream& stream_;
+};
+
+}  // namespace koine::compiler

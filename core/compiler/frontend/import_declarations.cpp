@@ -1,0 +1,193 @@
+#include <clang/Basic/Builtins.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "compiler/frontend/importer.hpp"
+#include "compiler/ir/build.hpp"
+#include "compiler/limits.hpp"
+#include "support/formatted.hpp"
+
+namespace koine::compiler {
+namespace {
+
+std::vector<std::string> annotations_of(const clang::FunctionDecl* declaration) {
+  std::vector<std::string> annotations;
+  for (const auto* annotation : declaration->specific_attrs<clang::AnnotateAttr>()) {
+    annotations.push_back(annotation->getAnnotation().str());
+  }
+  return annotations;
+}
+
+/// As `clGetKernelArgInfo` gives it: typedefs kept, qualifiers and spaces dropped.
+std::string declared_type_of(const clang::ParmVarDecl* parameter) {
+  const clang::QualType type = parameter->getType();
+  const clang::QualType named = type->isPointerType() ? type->getPointeeType() : type;
+  std::string text = named.getUnqualifiedType().getAsString();
+  if (text.starts_with("unsigned ")) text.replace(0, std::string_view{"unsigned "}.size(), "u");
+  return type->isPointerType() ? text + "*" : text;
+}
+
+}  // namespace
+
+Importer::Nesting::Nesting(Importer& importer, unsigned& depth, unsigned limit,
+                           clang::SourceLocation where, std::string_view what)
+    : depth_{depth} {
+  if (++depth > limit) {
+    importer.refuse(
+        where, formatted("{} are nested more than {} deep, which is Koine's limit", what, limit));
+  }
+}
+
+void Importer::import_kernels() {
+  for (const clang::Decl* declaration : context_.getTranslationUnitDecl()->decls()) {
+    const auto* kernel = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+    if (kernel == nullptr || !kernel->doesThisDeclarationHaveABody() ||
+        !kernel->hasAttr<clang::OpenCLKernelAttr>()) {
+      continue;
+    }
+    program_.kernels.push_back(function(kernel, kernel->getLocation()));
+  }
+}
+
+std::vector<LibraryFunction> Importer::import_library() {
+  std::vector<LibraryFunction> library;
+  for (const clang::Decl* declaration : context_.getTranslationUnitDecl()->decls()) {
+    const auto* source = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+    if (source == nullptr) continue;
+    std::vector<std::string> annotations = annotations_of(source);
+    if (source->isDefined() ? source->doesThisDeclarationHaveABody() : !annotations.empty()) {
+      library.push_back(
+          {function(source, source->getLocation()), std::move(annotations), source->isDefined()});
+    }
+  }
+  return library;
+}
+
+void Importer::refuse(clang::SourceLocation where, const std::string& message) {
+  throw Refusal{Refusal::Cause::source, unit_.report(where, message)};
+}
+
+ir::Location Importer::location(clang::SourceLocation where) {
+  if (origin_ != ir::Origin::user) return {};
+  const clang::PresumedLoc presumed = context_.getSourceManager().getPresumedLoc(where);
+  if (presumed.isInvalid()) return {};
+  const auto [file, is_new] = files_.try_emplace(presumed.getFilename(), program_.files.size());
+  if (is_new) program_.files.emplace_back(presumed.getFilename());
+  return {file->second, presumed.getLine(), where.getRawEncoding()};
+}
+
+ir::Function* Importer::function(const clang::FunctionDecl* declaration,
+                                 clang::SourceLocation use) {
+  const std::string name = declaration->getNameAsString();
+  if (ir::Function* known = functions_.lookup(declaration->getCanonicalDecl())) {
+    if (unfinished_.contains(known)) {
+      refuse(use, formatted("this call of '{}' is recursive, which is outside OpenCL C: write a "
+                            "loop, with an array as its stack if it needs one",
+                            name));
+    }
+    return known;
+  }
+  if (const clang::FunctionDecl* definition = declaration->getDefinition()) {
+    declaration = definition;
+  } else if (origin_ == ir::Origin::user) {
+    refuse(use, formatted("'{}' is declared but not defined: add its source to the program", name));
+  }
+
+  ir::Function& imported = program_.add_function({
+      .name = name,
+      .result = type(declaration->getReturnType(), declaration->getLocation()),
+      .origin = origin_,
+      .where = location(declaration->getLocation()),
+      .shadows_builtin = clang::Builtin::Context::isBuiltinFunc(name),
+  });
+  functions_[declaration->getCanonicalDecl()] = &imported;
+  apply_attributes(declaration, imported);
+  for (const clang::ParmVarDecl* parameter : declaration->parameters()) {
+    imported.parameters.push_back(variable(parameter));
+    if (imported.role == ir::Function::Role::kernel) {
+      imported.parameters.back()->declared_type = declared_type_of(parameter);
+    }
+  }
+
+  const llvm::SaveAndRestore in_function{current_, &imported};
+  const llvm::SaveAndRestore at_top{block_depth_, 0U};
+  unfinished_.insert(&imported);
+  imported.body = block(declaration->getBody());
+  unfinished_.erase(&imported);
+  return &imported;
+}
+
+void Importer::apply_attributes(const clang::FunctionDecl* declaration, ir::Function& function) {
+  using Inlining = ir::Function::Inlining;
+  if (declaration->hasAttr<clang::AlwaysInlineAttr>()) function.inlining = Inlining::always;
+  if (declaration->hasAttr<clang::NoInlineAttr>()) function.inlining = Inlining::never;
+  if (declaration->hasAttr<clang::OpenCLKernelAttr>()) function.role = ir::Function::Role::kernel;
+  if (const auto* size = declaration->getAttr<clang::ReqdWorkGroupSizeAttr>()) {
+    function.required_group_size = {size->getXDim(), size->getYDim(), size->getZDim()};
+  }
+  if (const auto* size = declaration->getAttr<clang::OpenCLIntelReqdSubGroupSizeAttr>()) {
+    refuse(size->getLocation(),
+           "vendors' extensions are outside Koine's dialect: write the kernel for any "
+           "get_sub_group_size()");
+  }
+}
+
+ir::Variable* Importer::variable(const clang::VarDecl* declaration) {
+  if (ir::Variable* known = variables_.lookup(declaration->getCanonicalDecl())) return known;
+  const bool is_static = declaration->hasGlobalStorage() &&
+                         qualifiers(declaration->getType()).space != ir::Space::local;
+  if (is_static) {
+    const clang::VarDecl* definition = declaration->getDefinition();
+    if (definition == nullptr) definition = declaration->getActingDefinition();
+    if (definition == nullptr) {
+      refuse(declaration->getLocation(),
+             formatted("'{}' is declared but not defined: add its source to the program",
+                       declaration->getNameAsString()));
+    }
+    declaration = definition;
+  }
+
+  const clang::QualType declared = declaration->getType();
+  ir::Variable* imported = program_.add_variable({
+      .name = declaration->getName().empty() ? "unnamed" : declaration->getNameAsString(),
+      .type = type(declared, declaration->getLocation()),
+      .qualifiers = qualifiers(declared),
+      .origin = origin_,
+      .where = location(declaration->getLocation()),
+      .is_restrict = declared.isRestrictQualified(),
+      .is_static = is_static,
+  });
+  variables_[declaration->getCanonicalDecl()] = imported;
+  // Clang has checked what `const` promises; without it, passes may assign where they like.
+  imported->qualifiers.is_const = false;
+  const auto alignment =
+      static_cast<std::uint64_t>(context_.getDeclAlign(declaration).getQuantity());
+  if (alignment > imported->type->alignment()) imported->alignment = alignment;
+
+  if (is_static) {
+    if (imported->qualifiers.space != ir::Space::constant) {
+      imported->qualifiers.space = ir::Space::global;
+    }
+    imported->initializer = declaration->hasInit()
+                                ? initializer(declaration->getInit(), imported->type, true)
+                                : ir::zero(imported->type);
+  }
+  return imported;
+}
+
+ir::Variable* Importer::string_constant(const clang::StringLiteral* literal) {
+  ir::Variable*& constant = strings_[literal->getBytes()];
+  if (constant == nullptr) {
+    const ir::Type* array = type_of(literal);
+    constant = program_.add_variable({
+        .name = "string",
+        .type = array,
+        .qualifiers = {.space = ir::Space::constant},
+        .is_static = true,
+        .initializer = characters(literal, array),
+    });
+  }
+  return constant;
+}
+
+}  // namespace koine::compiler

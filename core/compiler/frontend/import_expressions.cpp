@@ -1,0 +1,399 @@
+#include <clang/AST/ExprCXX.h>
+#include <clang/Basic/Builtins.h>
+#include <clang/Basic/SourceManager.h>
+
+#include "compiler/frontend/importer.hpp"
+#include "compiler/ir/build.hpp"
+#include "compiler/ir/query.hpp"
+#include "compiler/limits.hpp"
+#include "support/formatted.hpp"
+
+namespace koine::compiler {
+namespace {
+
+ir::BinaryOp binary_op(clang::BinaryOperatorKind kind) {
+  using ir::BinaryOp;
+  switch (kind) {
+    case clang::BO_Mul: return BinaryOp::multiply;
+    case clang::BO_Div: return BinaryOp::divide;
+    case clang::BO_Rem: return BinaryOp::remainder;
+    case clang::BO_Add: return BinaryOp::add;
+    case clang::BO_Sub: return BinaryOp::subtract;
+    case clang::BO_Shl: return BinaryOp::shift_left;
+    case clang::BO_Shr: return BinaryOp::shift_right;
+    case clang::BO_And: return BinaryOp::bit_and;
+    case clang::BO_Xor: return BinaryOp::bit_xor;
+    case clang::BO_Or: return BinaryOp::bit_or;
+    case clang::BO_LT: return BinaryOp::less;
+    case clang::BO_GT: return BinaryOp::greater;
+    case clang::BO_LE: return BinaryOp::less_equal;
+    case clang::BO_GE: return BinaryOp::greater_equal;
+    case clang::BO_EQ: return BinaryOp::equal;
+    case clang::BO_NE: return BinaryOp::not_equal;
+    case clang::BO_LAnd: return BinaryOp::logical_and;
+    case clang::BO_LOr: return BinaryOp::logical_or;
+    default: ir::report_bug("an unknown binary operator");
+  }
+}
+
+bool is_void_pointer(const ir::Type* type) {
+  return type->is_pointer() && type->element->is_void();
+}
+
+/// Drivers take arithmetic on `void*` as on bytes.
+ir::Expression with_sized_pointee(ir::Types& types, ir::Expression pointer) {
+  if (!is_void_pointer(pointer.type)) return pointer;
+  const ir::Type* bytes = types.pointer(types.scalar(Scalar::i8), pointer.type->pointee);
+  return ir::convert(bytes, std::move(pointer));
+}
+
+/// Only the bits of a `half` reach the vendor's compiler, which would take -0 for true.
+ir::Expression testable(ir::Types& types, ir::Expression value) {
+  if (!value.type->is_half()) return value;
+  ir::Expression nothing = ir::constant(value.type, 0);
+  return ir::compare(types, ir::BinaryOp::not_equal, std::move(value), std::move(nothing));
+}
+
+ir::Expression in_temporary(ir::Expression value) {
+  const ir::Type* type = value.type;
+  return ir::node(ir::Temporary{}, type, std::move(value));
+}
+
+}  // namespace
+
+ir::Expression Importer::expression(const clang::Expr* source) {
+  source = source->IgnoreParens();
+  // A cast adds no depth that the user could count.
+  std::optional<Nesting> nesting;
+  if (!llvm::isa<clang::ImplicitCastExpr>(source)) {
+    nesting.emplace(*this, chain_depth_, limits::chain_depth, source->getExprLoc(),
+                    "operators and calls");
+  }
+  ir::Expression imported = unlocated(source);
+  if (imported.where.line == 0) imported.where = location(source->getExprLoc());
+  return imported;
+}
+
+ir::Expression Importer::value(const clang::Expr* source) {
+  ir::Expression imported = expression(source);
+  if (imported.type->is_array()) return ir::decay(types_, std::move(imported));
+  if (imported.type->is_void() && imported.is<ir::Dereference>()) {
+    return ir::convert(imported.type, imported.take(0));
+  }
+  return ir::as_value(std::move(imported));
+}
+
+ir::Expression Importer::place(const clang::Expr* source) {
+  ir::Expression imported = expression(source);
+  return ir::is_place(imported) ? std::move(imported) : in_temporary(std::move(imported));
+}
+
+ir::Expression Importer::condition(const clang::Expr* source) {
+  return testable(types_, value(source));
+}
+
+ir::Expression Importer::unlocated(const clang::Expr* source) {
+  using clang::Stmt;
+  using llvm::cast;
+  switch (source->getStmtClass()) {
+    case Stmt::IntegerLiteralClass:
+    case Stmt::FloatingLiteralClass:
+    case Stmt::CharacterLiteralClass:
+    case Stmt::CXXBoolLiteralExprClass:
+    case Stmt::UnaryExprOrTypeTraitExprClass:
+    case Stmt::OffsetOfExprClass:
+    case Stmt::TypeTraitExprClass:
+      if (auto constant = folded(source)) return std::move(*constant);
+      break;
+    case Stmt::DeclRefExprClass:
+      if (const auto* named =
+              llvm::dyn_cast<clang::VarDecl>(cast<clang::DeclRefExpr>(source)->getDecl())) {
+        return ir::place_of(variable(named));
+      }
+      if (auto enumerator = folded(source)) return std::move(*enumerator);
+      break;
+    case Stmt::StringLiteralClass:
+      return ir::place_of(string_constant(cast<clang::StringLiteral>(source)));
+    case Stmt::PredefinedExprClass:
+      return expression(cast<clang::PredefinedExpr>(source)->getFunctionName());
+    case Stmt::ConstantExprClass:
+    case Stmt::ExprWithCleanupsClass:
+      return expression(cast<clang::FullExpr>(source)->getSubExpr());
+    case Stmt::MaterializeTemporaryExprClass:
+      return in_temporary(value(cast<clang::MaterializeTemporaryExpr>(source)->getSubExpr()));
+    case Stmt::CompoundLiteralExprClass: {
+      const clang::Expr* contents = cast<clang::CompoundLiteralExpr>(source)->getInitializer();
+      return in_temporary(initializer(contents, type_of(source), false));
+    }
+    case Stmt::InitListExprClass: return initializer_list(cast<clang::InitListExpr>(source), false);
+    case Stmt::ImplicitCastExprClass:
+    case Stmt::CStyleCastExprClass: return this->cast(cast<clang::CastExpr>(source));
+    case Stmt::AsTypeExprClass:
+      return ir::reinterpret(type_of(source), value(cast<clang::AsTypeExpr>(source)->getSrcExpr()));
+    case Stmt::ConvertVectorExprClass:
+      return ir::convert(type_of(source),
+                         value(cast<clang::ConvertVectorExpr>(source)->getSrcExpr()));
+    case Stmt::UnaryOperatorClass: return unary(cast<clang::UnaryOperator>(source));
+    case Stmt::BinaryOperatorClass:
+    case Stmt::CompoundAssignOperatorClass: return binary(cast<clang::BinaryOperator>(source));
+    case Stmt::ConditionalOperatorClass:
+    case Stmt::BinaryConditionalOperatorClass:
+      return conditional(cast<clang::AbstractConditionalOperator>(source));
+    case Stmt::OpaqueValueExprClass:
+      return ir::value_of(opaque_values_.at(cast<clang::OpaqueValueExpr>(source)));
+    case Stmt::ArraySubscriptExprClass: return subscript(cast<clang::ArraySubscriptExpr>(source));
+    case Stmt::MemberExprClass: return member(cast<clang::MemberExpr>(source));
+    case Stmt::ExtVectorElementExprClass: return swizzle(cast<clang::ExtVectorElementExpr>(source));
+    case Stmt::CallExprClass: return call(cast<clang::CallExpr>(source));
+    case Stmt::StmtExprClass: return statement_expression(cast<clang::StmtExpr>(source));
+    case Stmt::DesignatedInitUpdateExprClass:
+      refuse(source->getBeginLoc(),
+             "this overrides part of an earlier initialiser, on which compilers disagree: assign "
+             "the member afterwards");
+    default: break;
+  }
+  refuse(source->getExprLoc(),
+         "this expression is a compiler's extension and outside Koine's dialect: write it in C99, "
+         "with the built-in functions");
+}
+
+ir::Expression Importer::cast(const clang::CastExpr* source) {
+  const clang::Expr* operand = source->getSubExpr();
+  const ir::Type* type = type_of(source);
+  switch (source->getCastKind()) {
+    case clang::CK_LValueToRValue: {
+      ir::Expression object = expression(operand);
+      return object.is<ir::Temporary>() ? object.take(0) : ir::as_value(std::move(object));
+    }
+    case clang::CK_ArrayToPointerDecay: return ir::convert(type, ir::decay(types_, place(operand)));
+    case clang::CK_NullToPointer:
+    case clang::CK_ZeroToOCLOpaqueType: return ir::zero(type);
+    case clang::CK_BooleanToSignedIntegral: {
+      const ir::Type* wide = types_.scalar(Scalar::i32);
+      return ir::convert(
+          type, ir::node(ir::Unary{ir::UnaryOp::negate}, wide, ir::convert(wide, value(operand))));
+    }
+    case clang::CK_BitCast:
+      if (!type->is_pointer()) return ir::reinterpret(type, value(operand));
+      break;
+    case clang::CK_NoOp:
+      if (source->isGLValue()) return expression(operand);
+      break;
+    case clang::CK_ToUnion:
+      return ir::node(ir::Aggregate{source->getTargetUnionField()->getFieldIndex()}, type,
+                      value(operand));
+    default: break;
+  }
+  return ir::convert(type, value(operand));
+}
+
+ir::Expression Importer::unary(const clang::UnaryOperator* source) {
+  const clang::Expr* operand = source->getSubExpr();
+  const ir::Type* type = type_of(source);
+  switch (source->getOpcode()) {
+    case clang::UO_AddrOf: return ir::convert(type, ir::address_of(types_, place(operand)));
+    case clang::UO_Deref: return ir::dereference(value(operand));
+    case clang::UO_Plus: return value(operand);
+    case clang::UO_Not: return ir::node(ir::Unary{ir::UnaryOp::complement}, type, value(operand));
+    case clang::UO_LNot:
+      return ir::node(ir::Unary{ir::UnaryOp::logical_not}, type, condition(operand));
+    case clang::UO_Minus:
+      if (llvm::isa<clang::IntegerLiteral, clang::FloatingLiteral>(operand)) return *folded(source);
+      return ir::node(ir::Unary{ir::UnaryOp::negate}, type, value(operand));
+    default: break;
+  }
+  if (!source->isIncrementDecrementOp()) {
+    refuse(source->getExprLoc(), "complex numbers are outside OpenCL C: use float2");
+  }
+  const bool is_narrow = type->is_scalar() && type->is_integer() && type->lane_bits() < 32;
+  const ir::Type* step_type = is_narrow || type->is_pointer() ? types_.scalar(Scalar::i32) : type;
+  const ir::Update operation{
+      .op = source->isIncrementOp() ? ir::BinaryOp::add : ir::BinaryOp::subtract,
+      .form = source->isPrefix() ? ir::Update::Form::prefix : ir::Update::Form::postfix,
+      .computed_in = type->is_pointer() ? type : step_type,
+  };
+  return update(operation, place(operand), ir::constant(step_type, 1));
+}
+
+ir::Expression Importer::binary(const clang::BinaryOperator* source) {
+  const ir::Type* type = type_of(source);
+  const clang::BinaryOperatorKind kind = source->getOpcode();
+  const bool may_fuse =
+      source->getFPFeaturesInEffect(context_.getLangOpts()).allowFPContractWithinStatement();
+  ir::Expression left =
+      source->isAssignmentOp() ? place(source->getLHS()) : value(source->getLHS());
+  ir::Expression right = value(source->getRHS());
+
+  if (kind == clang::BO_Comma) {
+    return ir::after(left.is<ir::Sequence>() ? std::move(left.operands) : ir::list(std::move(left)),
+                     std::move(right));
+  }
+  if (kind == clang::BO_Assign)
+    return ir::assign(std::move(left), ir::convert(type, std::move(right)));
+  if (const auto* compound = llvm::dyn_cast<clang::CompoundAssignOperator>(source)) {
+    const ir::Update operation{
+        .op = binary_op(clang::BinaryOperator::getOpForCompoundAssignment(kind)),
+        .may_fuse = may_fuse,
+        .computed_in = this->type(compound->getComputationResultType(), source->getExprLoc()),
+    };
+    return update(operation, std::move(left), std::move(right));
+  }
+
+  const ir::BinaryOp op = binary_op(kind);
+  if (ir::is_logical(op)) {
+    left = testable(types_, std::move(left));
+    right = testable(types_, std::move(right));
+  } else if (ir::yields_truth(op)) {
+    right = ir::convert(left.type, std::move(right));
+  } else if (left.type->is_pointer() || right.type->is_pointer()) {
+    return ir::convert(type, pointer_arithmetic(op, std::move(left), std::move(right)));
+  } else if (type->is_vector()) {
+    // Clang leaves a vector shift's count in a type of its own.
+    left = ir::convert(type, std::move(left));
+    right = ir::convert(type, std::move(right));
+  }
+  return ir::node(ir::Binary{op, may_fuse}, type, std::move(left), std::move(right));
+}
+
+ir::Expression Importer::pointer_arithmetic(ir::BinaryOp op, ir::Expression left,
+                                            ir::Expression right) {
+  if (!left.type->is_pointer()) std::swap(left, right);
+  left = with_sized_pointee(types_, std::move(left));
+  const ir::Type* type = left.type;
+  if (right.type->is_pointer()) {
+    // A difference between a named space and the generic one is taken in the generic one.
+    if (right.type->is_generic_pointer()) type = types_.moved_to(type, ir::Space::generic);
+    return ir::node(ir::Binary{op}, types_.scalar(Scalar::i64), ir::convert(type, std::move(left)),
+                    ir::convert(type, std::move(right)));
+  }
+  return ir::node(ir::Binary{op}, type, std::move(left), std::move(right));
+}
+
+ir::Expression Importer::update(ir::Update operation, ir::Expression target,
+                                ir::Expression operand) {
+  const ir::Type* type = target.type;
+  if (is_void_pointer(type)) {
+    operation.computed_in = types_.pointer(types_.scalar(Scalar::i8), type->pointee);
+  } else if (type->is_vector() || (!type->is_pointer() && !ir::is_shift(operation.op))) {
+    operand = ir::convert(operation.computed_in, std::move(operand));
+  }
+  return ir::node(operation, type, std::move(target), std::move(operand));
+}
+
+ir::Expression Importer::conditional(const clang::AbstractConditionalOperator* source) {
+  std::vector<ir::Expression> steps;
+  if (const auto* short_form = llvm::dyn_cast<clang::BinaryConditionalOperator>(source)) {
+    if (current_ == nullptr) refuse(source->getExprLoc(), "write out both choices of '?:' here");
+    ir::Expression common = value(short_form->getCommon());
+    ir::Variable* saved = program_.add_temporary(*current_, "tested", common.type);
+    opaque_values_[short_form->getOpaqueValue()] = saved;
+    steps.push_back(ir::assign(ir::place_of(saved), std::move(common)));
+  }
+  const ir::Type* type = type_of(source);
+  ir::Expression test = condition(source->getCond());
+  ir::Expression then = ir::convert(type, value(source->getTrueExpr()));
+  ir::Expression otherwise = ir::convert(type, value(source->getFalseExpr()));
+  return ir::after(std::move(steps),
+                   ir::conditional(std::move(test), std::move(then), std::move(otherwise)));
+}
+
+ir::Expression Importer::subscript(const clang::ArraySubscriptExpr* source) {
+  if (!source->getBase()->getType()->isVectorType()) {
+    ir::Expression pointer = with_sized_pointee(types_, value(source->getBase()));
+    return ir::index(std::move(pointer), value(source->getIdx()));
+  }
+  // `v[i]` is not OpenCL C, but every driver built on Clang takes it.
+  ir::Expression vector = place(source->getBase());
+  ir::Expression position = value(source->getIdx());
+  if (const auto* lane = position.as<ir::Integer>(); lane && lane->bits < vector.type->lanes()) {
+    return ir::swizzle(types_, std::move(vector),
+                       std::array{static_cast<std::uint8_t>(lane->bits)});
+  }
+  if (vector.is<ir::Swizzle>()) {
+    refuse(source->getExprLoc(), "a swizzle has no subscript: copy it to a variable first");
+  }
+  const ir::Type* lanes = types_.pointer(vector.type->element, ir::qualifiers_of(vector));
+  return ir::index(ir::convert(lanes, ir::address_of(types_, std::move(vector))),
+                   std::move(position));
+}
+
+ir::Expression Importer::member(const clang::MemberExpr* source) {
+  const clang::Expr* base = source->getBase();
+  // An array is only reached through its address, so the record around it needs one.
+  ir::Expression record = source->isArrow()                  ? ir::dereference(value(base))
+                          : source->getType()->isArrayType() ? place(base)
+                                                             : expression(base);
+  const auto* field = llvm::cast<clang::FieldDecl>(source->getMemberDecl());
+  return ir::member(std::move(record), field->getFieldIndex());
+}
+
+ir::Expression Importer::swizzle(const clang::ExtVectorElementExpr* source) {
+  llvm::SmallVector<std::uint32_t, 16> chosen;
+  source->getEncodedElementAccess(chosen);
+  const std::vector<std::uint8_t> lanes(chosen.begin(), chosen.end());
+  ir::Expression vector =
+      source->isArrow() ? ir::dereference(value(source->getBase())) : expression(source->getBase());
+  return ir::swizzle(types_, vector.is<ir::Temporary>() ? vector.take(0) : std::move(vector),
+                     lanes);
+}
+
+ir::Expression Importer::call(const clang::CallExpr* source) {
+  const clang::FunctionDecl* callee = source->getDirectCallee();
+  if (callee == nullptr) refuse(source->getBeginLoc(), "Koine has no blocks: call a function");
+  const std::string name = callee->getNameAsString();
+  if (name.starts_with("__builtin_")) {
+    if (name == "__builtin_expect") return value(source->getArg(0));
+    if (auto constant = folded(source)) return std::move(*constant);
+    refuse(source->getBeginLoc(),
+           formatted("'{}' is a compiler's extension and outside Koine's dialect: use OpenCL C's "
+                     "built-in functions",
+                     name));
+  }
+
+  std::vector<ir::Expression> operands;
+  operands.reserve(source->getNumArgs());
+  for (const clang::Expr* argument : source->arguments()) operands.push_back(value(argument));
+  const clang::FunctionDecl* first = callee->getCanonicalDecl();
+  const bool is_builtin =
+      !callee->isDefined() &&
+      (first->isImplicit() || context_.getSourceManager().isInSystemHeader(first->getLocation()));
+  if (is_builtin || origin_ != ir::Origin::user) {
+    return ir::builtin(name, type_of(source), std::move(operands));
+  }
+
+  ir::Function* imported = function(callee, source->getBeginLoc());
+  if (operands.size() != imported->parameters.size()) {
+    refuse(source->getBeginLoc(),
+           formatted("'{}' is defined with {} parameters", name, imported->parameters.size()));
+  }
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    operands[i] = ir::convert(imported->parameters[i]->type, std::move(operands[i]));
+  }
+  return ir::call(imported, std::move(operands));
+}
+
+/// `({ ... })` as macros use it: declarations and expressions, one after another.
+ir::Expression Importer::statement_expression(const clang::StmtExpr* source) {
+  std::vector<ir::Expression> steps;
+  for (ir::Statement& statement : block(source->getSubStmt())) {
+    auto* declaration = statement.as<ir::Declare>();
+    if (auto* evaluation = statement.as<ir::Evaluate>()) {
+      steps.push_back(std::move(evaluation->value));
+    } else if (declaration != nullptr && !declaration->variable->type->is_array()) {
+      current_->temporaries.push_back(declaration->variable);
+      if (!declaration->value) continue;
+      steps.push_back(
+          ir::assign(ir::place_of(declaration->variable), std::move(*declaration->value)));
+    } else {
+      refuse(source->getBeginLoc(),
+             "control flow and arrays inside an expression are a compiler's extension and outside "
+             "Koine's dialect: write a function");
+    }
+  }
+  if (steps.empty()) steps.push_back(ir::zero(types_.scalar(Scalar::i32)));
+  ir::Expression last = ir::convert(type_of(source), std::move(steps.back()));
+  steps.pop_back();
+  return ir::after(std::move(steps), std::move(last));
+}
+
+}  // namespace koine::compiler

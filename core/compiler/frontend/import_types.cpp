@@ -1,0 +1,132 @@
+#include <clang/AST/RecordLayout.h>
+
+#include "compiler/frontend/importer.hpp"
+#include "compiler/limits.hpp"
+#include "support/formatted.hpp"
+
+namespace koine::compiler {
+namespace {
+
+ir::Space space_of(clang::LangAS space) {
+  switch (space) {
+    case clang::LangAS::opencl_global: return ir::Space::global;
+    case clang::LangAS::opencl_constant: return ir::Space::constant;
+    case clang::LangAS::opencl_local: return ir::Space::local;
+    case clang::LangAS::opencl_generic: return ir::Space::generic;
+    default: return ir::Space::private_;
+  }
+}
+
+std::string name_of(const clang::RecordDecl* declaration) {
+  if (const auto* alias = declaration->getTypedefNameForAnonDecl()) return alias->getNameAsString();
+  return declaration->getName().empty() ? "Unnamed" : declaration->getNameAsString();
+}
+
+/// The alignment nearest to `natural` that puts a field at `offset` after one that ends at `end`.
+std::uint64_t alignment_for(std::uint64_t end, std::uint64_t offset, std::uint64_t natural) {
+  std::uint64_t alignment = natural;
+  while (offset % alignment != 0) alignment /= 2;
+  while (ir::round_up(end, alignment) < offset) alignment *= 2;
+  return alignment;
+}
+
+}  // namespace
+
+const ir::Type* Importer::type_of(const clang::Expr* expression) {
+  return type(expression->getType(), expression->getExprLoc());
+}
+
+const ir::Type* Importer::type(clang::QualType clang_type, clang::SourceLocation where) {
+  const clang::Type* canonical = clang_type.getCanonicalType().getTypePtr();
+  if (const ir::Type* known = known_types_.lookup(canonical)) return known;
+
+  const Nesting nesting{*this, chain_depth_, limits::chain_depth, where, "types"};
+  const ir::Type* imported = nullptr;
+  if (const auto* builtin = llvm::dyn_cast<clang::BuiltinType>(canonical)) {
+    imported = builtin_type(builtin, where);
+  } else if (const auto* vector = llvm::dyn_cast<clang::ExtVectorType>(canonical)) {
+    const unsigned lanes = vector->getNumElements();
+    if (llvm::is_contained({2U, 3U, 4U, 8U, 16U}, lanes)) {
+      imported = types_.number(type(vector->getElementType(), where)->scalar, lanes);
+    }
+  } else if (const auto* pointer = llvm::dyn_cast<clang::PointerType>(canonical)) {
+    const clang::QualType pointee = pointer->getPointeeType();
+    imported = types_.pointer(type(pointee, where), qualifiers(pointee));
+  } else if (const auto* array = llvm::dyn_cast<clang::ConstantArrayType>(canonical)) {
+    imported = types_.array(type(array->getElementType(), where), array->getZExtSize());
+  } else if (const auto* open = llvm::dyn_cast<clang::IncompleteArrayType>(canonical)) {
+    imported = types_.array(type(open->getElementType(), where), 0);
+  } else if (const auto* composite = llvm::dyn_cast<clang::RecordType>(canonical)) {
+    imported = types_.record(record(composite->getDecl()));
+  } else if (const auto* enumeration = llvm::dyn_cast<clang::EnumType>(canonical)) {
+    if (enumeration->getDecl()->isComplete()) {
+      imported = type(enumeration->getDecl()->getIntegerType(), where);
+    }
+  } else if (const auto* atomic = llvm::dyn_cast<clang::AtomicType>(canonical)) {
+    imported = type(atomic->getValueType(), where);
+  }
+  if (imported == nullptr) {
+    refuse(where, formatted("the type '{}' is outside Koine's dialect; docs/dialect.md lists the "
+                            "types there are",
+                            clang_type.getUnqualifiedType().getAsString()));
+  }
+  return known_types_[canonical] = imported;
+}
+
+const ir::Type* Importer::builtin_type(const clang::BuiltinType* builtin,
+                                       clang::SourceLocation where) {
+  switch (builtin->getKind()) {
+    case clang::BuiltinType::Void: return types_.void_type();
+    case clang::BuiltinType::Bool: return types_.scalar(Scalar::boolean);
+    case clang::BuiltinType::Half:
+    case clang::BuiltinType::Float16: return types_.scalar(Scalar::f16);
+    case clang::BuiltinType::Float: return types_.scalar(Scalar::f32);
+    case clang::BuiltinType::Double: return types_.scalar(Scalar::f64);
+    case clang::BuiltinType::OCLEvent: return types_.scalar(Scalar::u32);
+    default: break;
+  }
+  if (builtin->isImageType() || builtin->isSamplerT()) {
+    refuse(where, "Koine has no images or samplers: pass the pixels in a buffer");
+  }
+  if (!builtin->isInteger() || context_.getTypeSize(builtin) > 64) return nullptr;
+  const auto bits = static_cast<unsigned>(context_.getTypeSize(builtin));
+  return types_.scalar(ir::integer_scalar(bits, builtin->isSignedInteger()));
+}
+
+const ir::Record* Importer::record(const clang::RecordDecl* declaration) {
+  if (const ir::Record* known = records_.lookup(declaration->getCanonicalDecl())) return known;
+  ir::Record* imported =
+      program_.add_record({.name = name_of(declaration), .is_union = declaration->isUnion()});
+  records_[declaration->getCanonicalDecl()] = imported;
+  declaration = declaration->getDefinition();
+  if (declaration == nullptr) return imported;
+
+  // A field may lead back here through a pointer, so the size comes first.
+  const clang::ASTRecordLayout& layout = context_.getASTRecordLayout(declaration);
+  imported->is_complete = true;
+  imported->size = static_cast<std::uint64_t>(layout.getSize().getQuantity());
+  imported->alignment = static_cast<std::uint64_t>(layout.getAlignment().getQuantity());
+  std::uint64_t end = 0;
+  for (const clang::FieldDecl* field : declaration->fields()) {
+    const ir::Type* field_type = type(field->getType(), field->getLocation());
+    const std::uint64_t offset = layout.getFieldOffset(field->getFieldIndex()) / 8;
+    const std::uint64_t natural = std::min(field_type->alignment(), imported->alignment);
+    imported->fields.push_back({
+        .name = field->getName().empty() ? "unnamed" : field->getNameAsString(),
+        .type = field_type,
+        .offset = offset,
+        .alignment = alignment_for(end, offset, natural),
+        .is_volatile = qualifiers(field->getType()).is_volatile,
+    });
+    end = imported->is_union ? 0 : offset + field_type->size();
+  }
+  return imported;
+}
+
+ir::Qualifiers Importer::qualifiers(clang::QualType clang_type) const {
+  const clang::QualType element = context_.getBaseElementType(clang_type);
+  return {space_of(element.getAddressSpace()), element.isConstQualified(),
+          element.isVolatileQualified()};
+}
+
+}  // namespace koine::compiler

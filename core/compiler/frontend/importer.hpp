@@ -1,0 +1,113 @@
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+#include <clang/AST/Stmt.h>
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringMap.h>
+
+#include "compiler/frontend/frontend.hpp"
+#include "compiler/frontend/translation_unit.hpp"
+
+namespace koine::compiler {
+
+/// Turns Clang's tree into ours, and refuses what is outside the dialect.
+class Importer {
+ public:
+  Importer(TranslationUnit& unit, ir::Program& program, ir::Origin origin)
+      : unit_{unit},
+        context_{unit.context()},
+        program_{program},
+        types_{program.types},
+        origin_{origin} {}
+
+  void import_kernels();
+  std::vector<LibraryFunction> import_library();
+
+ private:
+  /// Counts one level of some nesting while it lives, and refuses one too many.
+  class Nesting {
+   public:
+    Nesting(Importer& importer, unsigned& depth, unsigned limit, clang::SourceLocation where,
+            std::string_view what);
+    Nesting(const Nesting&) = delete;
+    Nesting& operator=(const Nesting&) = delete;
+    ~Nesting() { --depth_; }
+
+   private:
+    unsigned& depth_;
+  };
+
+  // import_declarations.cpp
+  [[noreturn]] void refuse(clang::SourceLocation where, const std::string& message);
+  ir::Location location(clang::SourceLocation where);
+  ir::Function* function(const clang::FunctionDecl* declaration, clang::SourceLocation use);
+  void apply_attributes(const clang::FunctionDecl* declaration, ir::Function& function);
+  ir::Variable* variable(const clang::VarDecl* declaration);
+  ir::Variable* string_constant(const clang::StringLiteral* literal);
+
+  // import_types.cpp
+  const ir::Type* type(clang::QualType clang_type, clang::SourceLocation where);
+  const ir::Type* type_of(const clang::Expr* expression);
+  const ir::Type* builtin_type(const clang::BuiltinType* builtin, clang::SourceLocation where);
+  const ir::Record* record(const clang::RecordDecl* declaration);
+  ir::Qualifiers qualifiers(clang::QualType clang_type) const;
+
+  // import_statements.cpp
+  ir::Block block(const clang::Stmt* statement);
+  void append(const clang::Stmt* statement, ir::Block& into);
+  ir::Statement::Kind statement(const clang::Stmt* statement);
+  ir::If branch(const clang::IfStmt* statement);
+  ir::Statement::Kind for_loop(const clang::ForStmt* statement);
+  void append_declarations(const clang::DeclStmt* statement, ir::Block& into);
+  void append_case(const clang::SwitchCase* label, ir::Block& into);
+  void append_attributed(const clang::AttributedStmt* statement, ir::Block& into);
+
+  // import_expressions.cpp
+  ir::Expression expression(const clang::Expr* source);
+  ir::Expression value(const clang::Expr* source);
+  ir::Expression place(const clang::Expr* source);
+  ir::Expression condition(const clang::Expr* source);
+  ir::Expression unlocated(const clang::Expr* source);
+  ir::Expression cast(const clang::CastExpr* source);
+  ir::Expression unary(const clang::UnaryOperator* source);
+  ir::Expression binary(const clang::BinaryOperator* source);
+  ir::Expression pointer_arithmetic(ir::BinaryOp op, ir::Expression left, ir::Expression right);
+  ir::Expression update(ir::Update operation, ir::Expression target, ir::Expression operand);
+  ir::Expression conditional(const clang::AbstractConditionalOperator* source);
+  ir::Expression subscript(const clang::ArraySubscriptExpr* source);
+  ir::Expression member(const clang::MemberExpr* source);
+  ir::Expression swizzle(const clang::ExtVectorElementExpr* source);
+  ir::Expression call(const clang::CallExpr* source);
+  ir::Expression statement_expression(const clang::StmtExpr* source);
+
+  // import_initializers.cpp
+  std::optional<ir::Expression> folded(const clang::Expr* source);
+  ir::Expression literal(const clang::APValue& value, const ir::Type* type);
+  ir::Expression initializer(const clang::Expr* source, const ir::Type* type, bool is_static);
+  ir::Expression initializer_list(const clang::InitListExpr* source, bool is_static);
+  ir::Expression characters(const clang::StringLiteral* literal, const ir::Type* array);
+
+  TranslationUnit& unit_;
+  clang::ASTContext& context_;
+  ir::Program& program_;
+  ir::Types& types_;
+  ir::Origin origin_;
+
+  llvm::DenseMap<const clang::Decl*, ir::Function*> functions_;
+  llvm::DenseMap<const clang::Decl*, ir::Variable*> variables_;
+  llvm::DenseMap<const clang::Decl*, ir::Record*> records_;
+  llvm::DenseMap<const clang::Type*, const ir::Type*> known_types_;
+  llvm::DenseMap<const clang::OpaqueValueExpr*, ir::Variable*> opaque_values_;
+  llvm::StringMap<ir::Variable*> strings_;
+  llvm::DenseMap<const char*, std::uint32_t> files_;
+  llvm::DenseSet<const ir::Function*> unfinished_;
+  ir::Function* current_ = nullptr;
+  unsigned block_depth_ = 0;
+  unsigned chain_depth_ = 0;
+  std::uint64_t initializer_elements_ = 0;
+};
+
+}  // namespace koine::compiler

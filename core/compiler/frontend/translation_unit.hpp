@@ -1,0 +1,42 @@
+#pragma once
+
+#include <clang/Basic/SourceLocation.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "module/request.hpp"
+
+namespace clang {
+class ASTContext;
+}
+
+namespace koine::compiler {
+
+/// One run of Clang over some sources, and the tree it leaves.
+class TranslationUnit {
+ public:
+  /// `arguments` are those of `clang -cc1`. Parses at once; errors are counted, not thrown.
+  TranslationUnit(const std::vector<module::Text>& sources,
+                  const std::vector<module::Text>& headers,
+                  const std::vector<std::string>& arguments);
+  TranslationUnit(const TranslationUnit&) = delete;
+  TranslationUnit& operator=(const TranslationUnit&) = delete;
+  ~TranslationUnit();
+
+  clang::ASTContext& context();
+  unsigned error_count() const;
+  /// Every diagnostic so far, as Clang prints them.
+  const std::string& diagnostics() const;
+  const std::vector<module::Dependency>& dependencies() const;
+
+  /// Adds an error of Koine's own, and gives `diagnostics()`.
+  const std::string& report(clang::SourceLocation where, const std::string& message);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace koine::compiler

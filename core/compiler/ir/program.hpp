@@ -1,0 +1,150 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "compiler/ir/statement.hpp"
+
+namespace koine::compiler::ir {
+
+/// Who wrote something. The user's names are kept before anyone else's.
+enum class Origin : std::uint8_t { koine, user };
+
+// What an ambient variable stands for. Every function may read one; `pass_ambient_variables` makes
+// it a parameter, and each entry point gives it its value.
+
+struct RangeQuery {
+  enum class Kind : std::uint8_t {
+    work_dim,
+    global_id,
+    global_size,
+    global_offset,
+    local_id,
+    local_size,
+    enqueued_local_size,
+    group_id,
+    num_groups,
+  };
+
+  Kind kind = Kind::work_dim;
+  unsigned dimension = 0;
+
+  auto operator<=>(const RangeQuery&) const = default;
+};
+/// The address of a `local` variable, decayed if that is an array.
+struct LocalStorage {
+  Variable* variable = nullptr;
+
+  auto operator<=>(const LocalStorage&) const = default;
+};
+/// The address of memory that Koine provides.
+enum class HiddenMemory : std::uint8_t {
+  print_buffer,
+  program_variables,
+  item_scratch,
+  group_scratch
+};
+
+using Ambient = std::variant<RangeQuery, LocalStorage, HiddenMemory>;
+
+struct Variable {
+  std::string name;
+  const Type* type = nullptr;
+  Qualifiers qualifiers;
+  Origin origin = Origin::koine;
+  Location where;
+  std::uint64_t alignment = 0;  ///< 0 is the type's own.
+  bool is_restrict = false;
+  /// It outlives launches, and no statement declares it.
+  bool is_static = false;
+  std::optional<Expression> initializer;  ///< Of a static variable.
+  std::optional<Ambient> ambient;
+  std::string declared_type;  ///< Of a kernel's parameter, as the user wrote it.
+};
+
+struct Function {
+  enum class Role : std::uint8_t {
+    helper,
+    kernel,       ///< An ordinary function too: entry points call it, and so may others.
+    entry_point,  ///< What the driver launches.
+  };
+  enum class Inlining : std::uint8_t { unspecified, always, never };
+
+  std::string name;
+  const Type* result = nullptr;
+  std::vector<Variable*> parameters;
+  std::vector<Variable*> temporaries;  ///< Declared before the body.
+  Block body;
+  std::string verbatim_body;  ///< In the target's language; it stands in for `body`.
+  Role role = Role::helper;
+  Origin origin = Origin::koine;
+  Inlining inlining = Inlining::unspecified;
+  Location where;
+  std::optional<std::array<std::uint32_t, 3>> required_group_size;
+  /// An entry point may be launched with smaller groups than `required_group_size`.
+  bool allows_short_groups = false;
+  /// It calls a barrier or a collective itself, which all of a group must reach.
+  bool synchronizes = false;
+  /// A driver has a function of this name, and might call that instead.
+  bool shadows_builtin = false;
+};
+
+/// Owns everything that the trees point to.
+class Program {
+ public:
+  Program() = default;
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  Types types;
+  std::deque<Function> functions;
+  std::vector<Function*> kernels;  ///< In source order.
+  std::vector<Function*> entry_points;
+  std::vector<std::string> files;
+  /// Formats an error as the front end does, with the source line.
+  std::function<std::string(Location, const std::string& message)> report;
+
+  Function& add_function(Function function) { return functions.emplace_back(std::move(function)); }
+  Variable* add_variable(Variable variable) {
+    return &variables_.emplace_back(std::move(variable));
+  }
+  Variable* add_variable(std::string name, const Type* type);
+  Record* add_record(Record record) { return &records_.emplace_back(std::move(record)); }
+
+  Variable* add_parameter(Function& function, std::string name, const Type* type);
+  Variable* add_temporary(Function& function, std::string name, const Type* type);
+  /// The one variable that stands for `meaning`, made with this name and type if it is new.
+  Variable* ambient(const Ambient& meaning, std::string name, const Type* type);
+  /// The bytes of local memory whose size the launch gives: the only static `local` variable.
+  Variable* dynamic_local_block();
+  /// The one struct whose only field is this array.
+  const Type* box_for(const Type* array);
+
+  /// The function generated under this name for these types; `define` fills in its body once.
+  Function* helper(const std::string& name, const Type* result,
+                   const std::vector<const Type*>& parameter_types,
+                   const std::function<void(Function&)>& define);
+
+  /// Refuses the user's source at that place.
+  [[noreturn]] void refuse(Location where, const std::string& message) const;
+
+ private:
+  std::deque<Variable> variables_;
+  std::deque<Record> records_;
+  std::map<Ambient, Variable*> ambients_;
+  std::map<const Type*, Record*> boxes_;
+  Variable* dynamic_local_block_ = nullptr;
+  std::map<std::pair<std::string, std::vector<const Type*>>, Function*> helpers_;
+};
+
+/// Ends the build because an invariant of the compiler does not hold.
+[[noreturn]] void report_bug(const std::string& what);
+
+}  // namespace koine::compiler::ir

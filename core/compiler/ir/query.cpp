@@ -1,0 +1,96 @@
+#include "compiler/ir/query.hpp"
+
+#include <algorithm>
+
+#include "compiler/ir/walk.hpp"
+
+namespace koine::compiler::ir {
+namespace {
+
+bool is_part(const Expression& expression) {
+  return expression.is<Member>() || expression.is<Swizzle>();
+}
+
+bool is_call(const Expression& expression) {
+  return expression.is<Call>() || expression.is<Builtin>() || expression.is<Intrinsic>();
+}
+
+bool is_store(const Expression& expression) {
+  return expression.is<Assign>() || expression.is<Update>();
+}
+
+}  // namespace
+
+const Expression& whole_object(const Expression& place) {
+  return is_part(place) ? whole_object(place[0]) : place;
+}
+
+Expression& whole_object(Expression& place) {
+  return is_part(place) ? whole_object(place[0]) : place;
+}
+
+bool is_place(const Expression& expression) {
+  const Expression& whole = whole_object(expression);
+  return whole.is<Reference>() || whole.is<Dereference>() || whole.is<Index>() ||
+         whole.is<Temporary>();
+}
+
+Qualifiers qualifiers_of(const Expression& place) {
+  if (const auto* reference = place.as<Reference>()) return reference->variable->qualifiers;
+  if (place.is<Dereference>() || place.is<Index>()) return place[0].type->pointee;
+  if (!is_part(place)) return {};
+  Qualifiers qualifiers = qualifiers_of(place[0]);
+  if (const auto* part = place.as<Member>()) {
+    qualifiers.is_volatile |= place[0].type->record->fields[part->field].is_volatile;
+  }
+  return qualifiers;
+}
+
+Variable* variable_of(const Expression& expression) {
+  const auto* reference = (expression.is<Load>() ? expression[0] : expression).as<Reference>();
+  return reference != nullptr ? reference->variable : nullptr;
+}
+
+bool is_literal(const Expression& expression) {
+  if (expression.is<Splat>()) return is_literal(expression[0]);
+  return expression.is<Integer>() || expression.is<Real>() || expression.is<Zero>();
+}
+
+bool is_trivial(const Expression& value) {
+  return is_literal(value) || (value.is<Load>() && whole_object(value[0]).is<Reference>() &&
+                               !qualifiers_of(value[0]).is_volatile);
+}
+
+bool is_repeatable(const Expression& expression) {
+  return !any_node(expression, [](const Expression& node) {
+    return is_store(node) || is_call(node) || node.is<Temporary>() ||
+           (node.is<Load>() && qualifiers_of(node[0]).is_volatile);
+  });
+}
+
+bool may_write(const Expression& expression) {
+  const auto could_write_through = [](const Expression& operand) {
+    return operand.type->is_pointer() && !operand.type->pointee.is_const;
+  };
+  return any_node(expression, [&](const Expression& node) {
+    return is_store(node) || node.is<Call>() ||
+           (is_call(node) && std::ranges::any_of(node.operands, could_write_through));
+  });
+}
+
+std::optional<std::string> text_of(const Variable& variable) {
+  if (variable.qualifiers.space != Space::constant || !variable.initializer ||
+      !variable.type->is_array() || variable.type->element->size() != 1) {
+    return std::nullopt;
+  }
+  std::string text;
+  for (const Expression& element : variable.initializer->operands) {
+    const auto* character = element.as<Integer>();
+    if (character == nullptr) return std::nullopt;
+    if (character->bits == 0) break;
+    text += static_cast<char>(character->bits);
+  }
+  return text;
+}
+
+}  // namespace koine::compiler::ir

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+
+#include "compiler/ir/program.hpp"
+
+namespace koine::compiler::ir {
+
+using ExpressionVisitor = std::function<void(Expression&)>;
+using BlockVisitor = std::function<void(Block&)>;
+
+/// The expressions and blocks that a statement holds directly.
+void for_each_child(Statement& statement, const ExpressionVisitor& on_expression,
+                    const BlockVisitor& on_block);
+
+/// `block` and every block within it, inner ones first.
+void for_each_block(Block& block, const BlockVisitor& visit);
+void for_each_statement(Block& block, const std::function<void(Statement&)>& visit);
+/// Every expression that is no operand of another.
+void for_each_root(Block& block, const ExpressionVisitor& visit);
+
+/// Every node, operands first. The visitor may replace a node; the replacement is not visited.
+void for_each_expression(Expression& root, const ExpressionVisitor& visit);
+void for_each_expression(Block& block, const ExpressionVisitor& visit);
+
+/// The parameters, temporaries and declared variables. The visitor may substitute another.
+void for_each_variable(Function& function, const std::function<void(Variable*&)>& visit);
+
+bool any_node(const Expression& root, const std::function<bool(const Expression&)>& test);
+
+/// The roots and all that they call, each once, callees first.
+std::vector<Function*> reachable_from(const std::vector<Function*>& roots);
+/// Those of the kernels and entry points.
+std::vector<Function*> reachable(const Program& program);
+/// The static variables that the functions use, each after those that its initialiser names.
+std::vector<Variable*> static_variables(const std::vector<Function*>& functions);
+
+/// Substitutes variables for others, in declarations and references.
+using Renaming = std::map<const Variable*, Variable*>;
+void rename(Expression& root, const Renaming& renaming);
+/// A copy of `function` with variables of its own.
+Function& clone(Program& program, const Function& function);
+
+template <class... Visitors>
+struct Overloaded : Visitors... {
+  using Visitors::operator()...;
+};
+template <class... Visitors>
+Overloaded(Visitors...) -> Overloaded<Visitors...>;
+
+}  // namespace koine::compiler::ir

@@ -1,0 +1,79 @@
+// koine-compiler: reads one `module::Request` from its standard input, and writes one
+// `module::Reply` to its standard output. Clang and the vendors' compilers run here, where they
+// cannot take the user's process down with them.
+
+#include <iostream>
+
+#include "compiler/limits.hpp"
+#include "compiler/translate.hpp"
+#include "module/codec.hpp"
+#include "support/formatted.hpp"
+#include "support/os/confinement.hpp"
+
+namespace koine::compiler {
+namespace {
+
+std::string encoded(Refusal::Cause cause, const std::string& message) {
+  return module::encode(module::Reply{module::Failure{cause, message}});
+}
+
+/// The last words of a process that passes `budget` while it is doing `work`.
+os::Confinement::Answers answers_for(std::string_view work, Refusal::Cause cause,
+                                     const os::Confinement::Budget& budget) {
+  const auto answer = [&](const std::string& need) {
+    return encoded(cause, formatted("error: {} {}, which is Koine's limit\n", work, need));
+  };
+  return {
+      .out_of_time = answer(formatted("takes more than {} seconds", budget.processor_time.count())),
+      .out_of_memory =
+          answer(formatted("needs more than {} MB of memory", budget.memory_bytes >> 20)),
+      .out_of_stack = answer(formatted("meets operators, types or macros nested more than {} deep",
+                                       limits::chain_depth)),
+  };
+}
+
+module::Reply build(const module::Request& request, os::Confinement& confinement) {
+  try {
+    const Options options = parse_options(request.options);
+    const Target target = find_target(request.target);
+    confinement.limit(
+        limits::translation,
+        answers_for("reading this source", Refusal::Cause::source, limits::translation));
+    module::Module module = translate(request, options, target);
+    if (request.stage == module::Request::Stage::assemble) {
+      confinement.limit(limits::vendor_compilation,
+                        answers_for("the vendor's compiler", Refusal::Cause::toolchain,
+                                    limits::vendor_compilation));
+      target.assemble(module, options);
+    }
+    return module;
+  } catch (const Refusal& refusal) {
+    return module::Failure{refusal.cause(), refusal.what()};
+  } catch (const std::exception& error) {
+    return module::Failure{
+        Refusal::Cause::internal,
+        std::string{"this is a bug in Koine; please report it: "} + error.what()};
+  }
+}
+
+}  // namespace
+
+void limits::abandon(const Refusal& refusal) {
+  os::Confinement::answer_and_exit(encoded(refusal.cause(), refusal.what()));
+}
+
+}  // namespace koine::compiler
+
+int main() {
+  using namespace koine;
+  try {
+    const module::Request request = module::decode_request(os::Confinement::read_request());
+    os::Confinement::run(compiler::limits::stack_bytes, [&](os::Confinement& confinement) {
+      return module::encode(compiler::build(request, confinement));
+    });
+  } catch (const std::exception& error) {
+    std::cerr << "koine-compiler is run by Koine itself; use the koine command (" << error.what()
+              << ")\n";
+    return 2;
+  }
+}

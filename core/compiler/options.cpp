@@ -1,0 +1,101 @@
+#include "compiler/options.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <string_view>
+#include <utility>
+
+#include "compiler/refusal.hpp"
+#include "support/formatted.hpp"
+
+namespace koine::compiler {
+namespace {
+
+[[noreturn]] void refuse_option(const std::string& message) {
+  throw Refusal{Refusal::Cause::options, message};
+}
+
+Standard parse_standard(std::string name) {
+  constexpr std::array<std::string_view, 5> names{"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"};
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::toupper(c); });
+  const auto* found = std::ranges::find(names, name);
+  if (found == names.end()) {
+    refuse_option(formatted(
+        "'{}' is no version of OpenCL C: choose CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0", name));
+  }
+  return static_cast<Standard>(found - names.begin());
+}
+
+/// False if `word` is not one of the options that only set a flag.
+bool set_flag(std::string_view word, Options& options) {
+  struct Flag {
+    std::string_view word;
+    bool Options::* member;
+    bool value;
+  };
+  static constexpr std::array<Flag, 13> flags{{
+      {"-cl-opt-disable", &Options::optimize, false},
+      {"-g", &Options::debug_info, true},
+      {"-lineinfo", &Options::line_info, true},
+      {"-nv-line-info", &Options::line_info, true},
+      {"-cl-denorms-are-zero", &Options::flush_denormals, true},
+      {"-cl-fp32-correctly-rounded-divide-sqrt", &Options::exact_divide_and_sqrt, true},
+      {"-cl-mad-enable", &Options::vendor_may_fuse, true},
+      {"-cl-unsafe-math-optimizations", &Options::unsafe_math, true},
+      {"-cl-finite-math-only", &Options::finite_math, true},
+      {"-cl-fast-relaxed-math", &Options::fast_math, true},
+      {"-koine-no-coarsening", &Options::coarsen, false},
+      {"-koine-force-coarsening", &Options::force_coarsening, true},
+      {"-koine-dump-passes", &Options::dump_passes, true},
+  }};
+  const auto* flag = std::ranges::find(flags, word, &Flag::word);
+  if (flag == flags.end()) return false;
+  options.*flag->member = flag->value;
+  return true;
+}
+
+/// Options that grant a freedom or tune a vendor's compiler, so that ignoring them is correct.
+bool is_hint(std::string_view word) {
+  static constexpr std::array<std::string_view, 10> hints{"-cl-no-signed-zeros",
+                                                          "-cl-strict-aliasing",
+                                                          "-cl-kernel-arg-info",
+                                                          "-cl-no-subgroup-ifp",
+                                                          "-cl-uniform-work-group-size",
+                                                          "-O0",
+                                                          "-O1",
+                                                          "-O2",
+                                                          "-O3",
+                                                          "-Os"};
+  return std::ranges::count(hints, word) != 0 || word.starts_with("-cl-nv-");
+}
+
+}  // namespace
+
+Options parse_options(std::span<const std::string> words) {
+  constexpr std::string_view standard_flag = "-cl-std=";
+  Options options;
+  for (auto next = words.begin(); next != words.end(); ++next) {
+    const std::string& word = *next;
+    if (word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-I")) {
+      if (word.size() == 2 && ++next == words.end()) {
+        refuse_option(formatted("the build option {} needs a value after it", word));
+      }
+      options.front_end.push_back(word.substr(0, 2));
+      options.front_end.push_back(word.size() == 2 ? *next : word.substr(2));
+    } else if (word.starts_with(standard_flag)) {
+      options.standard = parse_standard(word.substr(standard_flag.size()));
+    } else if (word == "-w" || word == "-cl-single-precision-constant" ||
+               (word.starts_with("-W") && word.find(',') == std::string::npos)) {
+      options.front_end.push_back(word);
+    } else if (!set_flag(word, options) && !is_hint(word)) {
+      refuse_option(formatted("'{}' is not a build option; docs/dialect.md lists them", word));
+    }
+  }
+  options.unsafe_math |= options.fast_math;
+  options.finite_math |= options.fast_math;
+  options.vendor_may_fuse |= options.unsafe_math;
+  return options;
+}
+
+}  // namespace koine::compiler

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "compiler/ir/program.hpp"
+#include "compiler/target.hpp"
+#include "module/module.hpp"
+
+namespace koine::compiler {
+
+/// A kernel as the runtime will see it; the emitter has yet to name the entry points.
+struct LaunchableKernel {
+  module::Kernel description;
+  std::vector<const ir::Function*> entry_points;  ///< One for each of the description's.
+};
+
+/// Makes the functions that the driver launches. Each receives the kernel's arguments and the
+/// hidden parameters it needs, gives the ambient variables their values, and calls the kernel.
+std::vector<LaunchableKernel> add_entry_points(ir::Program& program, const Target& target);
+
+}  // namespace koine::compiler

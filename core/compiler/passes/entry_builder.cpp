@@ -1,0 +1,246 @@
+#include "compiler/passes/entry_builder.hpp"
+
+#include <algorithm>
+
+#include "compiler/ir/build.hpp"
+#include "support/formatted.hpp"
+
+namespace koine::compiler {
+namespace {
+
+using Query = ir::RangeQuery::Kind;
+using Source = module::Slot::Source;
+
+bool holds_pointers(const ir::Type* type) {
+  type = type->innermost();
+  return type->is_pointer() ||
+         (type->is_record() &&
+          std::ranges::any_of(type->record->fields,
+                              [](const ir::Field& field) { return holds_pointers(field.type); }));
+}
+
+class EntryBuilder {
+ public:
+  EntryBuilder(ir::Program& program, ir::Function& kernel, const LocalLayout& locals,
+               const Target& target, module::EntryPoint& entry)
+      : program_{program},
+        types_{program.types},
+        kernel_{kernel},
+        locals_{locals},
+        target_{target},
+        entry_{entry},
+        function_{program.add_function({
+            .name = kernel.name + (is_whole() ? "_whole" : "_region"),
+            .result = types_.void_type(),
+            .role = ir::Function::Role::entry_point,
+            .required_group_size = kernel.required_group_size,
+            .allows_short_groups = !is_whole(),
+        })} {}
+
+  ir::Function& build() {
+    std::vector<ir::Expression> arguments;
+    for (ir::Variable* parameter : kernel_.parameters) {
+      const auto position = static_cast<std::uint32_t>(arguments.size());
+      arguments.push_back(parameter->ambient ? ambient_value(parameter)
+                                             : argument(*parameter, position));
+    }
+    for (unsigned d = 0; d < entry_.padded.size(); ++d) {
+      if (entry_.padded.at(d)) drop_padding(d);
+    }
+    function_.body.push_back(ir::evaluate(ir::call(&kernel_, std::move(arguments))));
+    return function_;
+  }
+
+ private:
+  bool is_whole() const { return entry_.covers == module::EntryPoint::Covers::whole_range; }
+  bool has_buffer_handles() const { return target_.language == Target::Language::opencl_c; }
+
+  ir::Variable* slot(Source source, std::uint32_t index, const std::string& name,
+                     const ir::Type* type) {
+    ir::Variable*& parameter = slots_[{source, index}];
+    if (parameter == nullptr) {
+      parameter = program_.add_parameter(function_, name, type);
+      entry_.slots.push_back({source, index});
+    }
+    return parameter;
+  }
+
+  ir::Expression range_slot(Source source, unsigned dimension, std::string_view name,
+                            Scalar scalar) {
+    return ir::value_of(
+        slot(source, dimension, formatted("{}_{}", name, dimension), types_.scalar(scalar)));
+  }
+
+  // The user's arguments.
+
+  ir::Expression argument(const ir::Variable& declared, std::uint32_t position) {
+    const ir::Type* type = declared.type;
+    const bool is_local = type->is_pointer() && type->pointee.space == ir::Space::local;
+    if (is_local && target_.static_local_limit) {
+      return in_dynamic_block(
+          type, ir::value_of(slot(Source::local_offset, position, declared.name + "_offset",
+                                  types_.scalar(Scalar::u32))));
+    }
+    ir::Variable* parameter = slot(Source::argument, position, declared.name, passed_as(type));
+    parameter->origin = ir::Origin::user;
+    ir::Expression value = ir::value_of(parameter);
+    if (!type->is_pointer()) return ir::reinterpret(type, std::move(value));
+
+    // Nothing can write what a `constant` pointer sees.
+    parameter->is_restrict = declared.is_restrict || type->pointee.space == ir::Space::constant;
+    if (is_local || is_whole() || !has_buffer_handles()) return ir::convert(type, std::move(value));
+    return bytes_after(type, std::move(value),
+                       ir::value_of(slot(Source::slice_offset, position, declared.name + "_offset",
+                                         types_.scalar(Scalar::u64))));
+  }
+
+  /// OpenCL 1.2 has no parameters that are, or point to, stored pointers.
+  const ir::Type* passed_as(const ir::Type* type) {
+    if (!has_buffer_handles()) return type;
+    if (type->is_pointer()) {
+      return holds_pointers(type->element) ? types_.pointer(types_.void_type(), type->pointee)
+                                           : type;
+    }
+    if (!holds_pointers(type)) return type;
+    return program_.box_for(types_.array(types_.scalar(Scalar::u8), type->size()));
+  }
+
+  ir::Expression bytes_after(const ir::Type* type, ir::Expression pointer, ir::Expression bytes) {
+    pointer =
+        ir::convert(types_.pointer(types_.scalar(Scalar::u8), type->pointee), std::move(pointer));
+    return ir::convert(
+        type, ir::arithmetic(types_, ir::BinaryOp::add, std::move(pointer), std::move(bytes)));
+  }
+
+  // Memory.
+
+  ir::Expression in_dynamic_block(const ir::Type* type, ir::Expression offset) {
+    return bytes_after(type, ir::decay(types_, ir::place_of(program_.dynamic_local_block())),
+                       std::move(offset));
+  }
+
+  ir::Expression ambient_value(const ir::Variable* ambient) {
+    if (const auto* query = std::get_if<ir::RangeQuery>(&*ambient->ambient)) {
+      return ir::convert(ambient->type, is_whole() ? in_whole_range(*query) : in_region(*query));
+    }
+    if (const LocalLayout::Storage* storage = locals_.storage_for(ambient)) {
+      if (locals_.is_dynamic()) {
+        return in_dynamic_block(ambient->type,
+                                ir::node(ir::Integer{storage->offset}, types_.scalar(Scalar::u64)));
+      }
+      ir::Variable* variable = program_.add_variable(storage->variable);
+      function_.body.push_back({ir::Declare{variable}});
+      return variable->type->is_array() ? ir::decay(types_, ir::place_of(variable))
+                                        : ir::address_of(types_, ir::place_of(variable));
+    }
+    const bool prints = ambient->ambient == ir::Ambient{ir::HiddenMemory::print_buffer};
+    return ir::value_of(slot(prints ? Source::print_buffer : Source::program_variables, 0,
+                             ambient->name, ambient->type));
+  }
+
+  // The range.
+
+  /// A GPU counts in 32 bits. A CPU's driver vectorises best what it knows as its own queries.
+  ir::Expression hardware(std::string_view counter, std::string_view query, unsigned dimension) {
+    const ir::Type* word = types_.scalar(Scalar::u32);
+    if (target_.has_hardware_threads) {
+      return ir::builtin(formatted("koine_{}_{}", counter, "xyz"[dimension]), word, {});
+    }
+    return ir::native_call(query, types_.scalar(Scalar::u64),
+                           ir::list(ir::constant(word, dimension)));
+  }
+  ir::Expression thread(unsigned d) { return hardware("thread", "get_local_id", d); }
+  ir::Expression group(unsigned d) { return hardware("group", "get_group_id", d); }
+  ir::Expression groups(unsigned d) { return hardware("groups", "get_num_groups", d); }
+  ir::Expression threads(unsigned d) {
+    ir::Expression actual = hardware("threads", "get_local_size", d);
+    if (!is_whole() || !kernel_.required_group_size) return actual;
+    return ir::constant(actual.type, kernel_.required_group_size->at(d));
+  }
+
+  ir::Expression plus(ir::Expression left, ir::Expression right) {
+    right = ir::convert(left.type, std::move(right));
+    return ir::arithmetic(types_, ir::BinaryOp::add, std::move(left), std::move(right));
+  }
+  ir::Expression times(ir::Expression left, ir::Expression right) {
+    right = ir::convert(left.type, std::move(right));
+    return ir::arithmetic(types_, ir::BinaryOp::multiply, std::move(left), std::move(right));
+  }
+
+  ir::Expression in_region(ir::RangeQuery query) {
+    const unsigned d = query.dimension;
+    switch (query.kind) {
+      case Query::work_dim:
+        return ir::value_of(slot(Source::work_dim, 0, "work_dim", types_.scalar(Scalar::u32)));
+      case Query::global_size:
+        return range_slot(Source::global_size, d, "global_size", Scalar::u64);
+      case Query::global_offset:
+        return range_slot(Source::global_offset, d, "global_offset", Scalar::u64);
+      case Query::num_groups: return range_slot(Source::group_count, d, "num_groups", Scalar::u64);
+      case Query::enqueued_local_size:
+        return range_slot(Source::enqueued_local_size, d, "enqueued_local_size", Scalar::u32);
+      case Query::local_id: return thread(d);
+      case Query::local_size: return threads(d);
+      case Query::group_id:
+        return plus(range_slot(Source::first_group, d, "first_group", Scalar::u64), group(d));
+      case Query::global_id: break;
+    }
+    ir::Expression offset = in_region({Query::global_offset, d});
+    ir::Expression group_id = in_region({Query::group_id, d});
+    ir::Expression start = times(std::move(group_id), in_region({Query::enqueued_local_size, d}));
+    return plus(plus(std::move(offset), std::move(start)), thread(d));
+  }
+
+  ir::Expression in_whole_range(ir::RangeQuery query) {
+    const unsigned d = query.dimension;
+    switch (query.kind) {
+      case Query::global_offset: return ir::zero(types_.scalar(Scalar::u64));
+      case Query::num_groups: return groups(d);
+      case Query::enqueued_local_size: return threads(d);
+      case Query::group_id: return group(d);
+      case Query::global_size:
+        if (entry_.padded.at(d))
+          return range_slot(Source::global_size_32, d, "global_size", Scalar::u32);
+        return times(groups(d), threads(d));
+      case Query::global_id: return whole_range_id(d);
+      default: return in_region(query);
+    }
+  }
+
+  ir::Expression whole_range_id(unsigned d) {
+    if (!target_.has_hardware_threads) return hardware("", "get_global_id", d);
+    ir::Variable*& id = global_ids_.at(d);
+    if (id == nullptr) {
+      id = program_.add_variable(formatted("global_id_{}", d), types_.scalar(Scalar::u32));
+      function_.body.push_back(ir::declare(id, plus(times(group(d), threads(d)), thread(d))));
+    }
+    return ir::value_of(id);
+  }
+
+  void drop_padding(unsigned d) {
+    ir::Expression id = whole_range_id(d);
+    function_.body.push_back({ir::If{ir::compare(types_, ir::BinaryOp::greater_equal, std::move(id),
+                                                 in_whole_range({Query::global_size, d})),
+                                     {{ir::Return{}}}}});
+  }
+
+  ir::Program& program_;
+  ir::Types& types_;
+  ir::Function& kernel_;
+  const LocalLayout& locals_;
+  const Target& target_;
+  module::EntryPoint& entry_;
+  ir::Function& function_;
+  std::map<std::pair<Source, std::uint32_t>, ir::Variable*> slots_;
+  std::array<ir::Variable*, 3> global_ids_{};
+};
+
+}  // namespace
+
+ir::Function& build_entry_point(ir::Program& program, ir::Function& kernel,
+                                const LocalLayout& locals, const Target& target,
+                                module::EntryPoint& entry) {
+  return EntryBuilder{program, kernel, locals, target, entry}.build();
+}
+
+}  // namespace koine::compiler

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "compiler/options.hpp"
+#include "compiler/target.hpp"
+#include "module/request.hpp"
+
+namespace koine::compiler {
+
+/// Sources in, a module out whose code is text in the target's language. Throws `Refusal`.
+module::Module translate(const module::Request& request, const Options& options,
+                         const Target& target);
+
+}  // namespace koine::compiler
