@@ -18,13 +18,14 @@
 
 #define PICK_LANE(i) lanes[index.s##i]
 
+// Not every driver ignores the high bits of the mask.
 #define DEFINE_SHUFFLE(m, n)                                                          \
-  STANDARD VECTOR(T, n) shuffle(VECTOR(T, m) x, VECTOR(U, n) mask) {                  \
+  SUPPLIED VECTOR(T, n) shuffle(VECTOR(T, m) x, VECTOR(U, n) mask) {                  \
     const private T* lanes = (const private T*)&x;                                    \
     const VECTOR(U, n) index = mask & (U)(m - 1);                                     \
     return (VECTOR(T, n))(LANES(n, PICK_LANE));                                       \
   }                                                                                   \
-  STANDARD VECTOR(T, n) shuffle2(VECTOR(T, m) x, VECTOR(T, m) y, VECTOR(U, n) mask) { \
+  SUPPLIED VECTOR(T, n) shuffle2(VECTOR(T, m) x, VECTOR(T, m) y, VECTOR(U, n) mask) { \
     const VECTOR(T, m) both[2] = {x, y};                                              \
     const private T* lanes = (const private T*)both;                                  \
     const VECTOR(U, n) index = mask & (U)(2 * m - 1);                                 \

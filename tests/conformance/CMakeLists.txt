@@ -3,3 +3,6 @@ target_include_directories(koine-conformance PRIVATE .)
 target_link_libraries(koine-conformance PRIVATE koine_testing)
 
 # Each folder adds its files with target_sources(koine-conformance PRIVATE ...).
+add_subdirectory(kernels)
+
+include(Runs.cmake)

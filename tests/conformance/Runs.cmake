@@ -1,0 +1,60 @@
+# The runs of the suite that CTest makes; docs/testing.md says what each is evidence for.
+
+set(KOINE_INTEL_OPENCL "" CACHE PATH "A conda environment with intel-opencl-rt, to test on")
+
+set(suite $<TARGET_FILE:koine-conformance>)
+set(with_emulated_gpus "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/with-emulated-gpus")
+# The features of OpenCL 2.0.
+set(model_suites "C11 atomics,sub-groups,work-group collectives,generic address space,program scope*")
+
+function(koine_add_run name)
+  koine_add_test(conformance.${name} ${ARGN})
+  # They are the longest tests, so they start first.
+  set_tests_properties(conformance.${name} PROPERTIES LABELS conformance COST 100 TIMEOUT 1200)
+endfunction()
+
+function(koine_skip_run name reason)
+  koine_add_run(${name} sh -c "echo \"$0\" && exit 77" "${reason}")
+endfunction()
+
+set(compile_for "")
+if(TARGET koine_cuda_headers)
+  list(APPEND compile_for --compile-for cuda:sm_75 --compile-for cuda:sm_90)
+endif()
+if(TARGET koine_hip_headers)
+  list(APPEND compile_for --compile-for hip:gfx90a --compile-for hip:gfx1030)
+endif()
+if(TARGET koine_opencl_headers)
+  koine_add_run(devices ${suite} --expect opencl ${compile_for})
+else()
+  koine_add_run(devices ${suite} ${compile_for})
+endif()
+
+foreach(backend IN ITEMS cuda hip)
+  if(TARGET koine_${backend}_headers)
+    koine_add_run(emulated_${backend}
+      ${with_emulated_gpus} ${suite} --backend ${backend} --device 0 --expect ${backend})
+  else()
+    koine_skip_run(emulated_${backend} "The ${backend} back end is not built.")
+  endif()
+endforeach()
+
+find_library(KOINE_OCLGRIND oclgrind-rt-icd PATH_SUFFIXES oclgrind)
+if(KOINE_OCLGRIND AND TARGET koine_opencl_headers)
+  file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/oclgrind/oclgrind.icd" "${KOINE_OCLGRIND}\n")
+  koine_add_run(oclgrind ${CMAKE_COMMAND} -E env "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/oclgrind"
+    ${suite} --backend opencl --expect opencl "-ts=${model_suites},cases,language,other built-ins")
+else()
+  koine_skip_run(oclgrind "Oclgrind is not installed.")
+endif()
+
+if(KOINE_INTEL_OPENCL AND TARGET koine-reference)
+  # The runtime needs a newer C++ library than the system's.
+  set(on_intel ${CMAKE_COMMAND} -E env "OCL_ICD_VENDORS=${KOINE_INTEL_OPENCL}/etc/OpenCL/vendors"
+    "LD_PRELOAD=${KOINE_INTEL_OPENCL}/lib/libstdc++.so.6")
+  koine_add_run(intel ${on_intel} ${suite} --backend opencl --expect opencl)
+  koine_add_run(reference ${on_intel} $<TARGET_FILE:koine-reference> "-ts=${model_suites}")
+else()
+  koine_skip_run(intel "scripts/test --with-intel fetches Intel's runtime.")
+  koine_skip_run(reference "scripts/test --with-intel fetches Intel's runtime.")
+endif()

@@ -1,0 +1,39 @@
+# The tests of the kernel language. They go into koine-conformance, and into koine-reference, which
+# gives their sources straight to an OpenCL driver.
+
+# Static, so that the suite also runs on machines without them.
+find_library(KOINE_MPFR libmpfr.a REQUIRED)
+find_library(KOINE_GMP libgmp.a REQUIRED)
+
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH suite)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${suite}/cases/*.cl" "${suite}/kernels/*.cl")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+set(entries "")
+foreach(source IN LISTS sources)
+  file(READ "${source}" text)
+  cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${suite}")
+  string(APPEND entries "      {\"${source}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+configure_file(support/embedded.cpp.in embedded.cpp @ONLY)
+
+add_library(koine_kernel_tests OBJECT
+  builtins/conversion_test.cpp builtins/exact.cpp builtins/integer_test.cpp builtins/math_test.cpp
+  builtins/self_checking_test.cpp language/language_test.cpp model/model_test.cpp
+  support/number.cpp support/self_check.cpp support/table.cpp
+  "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")
+target_include_directories(koine_kernel_tests PUBLIC ..)
+target_link_libraries(koine_kernel_tests PUBLIC koine_testing "${KOINE_MPFR}" "${KOINE_GMP}")
+
+target_sources(koine-conformance PRIVATE support/runner.cpp)
+target_link_libraries(koine-conformance PRIVATE koine_kernel_tests)
+if(TARGET koine_cli)
+  target_sources(koine-conformance PRIVATE ../cases/cases_test.cpp)
+  target_link_libraries(koine-conformance PRIVATE koine_cli)
+endif()
+
+find_package(OpenCL QUIET)
+if(OpenCL_FOUND AND TARGET koine_opencl_headers)
+  add_executable(koine-reference support/direct_runner.cpp)
+  target_link_libraries(koine-reference PRIVATE
+    koine_kernel_tests koine_test_main koine_opencl_headers OpenCL::OpenCL)
+endif()

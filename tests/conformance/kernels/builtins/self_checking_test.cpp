@@ -1,0 +1,26 @@
+#include <doctest/doctest.h>
+
+#include "kernels/support/self_check.hpp"
+
+namespace koine::conformance {
+
+TEST_SUITE("other built-ins") {
+  TEST_CASE("vector forms of built-in functions") { self_check({"builtins/vector_functions.cl"}); }
+  TEST_CASE("vectors are loaded and stored") {
+    self_check({.file = "builtins/load_and_store.cl", .types = {"char", "float", "ulong"}});
+  }
+  TEST_CASE("half is a storage format") { self_check({"builtins/half_storage.cl"}); }
+  TEST_CASE("asynchronous copies are shared by the group") {
+    self_check({.file = "builtins/async_copy.cl",
+                .ranges = {Range{10, 3}.local(5, 3)},
+                .types = {"short", "float3", "long4"}});
+  }
+  TEST_CASE("the atomic functions of 1.2 give the old value") {
+    self_check({.file = "builtins/atomics.cl", .types = {"int", "uint", "long", "ulong"}});
+  }
+  TEST_CASE("fast maths keeps its domains") {
+    self_check({"builtins/fast_math.cl", "-cl-fast-relaxed-math"});
+  }
+}
+
+}  // namespace koine::conformance
