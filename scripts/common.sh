@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# What scripts/demo, scripts/test and scripts/lint share. It moves to the repository's root.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+build_packages=(
+  g++ cmake ninja-build ccache
+  libclang-19-dev libclang-common-19-dev llvm-19-dev libzstd-dev zlib1g-dev
+  libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev
+  ocl-icd-opencl-dev pocl-opencl-icd
+)
+
+say() { printf '\n== %s\n' "$*" >&2; }
+
+fail() {
+  printf '%s: %s\n' "$0" "$*" >&2
+  exit 1
+}
+
+# Installs those of the given Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "This is not Debian or Ubuntu, so nothing is installed. Koine needs the likes of: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]})) || return 0
+
+  say "Installing ${missing[*]}"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "there is no sudo; as root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq || say "Some package lists could not be updated; carrying on"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# configure FOLDER [CMAKE_OPTION]...: of CMake's progress it shows only Koine's own lines, which say
+# what was left out. A folder made by plain CMake keeps its generator.
+configure() {
+  local folder=$1 generator=(-G Ninja)
+  shift
+  [[ -e $folder/CMakeCache.txt ]] && generator=()
+  say "Configuring $folder"
+  cmake "${generator[@]}" -B "$folder" "$@" | sed -n 's/^-- Koine: //p' >&2
+}
+
+# build FOLDER [TARGET]...
+build() {
+  local folder=$1
+  shift
+  say "Building $folder"
+  cmake --build "$folder" --parallel "$(nproc)" ${1:+--target} "$@" >&2
+}
