@@ -1,5 +1,8 @@
 #include "target.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "rtc/runtime_compiler.hpp"
 
 namespace koine::backend_hip {
@@ -48,8 +51,22 @@ std::vector<std::string> hiprtc_options(const std::string& processor, const Opti
   return words;
 }
 
+/// The hiprtc of ROCm 5.2 and earlier aborts on a processor that it does not know.
+void check_is_known(const RuntimeCompiler& hiprtc, const std::string& processor) {
+  constexpr std::array known_early{"gfx803",  "gfx900",  "gfx902",  "gfx904",  "gfx906",
+                                   "gfx908",  "gfx909",  "gfx90a",  "gfx90c",  "gfx1010",
+                                   "gfx1011", "gfx1012", "gfx1013", "gfx1030", "gfx1031",
+                                   "gfx1032", "gfx1033", "gfx1034", "gfx1035", "gfx1036"};
+  const bool is_early = hiprtc.path().find("/libamdhip64.so") != std::string::npos;
+  if (is_early && std::ranges::find(known_early, processor) == known_early.end()) {
+    hiprtc.refuse("does not know " + processor + '.');
+  }
+}
+
 void assemble(const std::string& processor, module::Module& module, const Options& options) {
-  open_hiprtc().compile(module, hiprtc_options(processor, options), "Code");
+  const RuntimeCompiler hiprtc = open_hiprtc();
+  check_is_known(hiprtc, processor);
+  hiprtc.compile(module, hiprtc_options(processor, options), "Code");
   module.format = module::Module::Format::amd_code_object;
 }
 
