@@ -35,10 +35,9 @@ RuntimeCompiler open_nvrtc() {
       .name = "NVRTC",
       .prefix = "nvrtc",
       .override_variable = "KOINE_NVRTC_LIBRARY",
-      .locations =
-          rtc::locations({"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"},
-                         {"CUDA_HOME", "CUDA_PATH"}, "/usr/local/cuda"),
-      .how_to_install = "NVRTC comes with the CUDA Toolkit; 11.2 or later will do.",
+      .locations = rtc::locations({"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"},
+                                  {"CUDA_HOME", "CUDA_PATH"}, "/usr/local/cuda"),
+      .how_to_install = "NVRTC comes with the CUDA Toolkit; 12.0 or later will do.",
   }};
 }
 
@@ -69,7 +68,7 @@ Architecture nearest_supported(const RuntimeCompiler& nvrtc, Architecture wanted
 
 std::vector<std::string> nvrtc_options(RuntimeCompiler::Version version, Architecture architecture,
                                        const Options& options) {
-  std::vector<std::string> words{"--gpu-architecture=" + architecture.name(), "--std=c++17",
+  std::vector<std::string> words{"--gpu-architecture=" + architecture.name(), "--std=c++20",
                                  "--disable-warnings"};
   const auto add_if = [&](bool condition, const char* word) {
     if (condition) words.emplace_back(word);

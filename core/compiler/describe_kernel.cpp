@@ -11,7 +11,7 @@ class SignatureBuilder {
     signature_.name = kernel.name;
     signature_.required_group_size = kernel.required_group_size;
     for (const ir::Variable* parameter : kernel.parameters) {
-      if (!parameter->ambient) signature_.parameters.push_back(describe(*parameter));
+      signature_.parameters.push_back(describe(*parameter));
     }
     return std::move(signature_);
   }

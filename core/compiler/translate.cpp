@@ -1,5 +1,6 @@
 #include "compiler/translate.hpp"
 
+#include "compiler/describe_kernel.hpp"
 #include "compiler/emit/emit.hpp"
 #include "compiler/frontend/frontend.hpp"
 #include "compiler/ir/walk.hpp"
@@ -22,6 +23,7 @@
 #include "compiler/passes/lower_volatile_copies.hpp"
 #include "compiler/passes/lower_work_item_queries.hpp"
 #include "compiler/passes/mask_shift_counts.hpp"
+#include "compiler/passes/move_constants_to_global.hpp"
 #include "compiler/passes/pass_ambient_variables.hpp"
 #include "compiler/passes/separate_initializers.hpp"
 #include "compiler/passes/specialize_address_spaces.hpp"
@@ -39,12 +41,16 @@ class Translation {
     ParseResult parsed = parse_kernels(request, options_, program_);
     module_.warnings = std::move(parsed.warnings);
     module_.dependencies = std::move(parsed.dependencies);
+    std::vector<Signature> signatures;
+    for (const ir::Function* kernel : program_.kernels)
+      signatures.push_back(describe_kernel(*kernel));
     dump("parsing");
 
     lower_printf(program_, module_);  // Before the library adds strings of its own.
     lower_builtins();
     dump("the built-ins");
 
+    if (!is_cpp() && target_.has_hardware_threads) move_constants_to_global(program_);
     const ir::Function* initializer = gather_program_variables(program_, module_);
     if (!is_cpp()) lower_generic_pointers();  // While `local` arrays are plainly not null.
     hoist_local_variables(program_);
@@ -60,6 +66,7 @@ class Translation {
       for (std::size_t i = 0; i < kernel.entry_points.size(); ++i) {
         kernel.description.entry_points[i].symbol = emitted.symbols.at(kernel.entry_points[i]);
       }
+      kernel.description.signature = std::move(signatures[module_.kernels.size()]);
       module_.kernels.push_back(std::move(kernel.description));
     }
     if (initializer != nullptr) module_.initializer = emitted.symbols.at(initializer);

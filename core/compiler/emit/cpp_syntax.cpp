@@ -59,11 +59,15 @@ class CppSyntax final : public Syntax {
   std::string_view restrict_keyword() const override { return "__restrict__ "; }
   std::string_view long_suffix() const override { return "LL"; }
 
-  std::string_view infinity(bool is_double) const override {
-    return is_double ? "__builtin_huge_val()" : "__builtin_huge_valf()";
+  std::string non_finite(double value, bool is_double) const override {
+    return is_double ? formatted("__builtin_bit_cast(double, {:#x}ULL)",
+                                 std::bit_cast<std::uint64_t>(value))
+                     : formatted("__builtin_bit_cast(float, {:#x}U)",
+                                 std::bit_cast<std::uint32_t>(static_cast<float>(value)));
   }
-  std::string_view not_a_number(bool is_double) const override {
-    return is_double ? "__builtin_nan(\"\")" : "__builtin_nanf(\"\")";
+
+  std::string reinterpretation(const ir::Type* to) const override {
+    return "__builtin_bit_cast(" + type(to) + ", ";
   }
 
   Brackets literal(const ir::Type* of) const override { return {type(of) + "{", "}"}; }

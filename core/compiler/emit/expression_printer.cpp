@@ -123,9 +123,7 @@ void ExpressionPrinter::print_bare(const ir::Expression& node) {
           },
           [&](const ir::Update&) { print_update(node); },
           [&](const ir::Convert&) { print_conversion(node); },
-          [&](const ir::Reinterpret&) {
-            print_list("as_" + syntax_.type(node.type) + "(", node.operands, ")");
-          },
+          [&](const ir::Reinterpret&) { print_reinterpretation(node); },
           [&](const ir::Unary& unary) {
             print_prefixed(std::array{"-", "~", "!"}.at(static_cast<std::size_t>(unary.op)),
                            node[0]);
@@ -187,8 +185,7 @@ void ExpressionPrinter::print_real(const ir::Expression& literal) {
   const double value = literal.as<ir::Real>()->value;
   const bool is_double = literal.type->is(Scalar::f64);
   if (!std::isfinite(value)) {
-    if (std::signbit(value)) out_ += '-';
-    out_ += std::isnan(value) ? syntax_.not_a_number(is_double) : syntax_.infinity(is_double);
+    out_ += syntax_.non_finite(value, is_double);
     return;
   }
   const std::string shortest =
@@ -259,6 +256,17 @@ void ExpressionPrinter::print_conversion(const ir::Expression& expression) {
                                !expression.type->is(Scalar::boolean) &&
                                expression.type->lane_bits() < 64;
   print_prefixed("(" + type + (narrows_pointer ? ")(ulong)" : ")"), expression[0]);
+}
+
+void ExpressionPrinter::print_reinterpretation(const ir::Expression& expression) {
+  // Only here does the operand's exact type matter, and in C++ a comparison's is `bool`.
+  const ir::Expression& operand = expression[0];
+  const bool needs_cast = operand.type->is_scalar() && operand.type->is_integer() &&
+                          !operand.is<ir::Load>() && !operand.is<ir::Convert>();
+  out_ += syntax_.reinterpretation(expression.type);
+  needs_cast ? print_prefixed("(" + syntax_.type(operand.type) + ")", operand)
+             : print(operand, Binding::assignment);
+  out_ += ')';
 }
 
 void ExpressionPrinter::print_elements(const ir::Expression& aggregate) {

@@ -49,6 +49,7 @@ class ExpressionPrinter {
   void print_binary(const ir::Expression& expression);
   void print_update(const ir::Expression& expression);
   void print_conversion(const ir::Expression& expression);
+  void print_reinterpretation(const ir::Expression& expression);
   void print_elements(const ir::Expression& aggregate);
   void print_intrinsic(const ir::Expression& expression);
   void print_list(std::string_view open, std::span<const ir::Expression> operands,

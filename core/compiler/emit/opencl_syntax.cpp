@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "compiler/emit/syntax.hpp"
 #include "support/formatted.hpp"
@@ -42,13 +43,14 @@ class OpenClSyntax final : public Syntax {
   std::string_view restrict_keyword() const override { return "restrict "; }
   std::string_view long_suffix() const override { return "L"; }
 
-  std::string_view infinity(bool is_double) const override {
-    return is_double ? "HUGE_VAL" : "INFINITY";
-  }
   /// Some drivers' `NAN` is no constant expression.
-  std::string_view not_a_number(bool is_double) const override {
-    return is_double ? "(0.0 / 0.0)" : "(0.0f / 0.0f)";
+  std::string non_finite(double value, bool is_double) const override {
+    const std::string magnitude = std::isnan(value) ? "(0.0f / 0.0f)" : "INFINITY";
+    return formatted("{}{}{}", std::signbit(value) ? "-" : "", is_double ? "(double)" : "",
+                     magnitude);
   }
+
+  std::string reinterpretation(const ir::Type* to) const override { return "as_" + type(to) + "("; }
 
   Brackets literal(const ir::Type* of) const override {
     if (of->is_vector()) return {"(" + type(of) + ")(", ")"};

@@ -8,7 +8,8 @@ std::string Syntax::declarator(const ir::Type* type, ir::Qualifiers qualifiers,
                                std::string name) const {
   if (type->is_array()) {
     if (name.starts_with('*')) name = "(" + name + ")";
-    return declarator(type->element, qualifiers, formatted("{}[{}]", name, type->count));
+    return declarator(type->element, qualifiers,
+                      type->count == 0 ? name + "[]" : formatted("{}[{}]", name, type->count));
   }
   const std::string words = qualifier_words(qualifiers);
   // Without generic pointers, `tag_generic_pointers` has made integers of them.

@@ -109,6 +109,13 @@ const ir::Record* Importer::record(const clang::RecordDecl* declaration) {
   std::uint64_t end = 0;
   for (const clang::FieldDecl* field : declaration->fields()) {
     const ir::Type* field_type = type(field->getType(), field->getLocation());
+    const bool is_flexible = field_type->is_array() && field->getNextDeclInContext() == nullptr &&
+                             !imported->is_union && !imported->fields.empty();
+    if (field_type->size() == 0 && !is_flexible) {
+      refuse(field->getLocation(),
+             "a member of no size is a compiler's extension and outside Koine's dialect: leave it "
+             "out");
+    }
     const std::uint64_t offset = layout.getFieldOffset(field->getFieldIndex()) / 8;
     const std::uint64_t natural = std::min(field_type->alignment(), imported->alignment);
     imported->fields.push_back({

@@ -105,6 +105,7 @@ class Program {
 
   Types types;
   std::deque<Function> functions;
+  std::deque<Record> records;
   std::vector<Function*> kernels;  ///< In source order.
   std::vector<Function*> entry_points;
   std::vector<std::string> files;
@@ -116,7 +117,7 @@ class Program {
     return &variables_.emplace_back(std::move(variable));
   }
   Variable* add_variable(std::string name, const Type* type);
-  Record* add_record(Record record) { return &records_.emplace_back(std::move(record)); }
+  Record* add_record(Record record) { return &records.emplace_back(std::move(record)); }
 
   Variable* add_parameter(Function& function, std::string name, const Type* type);
   Variable* add_temporary(Function& function, std::string name, const Type* type);
@@ -137,7 +138,7 @@ class Program {
 
  private:
   std::deque<Variable> variables_;
-  std::deque<Record> records_;
+
   std::map<Ambient, Variable*> ambients_;
   std::map<const Type*, Record*> boxes_;
   Variable* dynamic_local_block_ = nullptr;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "compiler/describe_kernel.hpp"
 #include "compiler/passes/entry_builder.hpp"
 
 namespace koine::compiler {
@@ -36,7 +35,7 @@ LaunchableKernel make_launchable(ir::Program& program, ir::Function& kernel, con
   using Covers = module::EntryPoint::Covers;
   const LocalLayout locals{program, kernel, target};
   LaunchableKernel launchable{{
-      .signature = describe_kernel(kernel),
+
       .observes_groups = observes_groups(kernel),
       .largest_group = locals.largest_group(),
       .local_size = locals.size(),

@@ -8,7 +8,7 @@
 
 namespace koine::compiler {
 
-/// A kernel as the runtime will see it; the emitter has yet to name the entry points.
+/// A kernel as the runtime will see it, but for its signature and its entry points' names.
 struct LaunchableKernel {
   module::Kernel description;
   std::vector<const ir::Function*> entry_points;  ///< One for each of the description's.

@@ -30,8 +30,8 @@ void lower_reinterpretation(ir::Program& program, ir::Function& function, const 
     const ir::Type* to = expression.type;
     if (is_held_as_integer(from) && is_held_as_integer(to)) {
       expression.kind = ir::Convert{};
-    } else if (target.language != Target::Language::opencl_c || !from->is_number() ||
-               !to->is_number()) {
+    } else if (target.language == Target::Language::opencl_c &&
+               !(from->is_number() && to->is_number())) {
       expression.kind = ir::Call{program.helper("reinterpret", to, {from}, [&](ir::Function& made) {
         define_reinterpretation(program, made);
       })};

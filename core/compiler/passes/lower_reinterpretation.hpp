@@ -5,7 +5,8 @@
 
 namespace koine::compiler {
 
-/// Does `as_type` through a union wherever the target has no such operator for the types.
+/// Does `as_type` by a cast where that is the same, and through a union where OpenCL C has no
+/// `as_type` for the types.
 void lower_reinterpretation(ir::Program& program, ir::Function& function, const Target& target);
 
 }  // namespace koine::compiler

@@ -1,0 +1,100 @@
+#include "compiler/passes/move_constants_to_global.hpp"
+
+#include <algorithm>
+
+#include "compiler/ir/query.hpp"
+#include "compiler/ir/walk.hpp"
+
+namespace koine::compiler {
+namespace {
+
+bool has_constant_argument(const ir::Function* kernel) {
+  return std::ranges::any_of(kernel->parameters, [](const ir::Variable* parameter) {
+    return parameter->type->is_pointer() && parameter->type->pointee.space == ir::Space::constant;
+  });
+}
+
+/// The variable that a place lies in, if no pointer leads to it.
+ir::Variable* enclosing_variable(const ir::Expression& place) {
+  const ir::Expression& whole = ir::whole_object(place);
+  if (whole.is<ir::Index>() && whole[0].is<ir::Decay>()) return enclosing_variable(whole[0][0]);
+  return ir::variable_of(whole);
+}
+
+class ConstantMover {
+ public:
+  explicit ConstantMover(ir::Types& types) : types_{types} {}
+
+  void move_escaping_tables(ir::Expression& expression, bool is_indexed = false) {
+    if (expression.is<ir::AddressOf>() || (expression.is<ir::Decay>() && !is_indexed)) {
+      ir::Variable* table = enclosing_variable(expression[0]);
+      if (table != nullptr && table->qualifiers.space == ir::Space::constant) {
+        table->qualifiers.space = ir::Space::global;
+      }
+    }
+    // `&table[i]` is caught above, so an index's own base is only indexed.
+    for (ir::Expression& operand : expression.operands)
+      move_escaping_tables(operand, expression.is<ir::Index>());
+  }
+
+  void retype(ir::Expression& root) {
+    ir::for_each_expression(root, [&](ir::Expression& expression) {
+      expression.type = moved(expression.type);
+      if (auto* update = expression.as<ir::Update>())
+        update->computed_in = moved(update->computed_in);
+      if (expression.is<ir::Decay>()) {
+        expression.type = types_.moved_to(expression.type, ir::qualifiers_of(expression[0]).space);
+      }
+    });
+  }
+
+  const ir::Type* moved(const ir::Type* type) {
+    if (type->is_array()) return types_.array(moved(type->element), type->count);
+    if (!type->is_pointer()) return type;
+    ir::Qualifiers pointee = type->pointee;
+    if (pointee.space == ir::Space::constant) pointee.space = ir::Space::global;
+    return types_.pointer(moved(type->element), pointee);
+  }
+
+ private:
+  ir::Types& types_;
+};
+
+bool holds_an_address(const ir::Variable* table) {
+  return ir::any_node(*table->initializer,
+                      [](const ir::Expression& node) { return node.is<ir::Reference>(); });
+}
+
+}  // namespace
+
+void move_constants_to_global(ir::Program& program) {
+  if (std::ranges::none_of(program.kernels, has_constant_argument)) return;
+  const std::vector<ir::Function*> functions = ir::reachable(program);
+  const std::vector<ir::Variable*> statics = ir::static_variables(functions);
+  const auto for_each_root = [&](const ir::ExpressionVisitor& visit) {
+    for (ir::Variable* variable : statics) visit(*variable->initializer);
+    for (ir::Function* function : functions) ir::for_each_root(function->body, visit);
+  };
+
+  ConstantMover mover{program.types};
+  for_each_root([&](ir::Expression& root) { mover.move_escaping_tables(root); });
+  for (ir::Variable* variable : statics) {
+    if (holds_an_address(variable)) variable->qualifiers.space = ir::Space::global;
+    variable->type = mover.moved(variable->type);
+  }
+  for (ir::Record& record : program.records) {
+    for (ir::Field& field : record.fields) field.type = mover.moved(field.type);
+  }
+  for (ir::Function* function : functions) {
+    function->result = mover.moved(function->result);
+    ir::for_each_variable(*function, [&](ir::Variable* variable) {
+      const ir::Type* type = mover.moved(variable->type);
+      // Nothing could write what the kernel's `constant` pointer saw.
+      variable->is_restrict |= type != variable->type && !variable->declared_type.empty();
+      variable->type = type;
+    });
+  }
+  for_each_root([&](ir::Expression& root) { mover.retype(root); });
+}
+
+}  // namespace koine::compiler
