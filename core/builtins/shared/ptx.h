@@ -7,15 +7,15 @@
 #define IN(class, index) "\"" #class "\"($" #index ")"
 
 /// Gives the instruction's result, a `type` in a register of `class`, and depends only on `inputs`.
-#define PTX(type, class, instruction, inputs)                                                      \
-  INTRINSIC_BODY(#type " result;\n__asm__(\"" instruction "\" : \"=" #class "\"(result) : " inputs \
-                                                                            ");\nreturn result;")
+#define PTX(type, class, instruction, inputs)                                                  \
+  INTRINSIC_BODY(#type " result;\nasm(\"" instruction "\" : \"=" #class "\"(result) : " inputs \
+                                                                        ");\nreturn result;")
 
 /// Likewise, but it is neither moved nor dropped.
-#define PTX_ORDERED(type, class, instruction, inputs)              \
-  INTRINSIC_BODY(#type " result;\n__asm__ volatile(\"" instruction \
+#define PTX_ORDERED(type, class, instruction, inputs)          \
+  INTRINSIC_BODY(#type " result;\nasm volatile(\"" instruction \
                        "\" : \"=" #class "\"(result) : " inputs ");\nreturn result;")
 
 /// Has no result, and no memory access is moved across it.
 #define PTX_BARRIER(instruction, inputs) \
-  INTRINSIC_BODY("__asm__ volatile(\"" instruction "\" : : " inputs " : \"memory\");")
+  INTRINSIC_BODY("asm volatile(\"" instruction "\" : : " inputs " : \"memory\");")

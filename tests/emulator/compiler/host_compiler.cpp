@@ -58,7 +58,7 @@ std::string for_host(const std::string& source) {
   for (std::string line; std::getline(lines, line); text += line + '\n') {
     const std::string_view code =
         std::string_view{line}.substr(std::min(line.find_first_not_of(' '), line.size()));
-    if (code.starts_with("__asm__")) {
+    if (code.starts_with("asm(") || code.starts_with("asm volatile(")) {
       line = call_for(code);
     } else if (code.starts_with("extern __shared__")) {
       line = formatted("{}[{}];", between(code, "extern ", "["), largest_shared_memory);
