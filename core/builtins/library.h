@@ -54,7 +54,34 @@ SUPPLIED local ulong *koine_item_scratch(void);
 /// 1,024 bytes of local memory, likewise.
 SUPPLIED local ulong *koine_group_scratch(void);
 
+/// The parts of an image, which core/module/image.hpp describes. Access qualifiers play no part in
+/// resolving a call, so one definition serves all three.
+#define KOINE_DECLARE_IMAGE(Image) \
+  SUPPLIED global uchar *koine_image_pixels(read_write Image); \
+  SUPPLIED uint8 koine_image_shape(read_write Image); \
+  SUPPLIED ulong4 koine_image_textures(read_write Image);
+KOINE_DECLARE_IMAGE(image1d_t)
+KOINE_DECLARE_IMAGE(image1d_buffer_t)
+KOINE_DECLARE_IMAGE(image1d_array_t)
+KOINE_DECLARE_IMAGE(image2d_t)
+KOINE_DECLARE_IMAGE(image2d_array_t)
+KOINE_DECLARE_IMAGE(image3d_t)
+KOINE_DECLARE_IMAGE(image2d_depth_t)
+KOINE_DECLARE_IMAGE(image2d_array_depth_t)
+
+/// The enqueue buffer and this launch's ticket: see core/module/enqueue.hpp.
+SUPPLIED global ulong *koine_enqueue_buffer(void);
+SUPPLIED uint koine_ticket(void);
+
+// In a signature `sampler_t` and `event_t` are `uint`, and `reserve_id_t`, `clk_event_t` and
+// `queue_t` are `ulong`: write those.
+
 // Called by the compiler.
+
+// A pipe is a `global ulong *` to 256 bytes that are the library's and the runtime's, then its
+// packets. Each pipe function `f` is a call of `koine_f` with the same operands, but that
+// `koine_read_pipe` and `koine_write_pipe` take no packet: they give the `ulong` number of the slot
+// to copy it from or to, or `ULONG_MAX` on failure.
 
 /// Appends `count` words to the print buffer; gives 0, or -1 if they do not fit.
 SUPPLIED int koine_print(const ulong *words, uint count);

@@ -19,9 +19,11 @@ class SignatureBuilder {
  private:
   Parameter describe(const ir::Variable& variable) {
     const ir::Type* type = variable.type;
-    Parameter parameter{.name = variable.name,
-                        .type = describe((type->is_pointer() ? type->element : type)->innermost()),
-                        .spelling = variable.declared_type};
+    Parameter parameter = variable.declared_as.value_or(Parameter{});
+    parameter.name = variable.name;
+    if (variable.packet != nullptr) parameter.type = describe(variable.packet);
+    if (parameter.kind != Parameter::Kind::value) return parameter;
+    parameter.type = describe((type->is_pointer() ? type->element : type)->innermost());
     if (!type->is_pointer()) return parameter;
     parameter.kind = type->pointee.space == ir::Space::local ? Parameter::Kind::local_pointer
                      : type->pointee.space == ir::Space::constant

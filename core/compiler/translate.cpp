@@ -14,8 +14,8 @@
 #include "compiler/passes/limit_expression_depth.hpp"
 #include "compiler/passes/link_builtins.hpp"
 #include "compiler/passes/lower_half.hpp"
-#include "compiler/passes/lower_hidden_memory.hpp"
 #include "compiler/passes/lower_printf.hpp"
+#include "compiler/passes/lower_provided_values.hpp"
 #include "compiler/passes/lower_reinterpretation.hpp"
 #include "compiler/passes/lower_space_queries.hpp"
 #include "compiler/passes/lower_temporaries.hpp"
@@ -62,13 +62,16 @@ class Translation {
     for (ir::Function* function : ir::reachable(program_)) lower_to_language(*function);
 
     Emitted emitted = emit(program_, target_, options_);
-    for (LaunchableKernel& kernel : kernels) {
+    for (std::size_t k = 0; k < kernels.size(); ++k) {
+      module::Kernel& kernel = kernels[k].description;
+      kernel.signature = std::move(signatures[k]);
       for (std::size_t i = 0; i < kernel.entry_points.size(); ++i) {
-        kernel.description.entry_points[i].symbol = emitted.symbols.at(kernel.entry_points[i]);
+        kernel.entry_points[i].symbol = emitted.symbols.at(kernels[k].entry_points[i]);
       }
-      kernel.description.signature = std::move(signatures[module_.kernels.size()]);
-      module_.kernels.push_back(std::move(kernel.description));
+      const bool is_child = program_.kernels[k]->role == ir::Function::Role::child;
+      (is_child ? module_.children : module_.kernels).push_back(std::move(kernel));
     }
+    module_.samplers = program_.samplers;
     if (initializer != nullptr) module_.initializer = emitted.symbols.at(initializer);
     module_.target = target_.name;
     module_.format = is_cpp() ? module::Module::Format::cpp : module::Module::Format::opencl_c;
@@ -85,7 +88,7 @@ class Translation {
       ir::Function& function = program_.functions[linked_count_];
       fold_constant_conditions(function);
       lower_work_item_queries(program_, function);
-      lower_hidden_memory(program_, function);
+      lower_provided_values(program_, function);
       lower_space_queries(program_, function, target_);
       fuse_multiply_adds(program_, function);
       expand_updates(program_, function, is_irregular_update);

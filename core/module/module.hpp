@@ -15,7 +15,8 @@ namespace koine::module {
 struct Slot {
   enum class Source : std::uint8_t {
     /// The user's argument `index`: a value's bytes; a buffer's address (the slice's) or handle
-    /// (the whole allocation's); the size of local memory where the driver allocates it.
+    /// (the whole allocation's); the size of local memory where the driver allocates it. A pipe is
+    /// a buffer, a sampler a u32 (see module/image.hpp), and a device queue the u64 1.
     argument,
     slice_offset,         ///< u64: bytes from the handle of argument `index` to its slice.
     local_offset,         ///< u32: where argument `index` starts in the dynamic local block.
@@ -28,6 +29,11 @@ struct Slot {
     first_group,          ///< u64: the group id at which this region of the range begins.
     print_buffer,         ///< A buffer: see `PrintFormat`.
     program_variables,    ///< A buffer: see `Module::variables_size`.
+    image_shape,     ///< The `ImageShape` of argument `index`, which is itself its pixels' buffer.
+    image_textures,  ///< Its `ImageTextures`.
+    enqueue_buffer,  ///< A buffer: see `EnqueueHeader`.
+    ticket,  ///< u32: the runtime's own number for this launch or child, which its requests carry.
+    child_table,  ///< A buffer: see `ChildRow`.
   };
 
   Source source = Source::argument;
@@ -43,6 +49,8 @@ struct EntryPoint {
     /// to whole threads' work is below 2^31, every dimension not `padded` is a multiple of the
     /// local size, and no buffer needs a `slice_offset`.
     whole_range,
+    /// The regions in a child table. It is the only entry point of a child.
+    child_regions,
   };
 
   std::string symbol;
@@ -55,6 +63,7 @@ struct EntryPoint {
   /// Ranges of fewer work-items are faster through a later entry point.
   std::uint64_t least_items = 0;
   std::vector<Slot> slots;
+  std::vector<Slot> row;  ///< What it reads from its row of a child table.
 };
 
 struct Kernel {
@@ -71,6 +80,7 @@ struct Kernel {
   /// How many of those lie at the start of the dynamic local block, before the `local` arguments.
   /// The block is aligned to 128 bytes.
   std::uint64_t dynamic_local_size = 0;
+  std::uint32_t payload_words = 0;  ///< Of a request for a child.
 };
 
 /// One `printf` call. The print buffer is an array of u64: [0] counts the words that have been
@@ -105,6 +115,9 @@ struct Module {
   std::string code;
   std::string driver_options;  ///< For a driver that compiles `code` itself.
   std::vector<Kernel> kernels;
+  /// The blocks that kernels enqueue. Their only parameters are pointers to local memory.
+  std::vector<Kernel> children;
+  std::vector<std::uint32_t> samplers;  ///< The flags of the constant samplers that have a texture.
   std::vector<PrintFormat> print_formats;
   std::vector<std::string> strings;
   /// Bytes of the program-scope variables. The runtime allocates them once for the program, zeroes

@@ -251,6 +251,10 @@ void ExpressionPrinter::print_conversion(const ir::Expression& expression) {
   const std::string type = syntax_.type(expression.type);
   if (expression.type->is_vector())
     return print_list("convert_" + type + "(", expression.operands, ")");
+  // Tagged pointers and `half` are spelled as the integers that they are cast to and from.
+  if (expression[0].type != expression.type && syntax_.type(expression[0].type) == type) {
+    return print(expression[0], Binding::prefix);
+  }
   // C++ casts a pointer only to an integer that can hold it.
   const bool narrows_pointer = expression[0].type->is_pointer() && expression.type->is_integer() &&
                                !expression.type->is(Scalar::boolean) &&

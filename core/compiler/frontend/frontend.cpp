@@ -61,4 +61,23 @@ std::vector<LibraryFunction> parse_library(const std::string& path,
   return Importer{unit, program, ir::Origin::koine}.import_library();
 }
 
+std::vector<BuiltinDeclaration> declared_builtins(Standard standard,
+                                                  const std::string& header_folder) {
+  std::vector<std::string> arguments = dialect_arguments(standard, {});
+  arguments.push_back("-I" + header_folder);
+  TranslationUnit unit{{{"<built-ins>", ""}}, {}, arguments};
+  require_no_errors(unit);
+
+  std::vector<BuiltinDeclaration> all;
+  for (const clang::Decl* declaration : unit.context().getTranslationUnitDecl()->decls()) {
+    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+    if (function == nullptr || function->isVariadic()) continue;
+    all.push_back({function->getNameAsString()});
+    for (const clang::ParmVarDecl* parameter : function->parameters()) {
+      all.back().parameter_types.push_back(parameter->getType().getUnqualifiedType().getAsString());
+    }
+  }
+  return all;
+}
+
 }  // namespace koine::compiler

@@ -32,4 +32,13 @@ std::vector<LibraryFunction> parse_library(const std::string& path,
                                            const std::vector<std::string>& include_folders,
                                            ir::Program& program);
 
+struct BuiltinDeclaration {
+  std::string name;
+  std::vector<std::string> parameter_types;  ///< In OpenCL C.
+};
+
+/// Every function that Clang's `opencl-c.h`, in that folder, declares for the dialect.
+std::vector<BuiltinDeclaration> declared_builtins(Standard standard,
+                                                  const std::string& header_folder);
+
 }  // namespace koine::compiler

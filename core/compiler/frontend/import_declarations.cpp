@@ -18,15 +18,6 @@ std::vector<std::string> annotations_of(const clang::FunctionDecl* declaration) 
   return annotations;
 }
 
-/// As `clGetKernelArgInfo` gives it: typedefs kept, qualifiers and spaces dropped.
-std::string declared_type_of(const clang::ParmVarDecl* parameter) {
-  const clang::QualType type = parameter->getType();
-  const clang::QualType named = type->isPointerType() ? type->getPointeeType() : type;
-  std::string text = named.getUnqualifiedType().getAsString();
-  if (text.starts_with("unsigned ")) text.replace(0, std::string_view{"unsigned "}.size(), "u");
-  return type->isPointerType() ? text + "*" : text;
-}
-
 }  // namespace
 
 Importer::Nesting::Nesting(Importer& importer, unsigned& depth, unsigned limit,
@@ -47,6 +38,13 @@ void Importer::import_kernels() {
     }
     program_.kernels.push_back(function(kernel, kernel->getLocation()));
   }
+  // These wait until now because a block may call the kernel that enqueues it.
+  while (!enqueued_blocks_.empty()) {
+    const clang::BlockExpr* enqueued = enqueued_blocks_.back();
+    enqueued_blocks_.pop_back();
+    import_block_body(enqueued, enqueued->getBeginLoc());
+  }
+  program_.kernels.insert(program_.kernels.end(), children_.begin(), children_.end());
 }
 
 std::vector<LibraryFunction> Importer::import_library() {
@@ -105,16 +103,19 @@ ir::Function* Importer::function(const clang::FunctionDecl* declaration,
   for (const clang::ParmVarDecl* parameter : declaration->parameters()) {
     imported.parameters.push_back(variable(parameter));
     if (imported.role == ir::Function::Role::kernel) {
-      imported.parameters.back()->declared_type = declared_type_of(parameter);
+      describe_parameter(parameter, *imported.parameters.back());
     }
   }
-
-  const llvm::SaveAndRestore in_function{current_, &imported};
-  const llvm::SaveAndRestore at_top{block_depth_, 0U};
-  unfinished_.insert(&imported);
-  imported.body = block(declaration->getBody());
-  unfinished_.erase(&imported);
+  import_body(declaration->getBody(), imported);
   return &imported;
+}
+
+void Importer::import_body(const clang::Stmt* body, ir::Function& function) {
+  const llvm::SaveAndRestore in_function{current_, &function};
+  const llvm::SaveAndRestore at_top{block_depth_, 0U};
+  unfinished_.insert(&function);
+  function.body = block(body);
+  unfinished_.erase(&function);
 }
 
 void Importer::apply_attributes(const clang::FunctionDecl* declaration, ir::Function& function) {
@@ -150,7 +151,9 @@ ir::Variable* Importer::variable(const clang::VarDecl* declaration) {
   const clang::QualType declared = declaration->getType();
   ir::Variable* imported = program_.add_variable({
       .name = declaration->getName().empty() ? "unnamed" : declaration->getNameAsString(),
-      .type = type(declared, declaration->getLocation()),
+      .type = declared->isBlockPointerType()
+                  ? block_literal(literal_behind(declaration->getInit())).captures
+                  : type(declared, declaration->getLocation()),
       .qualifiers = qualifiers(declared),
       .origin = origin_,
       .where = location(declaration->getLocation()),
@@ -173,6 +176,17 @@ ir::Variable* Importer::variable(const clang::VarDecl* declaration) {
                                 : ir::zero(imported->type);
   }
   return imported;
+}
+
+ir::Expression Importer::reference(const clang::DeclRefExpr* source) {
+  const auto* named = llvm::cast<clang::VarDecl>(source->getDecl());
+  if (source->refersToEnclosingVariableOrCapture() && captured_.contains(named)) {
+    return ir::place_of(captured_.at(named));
+  }
+  // As a literal, a sampler lets the vendor's compiler drop the ways it does not sample.
+  if (named->getType()->isSamplerT() && named->hasGlobalStorage() && named->hasInit())
+    return value(named->getInit());
+  return ir::place_of(variable(named));
 }
 
 ir::Variable* Importer::string_constant(const clang::StringLiteral* literal) {

@@ -85,6 +85,12 @@ ir::Expression Importer::value(const clang::Expr* source) {
 
 ir::Expression Importer::place(const clang::Expr* source) {
   ir::Expression imported = expression(source);
+  if (const auto* chosen = imported.as<ir::Swizzle>()) {
+    if (std::set(chosen->lanes().begin(), chosen->lanes().end()).size() != chosen->count) {
+      refuse(source->getExprLoc(),
+             "this writes to the padding of a swizzle: name the lanes to write");
+    }
+  }
   return ir::is_place(imported) ? std::move(imported) : in_temporary(std::move(imported));
 }
 
@@ -95,6 +101,7 @@ ir::Expression Importer::condition(const clang::Expr* source) {
 ir::Expression Importer::unlocated(const clang::Expr* source) {
   using clang::Stmt;
   using llvm::cast;
+  if (source->getType()->isBlockPointerType()) return block_value(source);
   switch (source->getStmtClass()) {
     case Stmt::IntegerLiteralClass:
     case Stmt::FloatingLiteralClass:
@@ -106,9 +113,8 @@ ir::Expression Importer::unlocated(const clang::Expr* source) {
       if (auto constant = folded(source)) return std::move(*constant);
       break;
     case Stmt::DeclRefExprClass:
-      if (const auto* named =
-              llvm::dyn_cast<clang::VarDecl>(cast<clang::DeclRefExpr>(source)->getDecl())) {
-        return ir::place_of(variable(named));
+      if (llvm::isa<clang::VarDecl>(cast<clang::DeclRefExpr>(source)->getDecl())) {
+        return reference(cast<clang::DeclRefExpr>(source));
       }
       if (auto enumerator = folded(source)) return std::move(*enumerator);
       break;
@@ -128,8 +134,11 @@ ir::Expression Importer::unlocated(const clang::Expr* source) {
     case Stmt::InitListExprClass: return initializer_list(cast<clang::InitListExpr>(source), false);
     case Stmt::ImplicitCastExprClass:
     case Stmt::CStyleCastExprClass: return this->cast(cast<clang::CastExpr>(source));
-    case Stmt::AsTypeExprClass:
-      return ir::reinterpret(type_of(source), value(cast<clang::AsTypeExpr>(source)->getSrcExpr()));
+    case Stmt::AsTypeExprClass: {
+      ir::Expression bits = value(cast<clang::AsTypeExpr>(source)->getSrcExpr());
+      if (bits.type->is_pointer()) bits = ir::convert(types_.scalar(Scalar::u64), std::move(bits));
+      return ir::reinterpret(type_of(source), std::move(bits));
+    }
     case Stmt::ConvertVectorExprClass:
       return ir::convert(type_of(source),
                          value(cast<clang::ConvertVectorExpr>(source)->getSrcExpr()));
@@ -168,6 +177,7 @@ ir::Expression Importer::cast(const clang::CastExpr* source) {
     case clang::CK_ArrayToPointerDecay: return ir::convert(type, ir::decay(types_, place(operand)));
     case clang::CK_NullToPointer:
     case clang::CK_ZeroToOCLOpaqueType: return ir::zero(type);
+    case clang::CK_IntToOCLSampler: return sampler(operand);
     case clang::CK_BooleanToSignedIntegral: {
       const ir::Type* wide = types_.scalar(Scalar::i32);
       return ir::convert(
@@ -339,8 +349,9 @@ ir::Expression Importer::swizzle(const clang::ExtVectorElementExpr* source) {
 
 ir::Expression Importer::call(const clang::CallExpr* source) {
   const clang::FunctionDecl* callee = source->getDirectCallee();
-  if (callee == nullptr) refuse(source->getBeginLoc(), "Koine has no blocks: call a function");
+  if (callee == nullptr) return block_call(source);
   const std::string name = callee->getNameAsString();
+  if (name == "enqueue_kernel" && callee->getBuiltinID() != 0) return enqueue_kernel(source);
   if (name.starts_with("__builtin_")) {
     if (name == "__builtin_expect") return value(source->getArg(0));
     if (auto constant = folded(source)) return std::move(*constant);
@@ -353,11 +364,13 @@ ir::Expression Importer::call(const clang::CallExpr* source) {
   std::vector<ir::Expression> operands;
   operands.reserve(source->getNumArgs());
   for (const clang::Expr* argument : source->arguments()) operands.push_back(value(argument));
+  // Clang makes a declaration of its own for each call of `to_global` and its kin.
   const clang::FunctionDecl* first = callee->getCanonicalDecl();
   const bool is_builtin =
-      !callee->isDefined() &&
-      (first->isImplicit() || context_.getSourceManager().isInSystemHeader(first->getLocation()));
+      !callee->isDefined() && (first->isImplicit() || first->getLocation().isInvalid() ||
+                               context_.getSourceManager().isInSystemHeader(first->getLocation()));
   if (is_builtin || origin_ != ir::Origin::user) {
+    if (auto special = opaque_call(source, name, operands)) return std::move(*special);
     return ir::builtin(name, type_of(source), std::move(operands));
   }
 

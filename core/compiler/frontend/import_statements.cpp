@@ -136,9 +136,11 @@ ir::Statement::Kind Importer::for_loop(const clang::ForStmt* source) {
 void Importer::append_declarations(const clang::DeclStmt* source, ir::Block& into) {
   for (const clang::Decl* declaration : source->decls()) {
     const auto* declared = llvm::dyn_cast<clang::VarDecl>(declaration);
-    if (declared == nullptr || declared->hasExternalStorage()) continue;
+    if (declared == nullptr) continue;
+    // Static variables come with their first use.
+    if (declared->hasGlobalStorage() && qualifiers(declared->getType()).space != ir::Space::local)
+      continue;
     ir::Variable* imported = variable(declared);
-    if (imported->is_static) continue;
     ir::Declare statement{imported};
     if (declared->hasInit())
       statement.value = initializer(declared->getInit(), imported->type, false);

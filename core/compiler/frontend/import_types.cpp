@@ -1,4 +1,5 @@
 #include <clang/AST/RecordLayout.h>
+#include <clang/Basic/SourceManager.h>
 
 #include "compiler/frontend/importer.hpp"
 #include "compiler/limits.hpp"
@@ -62,6 +63,8 @@ const ir::Type* Importer::type(clang::QualType clang_type, clang::SourceLocation
     if (enumeration->getDecl()->isComplete()) {
       imported = type(enumeration->getDecl()->getIntegerType(), where);
     }
+  } else if (canonical->isPipeType()) {
+    imported = types_.pointer(types_.scalar(Scalar::u64), {ir::Space::global});
   } else if (const auto* atomic = llvm::dyn_cast<clang::AtomicType>(canonical)) {
     imported = type(atomic->getValueType(), where);
   }
@@ -82,12 +85,14 @@ const ir::Type* Importer::builtin_type(const clang::BuiltinType* builtin,
     case clang::BuiltinType::Float16: return types_.scalar(Scalar::f16);
     case clang::BuiltinType::Float: return types_.scalar(Scalar::f32);
     case clang::BuiltinType::Double: return types_.scalar(Scalar::f64);
-    case clang::BuiltinType::OCLEvent: return types_.scalar(Scalar::u32);
+    case clang::BuiltinType::OCLEvent:
+    case clang::BuiltinType::OCLSampler: return types_.scalar(Scalar::u32);
+    case clang::BuiltinType::OCLClkEvent:
+    case clang::BuiltinType::OCLQueue:
+    case clang::BuiltinType::OCLReserveID: return types_.scalar(Scalar::u64);
     default: break;
   }
-  if (builtin->isImageType() || builtin->isSamplerT()) {
-    refuse(where, "Koine has no images or samplers: pass the pixels in a buffer");
-  }
+  if (builtin->isImageType()) return image_type(builtin, where);
   if (!builtin->isInteger() || context_.getTypeSize(builtin) > 64) return nullptr;
   const auto bits = static_cast<unsigned>(context_.getTypeSize(builtin));
   return types_.scalar(ir::integer_scalar(bits, builtin->isSignedInteger()));
@@ -95,8 +100,11 @@ const ir::Type* Importer::builtin_type(const clang::BuiltinType* builtin,
 
 const ir::Record* Importer::record(const clang::RecordDecl* declaration) {
   if (const ir::Record* known = records_.lookup(declaration->getCanonicalDecl())) return known;
-  ir::Record* imported =
-      program_.add_record({.name = name_of(declaration), .is_union = declaration->isUnion()});
+  // Such as `ndrange_t`, which the library must agree on.
+  const bool is_shared = context_.getSourceManager().isInSystemHeader(declaration->getLocation());
+  ir::Record* imported = is_shared ? program_.shared_record(name_of(declaration))
+                                   : program_.add_record({.name = name_of(declaration)});
+  imported->is_union = declaration->isUnion();
   records_[declaration->getCanonicalDecl()] = imported;
   declaration = declaration->getDefinition();
   if (declaration == nullptr) return imported;

@@ -45,7 +45,9 @@ class Importer {
   ir::Location location(clang::SourceLocation where);
   ir::Function* function(const clang::FunctionDecl* declaration, clang::SourceLocation use);
   void apply_attributes(const clang::FunctionDecl* declaration, ir::Function& function);
+  void import_body(const clang::Stmt* body, ir::Function& function);
   ir::Variable* variable(const clang::VarDecl* declaration);
+  ir::Expression reference(const clang::DeclRefExpr* source);
   ir::Variable* string_constant(const clang::StringLiteral* literal);
 
   // import_types.cpp
@@ -54,6 +56,31 @@ class Importer {
   const ir::Type* builtin_type(const clang::BuiltinType* builtin, clang::SourceLocation where);
   const ir::Record* record(const clang::RecordDecl* declaration);
   ir::Qualifiers qualifiers(clang::QualType clang_type) const;
+
+  // import_opaque.cpp
+  const ir::Type* image_type(const clang::BuiltinType* image, clang::SourceLocation where);
+  void describe_parameter(const clang::ParmVarDecl* declaration, ir::Variable& parameter);
+  ir::Expression sampler(const clang::Expr* flags);
+  std::optional<ir::Expression> opaque_call(const clang::CallExpr* source, const std::string& name,
+                                            std::vector<ir::Expression>& operands);
+  ir::Expression pipe_transfer(const std::string& name, std::vector<ir::Expression> operands);
+
+  // import_blocks.cpp
+  struct BlockLiteral {
+    const ir::Type* captures = nullptr;  ///< A record, which is the block's value.
+    ir::Function* function = nullptr;    ///< Takes each capture, then the block's parameters.
+    bool has_body = false;
+  };
+  const clang::BlockExpr* literal_behind(const clang::Expr* source);
+  BlockLiteral& block_literal(const clang::BlockExpr* source);
+  ir::Expression block_value(const clang::Expr* source);
+  void import_block_body(const clang::BlockExpr* source, clang::SourceLocation use);
+  ir::Expression block_call(const clang::CallExpr* source);
+  ir::Expression enqueue_kernel(const clang::CallExpr* source);
+  ir::Expression capture_profile(std::vector<ir::Expression> operands);
+  ir::Expression request_child(
+      const std::string& name, ir::Expression payload, std::vector<ir::Expression> operands,
+      const std::function<void(ir::Function& child, const ir::Expression& payload)>& define);
 
   // import_statements.cpp
   ir::Block block(const clang::Stmt* statement);
@@ -104,6 +131,11 @@ class Importer {
   llvm::StringMap<ir::Variable*> strings_;
   llvm::DenseMap<const char*, std::uint32_t> files_;
   llvm::DenseSet<const ir::Function*> unfinished_;
+  std::map<const clang::BlockExpr*, BlockLiteral> blocks_;
+  std::vector<const clang::BlockExpr*> enqueued_blocks_;  ///< Whose bodies may be yet to import.
+  std::vector<ir::Function*> children_;
+  /// The parameters that stand for the captures of the block in hand.
+  std::map<const clang::Decl*, ir::Variable*> captured_;
   ir::Function* current_ = nullptr;
   unsigned block_depth_ = 0;
   unsigned chain_depth_ = 0;

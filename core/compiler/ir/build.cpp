@@ -84,9 +84,9 @@ Expression swizzle(Types& types, Expression vector, std::span<const std::uint8_t
   Swizzle merged;
   const auto* inner = vector.as<Swizzle>();
   for (const std::uint8_t lane : lanes) {
-    // The padding of a swizzled 3-vector is undefined, so any lane will do.
+    // The padding of a swizzled 3-vector is undefined, so its neighbour will do.
     merged.chosen.at(merged.count++) =
-        inner != nullptr ? inner->chosen.at(lane % inner->count) : lane;
+        inner != nullptr ? inner->chosen.at(std::min<std::size_t>(lane, inner->count - 1U)) : lane;
   }
   const Type* type = types.number(vector.type->scalar, merged.count);
   return node(merged, type, inner != nullptr ? vector.take(0) : std::move(vector));

@@ -24,6 +24,12 @@ Variable* Program::ambient(const Ambient& meaning, std::string name, const Type*
   return variable;
 }
 
+Record* Program::shared_record(const std::string& name) {
+  Record*& record = shared_records_[name];
+  if (record == nullptr) record = add_record({.name = name});
+  return record;
+}
+
 Variable* Program::dynamic_local_block() {
   if (dynamic_local_block_ == nullptr) {
     dynamic_local_block_ = add_variable({.name = "koine_dynamic_local",

@@ -44,15 +44,18 @@ struct LocalStorage {
 
   auto operator<=>(const LocalStorage&) const = default;
 };
-/// The address of memory that Koine provides.
-enum class HiddenMemory : std::uint8_t {
+/// What Koine provides: the addresses of its memory, and the number of a launch.
+enum class Provided : std::uint8_t {
   print_buffer,
   program_variables,
   item_scratch,
-  group_scratch
+  group_scratch,
+  enqueue_buffer,
+  child_payload,
+  ticket
 };
 
-using Ambient = std::variant<RangeQuery, LocalStorage, HiddenMemory>;
+using Ambient = std::variant<RangeQuery, LocalStorage, Provided>;
 
 struct Variable {
   std::string name;
@@ -66,13 +69,16 @@ struct Variable {
   bool is_static = false;
   std::optional<Expression> initializer;  ///< Of a static variable.
   std::optional<Ambient> ambient;
-  std::string declared_type;  ///< Of a kernel's parameter, as the user wrote it.
+  /// Of a kernel's parameter: what its type alone does not tell the host.
+  std::optional<Parameter> declared_as;
+  const Type* packet = nullptr;  ///< Of a kernel's pipe.
 };
 
 struct Function {
   enum class Role : std::uint8_t {
     helper,
     kernel,       ///< An ordinary function too: entry points call it, and so may others.
+    child,        ///< A kernel that runs an enqueued block.
     entry_point,  ///< What the driver launches.
   };
   enum class Inlining : std::uint8_t { unspecified, always, never };
@@ -88,6 +94,7 @@ struct Function {
   Inlining inlining = Inlining::unspecified;
   Location where;
   std::optional<std::array<std::uint32_t, 3>> required_group_size;
+  std::uint32_t payload_words = 0;  ///< Of a child.
   /// An entry point may be launched with smaller groups than `required_group_size`.
   bool allows_short_groups = false;
   /// It calls a barrier or a collective itself, which all of a group must reach.
@@ -106,8 +113,9 @@ class Program {
   Types types;
   std::deque<Function> functions;
   std::deque<Record> records;
-  std::vector<Function*> kernels;  ///< In source order.
+  std::vector<Function*> kernels;  ///< In source order, then the children by number.
   std::vector<Function*> entry_points;
+  std::vector<std::uint32_t> samplers;  ///< As in `module::Module`.
   std::vector<std::string> files;
   /// Formats an error as the front end does, with the source line.
   std::function<std::string(Location, const std::string& message)> report;
@@ -123,6 +131,8 @@ class Program {
   Variable* add_temporary(Function& function, std::string name, const Type* type);
   /// The one variable that stands for `meaning`, made with this name and type if it is new.
   Variable* ambient(const Ambient& meaning, std::string name, const Type* type);
+  /// The record of this name that kernels and the library have in common; empty if it is new.
+  Record* shared_record(const std::string& name);
   /// The bytes of local memory whose size the launch gives: the only static `local` variable.
   Variable* dynamic_local_block();
   /// The one struct whose only field is this array.
@@ -141,6 +151,7 @@ class Program {
 
   std::map<Ambient, Variable*> ambients_;
   std::map<const Type*, Record*> boxes_;
+  std::map<std::string, Record*> shared_records_;
   Variable* dynamic_local_block_ = nullptr;
   std::map<std::pair<std::string, std::vector<const Type*>>, Function*> helpers_;
 };

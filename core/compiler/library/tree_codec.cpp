@@ -205,8 +205,7 @@ class TreeReader : public TreeFields<TreeReader> {
       case ir::Type::Kind::record: {
         std::string name;
         transfer(name);
-        ir::Record*& record = shared_.records_[name];
-        if (record == nullptr) record = shared_.program_.add_record({.name = name});
+        ir::Record* record = shared_.program_.shared_record(name);
         types_[number] = types.record(record);
         own_fields(*record);
       }

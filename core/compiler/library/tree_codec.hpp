@@ -25,7 +25,7 @@ class FunctionDecoder {
   friend class TreeReader;
 
   ir::Program& program_;
-  std::map<std::string, ir::Record*> records_;
+
   std::map<std::string, ir::Variable*> tables_;  ///< By their encoding: names may repeat.
 };
 

@@ -40,6 +40,7 @@ LaunchableKernel make_launchable(ir::Program& program, ir::Function& kernel, con
       .largest_group = locals.largest_group(),
       .local_size = locals.size(),
       .dynamic_local_size = locals.is_dynamic() ? locals.size() : 0,
+      .payload_words = kernel.payload_words,
   }};
   module::Kernel& description = launchable.description;
 
@@ -47,6 +48,8 @@ LaunchableKernel make_launchable(ir::Program& program, ir::Function& kernel, con
   if (target.has_hardware_threads && !description.observes_groups)
     whole.padded = dimensions_to_pad(kernel);
   description.entry_points = {whole, {.covers = Covers::region}};
+  if (kernel.role == ir::Function::Role::child)
+    description.entry_points = {{.covers = Covers::child_regions}};
   for (module::EntryPoint& entry : description.entry_points) {
     ir::Function& function = build_entry_point(program, kernel, locals, target, entry);
     program.entry_points.push_back(&function);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/ir/build.hpp"
+#include "module/enqueue.hpp"
 #include "support/formatted.hpp"
 
 namespace koine::compiler {
@@ -10,6 +11,8 @@ namespace {
 
 using Query = ir::RangeQuery::Kind;
 using Source = module::Slot::Source;
+
+constexpr std::size_t fixed_row_words = sizeof(module::ChildRow) / sizeof(std::uint64_t);
 
 bool holds_pointers(const ir::Type* type) {
   type = type->innermost();
@@ -30,7 +33,9 @@ class EntryBuilder {
         target_{target},
         entry_{entry},
         function_{program.add_function({
-            .name = kernel.name + (is_whole() ? "_whole" : "_region"),
+            .name = kernel.name + (is_whole()   ? "_whole"
+                                   : is_child() ? "_regions"
+                                                : "_region"),
             .result = types_.void_type(),
             .role = ir::Function::Role::entry_point,
             .required_group_size = kernel.required_group_size,
@@ -38,6 +43,9 @@ class EntryBuilder {
         })} {}
 
   ir::Function& build() {
+    if (is_child())
+      row_ = program_.add_variable(
+          "row", types_.pointer(types_.scalar(Scalar::u64), {ir::Space::global, true}));
     std::vector<ir::Expression> arguments;
     for (ir::Variable* parameter : kernel_.parameters) {
       const auto position = static_cast<std::uint32_t>(arguments.size());
@@ -47,12 +55,14 @@ class EntryBuilder {
     for (unsigned d = 0; d < entry_.padded.size(); ++d) {
       if (entry_.padded.at(d)) drop_padding(d);
     }
+    if (is_child()) find_row();
     function_.body.push_back(ir::evaluate(ir::call(&kernel_, std::move(arguments))));
     return function_;
   }
 
  private:
   bool is_whole() const { return entry_.covers == module::EntryPoint::Covers::whole_range; }
+  bool is_child() const { return entry_.covers == module::EntryPoint::Covers::child_regions; }
   bool has_buffer_handles() const { return target_.language == Target::Language::opencl_c; }
 
   ir::Variable* slot(Source source, std::uint32_t index, const std::string& name,
@@ -65,16 +75,70 @@ class EntryBuilder {
     return parameter;
   }
 
+  /// Something that differs from region to region: a parameter, or a word of a child's row.
+  ir::Expression region_slot(Source source, unsigned index, const std::string& name,
+                             Scalar scalar) {
+    if (!is_child()) return ir::value_of(slot(source, index, name, types_.scalar(scalar)));
+    const auto known = std::ranges::find_if(entry_.row, [&](module::Slot word) {
+      return word.source == source && word.index == index;
+    });
+    const auto position = static_cast<std::size_t>(known - entry_.row.begin());
+    if (known == entry_.row.end()) entry_.row.push_back({source, index});
+    return ir::convert(types_.scalar(scalar), row_word(fixed_row_words + position));
+  }
+
   ir::Expression range_slot(Source source, unsigned dimension, std::string_view name,
                             Scalar scalar) {
-    return ir::value_of(
-        slot(source, dimension, formatted("{}_{}", name, dimension), types_.scalar(scalar)));
+    return region_slot(source, dimension, formatted("{}_{}", name, dimension), scalar);
+  }
+
+  // Children.
+
+  ir::Expression word_count(std::size_t count) {
+    return ir::node(ir::Integer{count}, types_.scalar(Scalar::u32));
+  }
+  ir::Expression row_word(std::size_t position) {
+    return ir::load(ir::index(ir::value_of(row_), word_count(position)));
+  }
+  ir::Expression hardware_group() {
+    return ir::convert(types_.scalar(Scalar::u32), hardware("group", "get_group_id", 0));
+  }
+
+  /// The length of a row is known only once everything has been asked of it.
+  void find_row() {
+    const std::size_t payload_start = fixed_row_words + entry_.row.size();
+    ir::Expression table = ir::value_of(slot(Source::child_table, 0, "table", row_->type));
+    function_.body.push_back(ir::declare(
+        row_,
+        ir::builtin("koine_child_row", row_->type,
+                    ir::list(std::move(table), word_count(payload_start + kernel_.payload_words),
+                             hardware_group()))));
+    function_.body.push_back(ir::declare(
+        payload_,
+        ir::arithmetic(types_, ir::BinaryOp::add, ir::value_of(row_), word_count(payload_start))));
+  }
+
+  ir::Expression group_in_row(unsigned dimension) {
+    const auto word = [&](std::size_t offset) {
+      return ir::convert(types_.scalar(Scalar::u32), row_word(offset / sizeof(std::uint64_t)));
+    };
+    const std::array extents{offsetof(module::ChildRow, groups_x),
+                             offsetof(module::ChildRow, groups_y)};
+    ir::Expression id = ir::arithmetic(types_, ir::BinaryOp::subtract, hardware_group(),
+                                       word(offsetof(module::ChildRow, first_hardware_group)));
+    for (unsigned d = 0; d <= dimension && d < extents.size(); ++d) {
+      id = ir::arithmetic(types_, d == dimension ? ir::BinaryOp::remainder : ir::BinaryOp::divide,
+                          std::move(id), word(extents.at(d)));
+    }
+    return id;
   }
 
   // The user's arguments.
 
   ir::Expression argument(const ir::Variable& declared, std::uint32_t position) {
     const ir::Type* type = declared.type;
+    if (declared.declared_as && declared.declared_as->kind == Parameter::Kind::image)
+      return image(declared, position);
     const bool is_local = type->is_pointer() && type->pointee.space == ir::Space::local;
     if (is_local && target_.static_local_limit) {
       return in_dynamic_block(
@@ -92,6 +156,17 @@ class EntryBuilder {
     return bytes_after(type, std::move(value),
                        ir::value_of(slot(Source::slice_offset, position, declared.name + "_offset",
                                          types_.scalar(Scalar::u64))));
+  }
+
+  ir::Expression image(const ir::Variable& declared, std::uint32_t position) {
+    const std::vector<ir::Field>& parts = declared.type->record->fields;
+    ir::Expression pixels = argument({.name = declared.name, .type = parts[0].type}, position);
+    ir::Variable* shape =
+        slot(Source::image_shape, position, declared.name + "_shape", parts[1].type);
+    ir::Variable* textures =
+        slot(Source::image_textures, position, declared.name + "_textures", parts[2].type);
+    return ir::node(ir::Aggregate{}, declared.type, std::move(pixels), ir::value_of(shape),
+                    ir::value_of(textures));
   }
 
   /// OpenCL 1.2 has no parameters that are, or point to, stored pointers.
@@ -133,9 +208,23 @@ class EntryBuilder {
       return variable->type->is_array() ? ir::decay(types_, ir::place_of(variable))
                                         : ir::address_of(types_, ir::place_of(variable));
     }
-    const bool prints = ambient->ambient == ir::Ambient{ir::HiddenMemory::print_buffer};
-    return ir::value_of(slot(prints ? Source::print_buffer : Source::program_variables, 0,
-                             ambient->name, ambient->type));
+    return provided(std::get<ir::Provided>(*ambient->ambient), *ambient);
+  }
+
+  ir::Expression provided(ir::Provided what, const ir::Variable& ambient) {
+    const auto buffer = [&](Source source) {
+      return ir::convert(ambient.type,
+                         ir::value_of(slot(source, 0, ambient.name, passed_as(ambient.type))));
+    };
+    switch (what) {
+      case ir::Provided::print_buffer: return buffer(Source::print_buffer);
+      case ir::Provided::program_variables: return buffer(Source::program_variables);
+      case ir::Provided::enqueue_buffer: return buffer(Source::enqueue_buffer);
+      case ir::Provided::ticket: return region_slot(Source::ticket, 0, "ticket", Scalar::u32);
+      case ir::Provided::child_payload:
+        return ir::value_of(payload_ = program_.add_variable(ambient.name, ambient.type));
+      default: ir::report_bug("scratch has no storage");
+    }
   }
 
   // The range.
@@ -150,7 +239,9 @@ class EntryBuilder {
                            ir::list(ir::constant(word, dimension)));
   }
   ir::Expression thread(unsigned d) { return hardware("thread", "get_local_id", d); }
-  ir::Expression group(unsigned d) { return hardware("group", "get_group_id", d); }
+  ir::Expression group(unsigned d) {
+    return is_child() ? group_in_row(d) : hardware("group", "get_group_id", d);
+  }
   ir::Expression groups(unsigned d) { return hardware("groups", "get_num_groups", d); }
   ir::Expression threads(unsigned d) {
     ir::Expression actual = hardware("threads", "get_local_size", d);
@@ -170,8 +261,7 @@ class EntryBuilder {
   ir::Expression in_region(ir::RangeQuery query) {
     const unsigned d = query.dimension;
     switch (query.kind) {
-      case Query::work_dim:
-        return ir::value_of(slot(Source::work_dim, 0, "work_dim", types_.scalar(Scalar::u32)));
+      case Query::work_dim: return region_slot(Source::work_dim, 0, "work_dim", Scalar::u32);
       case Query::global_size:
         return range_slot(Source::global_size, d, "global_size", Scalar::u64);
       case Query::global_offset:
@@ -233,6 +323,8 @@ class EntryBuilder {
   ir::Function& function_;
   std::map<std::pair<Source, std::uint32_t>, ir::Variable*> slots_;
   std::array<ir::Variable*, 3> global_ids_{};
+  ir::Variable* row_ = nullptr;
+  ir::Variable* payload_ = nullptr;
 };
 
 }  // namespace

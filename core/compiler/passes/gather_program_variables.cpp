@@ -69,7 +69,7 @@ ir::Function* gather_program_variables(ir::Program& program, module::Module& mod
     functions.push_back(initializer);
   }
   ir::Variable* buffer =
-      program.ambient(ir::HiddenMemory::program_variables, "variables",
+      program.ambient(ir::Provided::program_variables, "variables",
                       program.types.pointer(program.types.record(block), {ir::Space::global}));
   for (ir::Function* function : functions) {
     ir::for_each_expression(function->body, [&](ir::Expression& expression) {

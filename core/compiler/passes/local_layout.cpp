@@ -25,9 +25,9 @@ LocalLayout::LocalLayout(ir::Program& program, const ir::Function& kernel, const
     ir::Variable variable;
     if (const auto* declared = std::get_if<ir::LocalStorage>(&*pointer->ambient)) {
       variable = *declared->variable;
-    } else if (pointer->ambient == ir::Ambient{ir::HiddenMemory::group_scratch}) {
+    } else if (pointer->ambient == ir::Ambient{ir::Provided::group_scratch}) {
       variable = scratch(pointer, group_scratch_words);
-    } else if (pointer->ambient == ir::Ambient{ir::HiddenMemory::item_scratch}) {
+    } else if (pointer->ambient == ir::Ambient{ir::Provided::item_scratch}) {
       const auto& required = kernel.required_group_size;
       largest_group_ =
           required ? (*required)[0] * (*required)[1] * (*required)[2] : usual_largest_group;

@@ -90,7 +90,7 @@ void move_constants_to_global(ir::Program& program) {
     ir::for_each_variable(*function, [&](ir::Variable* variable) {
       const ir::Type* type = mover.moved(variable->type);
       // Nothing could write what the kernel's `constant` pointer saw.
-      variable->is_restrict |= type != variable->type && !variable->declared_type.empty();
+      variable->is_restrict |= type != variable->type && variable->declared_as.has_value();
       variable->type = type;
     });
   }

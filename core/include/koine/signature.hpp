@@ -41,16 +41,39 @@ struct Record {
   std::vector<Field> fields;
 };
 
+enum class ImageKind : std::uint8_t {
+  image_1d,
+  image_1d_buffer,
+  image_1d_array,
+  image_2d,
+  image_2d_array,
+  image_3d,
+  image_2d_depth,
+  image_2d_array_depth
+};
+
 struct Parameter {
-  enum class Kind : std::uint8_t { value, global_pointer, constant_pointer, local_pointer };
+  enum class Kind : std::uint8_t {
+    value,
+    global_pointer,
+    constant_pointer,
+    local_pointer,
+    image,
+    sampler,
+    pipe,
+    queue
+  };
 
   std::string name;
   Kind kind = Kind::value;
-  Type type;             ///< Of the value, or of what the pointer points to (arrays flattened).
+  Type type;  ///< Of the value, a packet, or what the pointer points to (arrays flattened).
   std::string spelling;  ///< The type as declared, without qualifiers: `real*`.
   bool is_const = false;
   bool is_volatile = false;
   bool is_restrict = false;
+  ImageKind image_kind = ImageKind::image_2d;
+  bool is_read = true;     ///< False for a `write_only` image or pipe.
+  bool is_written = true;  ///< False for a `read_only` one.
 };
 
 struct Signature {
