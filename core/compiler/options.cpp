@@ -27,6 +27,14 @@ Standard parse_standard(std::string name) {
   return static_cast<Standard>(found - names.begin());
 }
 
+std::uint32_t parse_items_per_thread(const std::string& digits) {
+  constexpr std::uint32_t most = 16;
+  for (std::uint32_t count = 1; count <= most; ++count) {
+    if (digits == std::to_string(count)) return count;
+  }
+  refuse_option(formatted("a thread can run from 1 to {} work-items, not '{}'", most, digits));
+}
+
 /// False if `word` is not one of the options that only set a flag.
 bool set_flag(std::string_view word, Options& options) {
   struct Flag {
@@ -34,7 +42,7 @@ bool set_flag(std::string_view word, Options& options) {
     bool Options::* member;
     bool value;
   };
-  static constexpr std::array<Flag, 13> flags{{
+  static constexpr std::array<Flag, 11> flags{{
       {"-cl-opt-disable", &Options::optimize, false},
       {"-g", &Options::debug_info, true},
       {"-lineinfo", &Options::line_info, true},
@@ -45,8 +53,7 @@ bool set_flag(std::string_view word, Options& options) {
       {"-cl-unsafe-math-optimizations", &Options::unsafe_math, true},
       {"-cl-finite-math-only", &Options::finite_math, true},
       {"-cl-fast-relaxed-math", &Options::fast_math, true},
-      {"-koine-no-coarsening", &Options::coarsen, false},
-      {"-koine-force-coarsening", &Options::force_coarsening, true},
+
       {"-koine-dump-passes", &Options::dump_passes, true},
   }};
   const auto* flag = std::ranges::find(flags, word, &Flag::word);
@@ -74,6 +81,7 @@ bool is_hint(std::string_view word) {
 
 Options parse_options(std::span<const std::string> words) {
   constexpr std::string_view standard_flag = "-cl-std=";
+  constexpr std::string_view items_flag = "-koine-items-per-thread=";
   Options options;
   for (auto next = words.begin(); next != words.end(); ++next) {
     const std::string& word = *next;
@@ -85,6 +93,8 @@ Options parse_options(std::span<const std::string> words) {
       options.front_end.push_back(word.size() == 2 ? *next : word.substr(2));
     } else if (word.starts_with(standard_flag)) {
       options.standard = parse_standard(word.substr(standard_flag.size()));
+    } else if (word.starts_with(items_flag)) {
+      options.items_per_thread = parse_items_per_thread(word.substr(items_flag.size()));
     } else if (word == "-w" || word == "-cl-single-precision-constant" ||
                (word.starts_with("-W") && word.find(',') == std::string::npos)) {
       options.front_end.push_back(word);

@@ -23,8 +23,8 @@ struct Options {
   bool unsafe_math = false;
   bool finite_math = false;
   bool fast_math = false;  ///< `-cl-fast-relaxed-math`; it sets the three above too.
-  bool coarsen = true;
-  bool force_coarsening = false;
+  /// Wherever it is safe, and for ranges of any size. Unset: as many as pay.
+  std::optional<std::uint32_t> items_per_thread;
   bool dump_passes = false;
 };
 

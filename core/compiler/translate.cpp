@@ -55,7 +55,7 @@ class Translation {
     if (!is_cpp()) lower_generic_pointers();  // While `local` arrays are plainly not null.
     hoist_local_variables(program_);
     pass_ambient_variables(program_);
-    std::vector<LaunchableKernel> kernels = add_entry_points(program_, target_);
+    std::vector<LaunchableKernel> kernels = add_entry_points(program_, target_, options_);
     lower_builtins();  // Entry points ask the hardware where they are.
     dump("memory and entry points");
 

@@ -51,6 +51,12 @@ Variable* variable_of(const Expression& expression) {
   return reference != nullptr ? reference->variable : nullptr;
 }
 
+Variable* enclosing_variable(const Expression& place) {
+  const Expression& whole = whole_object(place);
+  if (whole.is<Index>() && whole[0].is<Decay>()) return enclosing_variable(whole[0][0]);
+  return variable_of(whole);
+}
+
 bool is_literal(const Expression& expression) {
   if (expression.is<Splat>()) return is_literal(expression[0]);
   return expression.is<Integer>() || expression.is<Real>() || expression.is<Zero>();

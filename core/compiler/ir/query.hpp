@@ -15,6 +15,8 @@ Qualifiers qualifiers_of(const Expression& place);
 
 /// The variable that a place names, or whose value a `Load` gives; null for anything else.
 Variable* variable_of(const Expression& expression);
+/// The variable that a place is all or part of; null if a pointer leads to it.
+Variable* enclosing_variable(const Expression& place);
 bool is_literal(const Expression& expression);
 /// A literal, or part or all of a variable that is not volatile: repeating it costs nothing.
 bool is_trivial(const Expression& value);

@@ -4,6 +4,13 @@
 #include <unordered_set>
 
 namespace koine::compiler::ir {
+namespace {
+
+void substitute(Variable*& variable, const Renaming& renaming) {
+  if (const auto found = renaming.find(variable); found != renaming.end()) variable = found->second;
+}
+
+}  // namespace
 
 void for_each_child(Statement& statement, const ExpressionVisitor& on_expression,
                     const BlockVisitor& on_block) {
@@ -114,12 +121,15 @@ std::vector<Variable*> static_variables(const std::vector<Function*>& functions)
 
 void rename(Expression& root, const Renaming& renaming) {
   for_each_expression(root, [&](Expression& expression) {
-    auto* reference = expression.as<Reference>();
-    if (reference == nullptr) return;
-    if (const auto found = renaming.find(reference->variable); found != renaming.end()) {
-      reference->variable = found->second;
-    }
+    if (auto* reference = expression.as<Reference>()) substitute(reference->variable, renaming);
   });
+}
+
+void rename(Block& block, const Renaming& renaming) {
+  for_each_statement(block, [&](Statement& statement) {
+    if (auto* declaration = statement.as<Declare>()) substitute(declaration->variable, renaming);
+  });
+  for_each_root(block, [&](Expression& root) { rename(root, renaming); });
 }
 
 Function& clone(Program& program, const Function& function) {
@@ -129,7 +139,7 @@ Function& clone(Program& program, const Function& function) {
     Variable*& renewed = renaming[variable];
     variable = renewed = program.add_variable(*variable);
   });
-  for_each_root(copy.body, [&](Expression& root) { rename(root, renaming); });
+  rename(copy.body, renaming);
   return copy;
 }
 

@@ -38,6 +38,7 @@ std::vector<Variable*> static_variables(const std::vector<Function*>& functions)
 /// Substitutes variables for others, in declarations and references.
 using Renaming = std::map<const Variable*, Variable*>;
 void rename(Expression& root, const Renaming& renaming);
+void rename(Block& block, const Renaming& renaming);
 /// A copy of `function` with variables of its own.
 Function& clone(Program& program, const Function& function);
 

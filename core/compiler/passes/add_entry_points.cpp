@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "compiler/passes/entry_builder.hpp"
+#include "compiler/passes/interleave_work_items.hpp"
+#include "compiler/passes/plan_coarsening.hpp"
 
 namespace koine::compiler {
 namespace {
@@ -20,53 +22,90 @@ bool observes_groups(const ir::Function& kernel) {
          });
 }
 
-/// Testing a dimension that the kernel never asks about would cost every launch for a rare case.
-std::array<bool, 3> dimensions_to_pad(const ir::Function& kernel) {
-  std::array<bool, 3> padded{true, false, false};
-  for (const ir::Variable* parameter : kernel.parameters) {
-    const auto* query =
-        parameter->ambient ? std::get_if<ir::RangeQuery>(&*parameter->ambient) : nullptr;
-    if (query != nullptr && query->kind == Query::global_id) padded.at(query->dimension) = true;
-  }
-  return padded;
+/// The parameter through which a kernel learns its global id in that dimension; null if it never
+/// asks.
+ir::Variable* global_id_of(const ir::Function& kernel, unsigned dimension) {
+  const auto found =
+      std::ranges::find(kernel.parameters, ir::Ambient{ir::RangeQuery{Query::global_id, dimension}},
+                        &ir::Variable::ambient);
+  return found != kernel.parameters.end() ? *found : nullptr;
 }
 
-LaunchableKernel make_launchable(ir::Program& program, ir::Function& kernel, const Target& target) {
+class KernelEntries {
+ public:
+  KernelEntries(ir::Program& program, ir::Function& kernel, const Target& target)
+      : program_{program}, kernel_{kernel}, target_{target}, locals_{program, kernel, target} {
+    launchable_.description = {
+        .observes_groups = observes_groups(kernel),
+        .largest_group = locals_.largest_group(),
+        .local_size = locals_.size(),
+        .dynamic_local_size = locals_.is_dynamic() ? locals_.size() : 0,
+        .payload_words = kernel.payload_words,
+    };
+  }
+
+  LaunchableKernel add_all(const Options& options) && {
+    if (kernel_.role == ir::Function::Role::child) {
+      add({.covers = Covers::child_regions});
+      return std::move(launchable_);
+    }
+    const bool ignores_groups = !launchable_.description.observes_groups;
+    if (ignores_groups) add_coarsened(options);
+    add(whole_range(ignores_groups && target_.has_hardware_threads));
+    add({.covers = Covers::region});
+    return std::move(launchable_);
+  }
+
+ private:
   using Covers = module::EntryPoint::Covers;
-  const LocalLayout locals{program, kernel, target};
-  LaunchableKernel launchable{{
 
-      .observes_groups = observes_groups(kernel),
-      .largest_group = locals.largest_group(),
-      .local_size = locals.size(),
-      .dynamic_local_size = locals.is_dynamic() ? locals.size() : 0,
-      .payload_words = kernel.payload_words,
-  }};
-  module::Kernel& description = launchable.description;
-
-  module::EntryPoint whole{.covers = Covers::whole_range};
-  if (target.has_hardware_threads && !description.observes_groups)
-    whole.padded = dimensions_to_pad(kernel);
-  description.entry_points = {whole, {.covers = Covers::region}};
-  if (kernel.role == ir::Function::Role::child)
-    description.entry_points = {{.covers = Covers::child_regions}};
-  for (module::EntryPoint& entry : description.entry_points) {
-    ir::Function& function = build_entry_point(program, kernel, locals, target, entry);
-    program.entry_points.push_back(&function);
-    launchable.entry_points.push_back(&function);
+  /// Testing a dimension that the kernel never asks about would cost every launch for a rare case.
+  module::EntryPoint whole_range(bool is_padded) const {
+    module::EntryPoint entry{.covers = Covers::whole_range};
+    if (is_padded)
+      entry.padded = {true, global_id_of(kernel_, 1) != nullptr,
+                      global_id_of(kernel_, 2) != nullptr};
+    return entry;
   }
-  return launchable;
-}
+
+  void add_coarsened(const Options& options) {
+    ir::Variable* id = global_id_of(kernel_, 0);
+    const Coarsening plan =
+        id != nullptr ? plan_coarsening(kernel_, target_, options) : Coarsening{};
+    if (plan.items_per_thread == 1) return;
+    ir::Function* interleaved = interleave_work_items(program_, kernel_, id, plan.items_per_thread);
+    if (interleaved == nullptr) return;
+    module::EntryPoint entry = whole_range(true);
+    entry.items_per_thread = plan.items_per_thread;
+    entry.least_items = plan.least_items;
+    add(std::move(entry), interleaved);
+  }
+
+  void add(module::EntryPoint entry, ir::Function* interleaved = nullptr) {
+    ir::Function& function =
+        build_entry_point(program_, {kernel_, interleaved, locals_}, target_, entry);
+    program_.entry_points.push_back(&function);
+    launchable_.entry_points.push_back(&function);
+    launchable_.description.entry_points.push_back(std::move(entry));
+  }
+
+  ir::Program& program_;
+  ir::Function& kernel_;
+  const Target& target_;
+  LocalLayout locals_;
+  LaunchableKernel launchable_;
+};
 
 }  // namespace
 
-std::vector<LaunchableKernel> add_entry_points(ir::Program& program, const Target& target) {
+std::vector<LaunchableKernel> add_entry_points(ir::Program& program, const Target& target,
+                                               const Options& options) {
   std::vector<LaunchableKernel> kernels;
   kernels.reserve(program.kernels.size());
   for (ir::Function* kernel : program.kernels) {
     // Only then does the vendor's compiler see what each entry point knows.
     kernel->inlining = ir::Function::Inlining::always;
-    kernels.push_back(make_launchable(program, *kernel, target));
+    kernels.push_back(KernelEntries{program, *kernel, target}.add_all(options));
   }
   return kernels;
 }

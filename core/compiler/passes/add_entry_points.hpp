@@ -16,6 +16,7 @@ struct LaunchableKernel {
 
 /// Makes the functions that the driver launches. Each receives the kernel's arguments and the
 /// hidden parameters it needs, gives the ambient variables their values, and calls the kernel.
-std::vector<LaunchableKernel> add_entry_points(ir::Program& program, const Target& target);
+std::vector<LaunchableKernel> add_entry_points(ir::Program& program, const Target& target,
+                                               const Options& options);
 
 }  // namespace koine::compiler

@@ -24,21 +24,20 @@ bool holds_pointers(const ir::Type* type) {
 
 class EntryBuilder {
  public:
-  EntryBuilder(ir::Program& program, ir::Function& kernel, const LocalLayout& locals,
-               const Target& target, module::EntryPoint& entry)
+  EntryBuilder(ir::Program& program, const EntryWork& work, const Target& target,
+               module::EntryPoint& entry)
       : program_{program},
         types_{program.types},
-        kernel_{kernel},
-        locals_{locals},
+        kernel_{work.kernel},
+        interleaved_{work.interleaved},
+        locals_{work.locals},
         target_{target},
         entry_{entry},
         function_{program.add_function({
-            .name = kernel.name + (is_whole()   ? "_whole"
-                                   : is_child() ? "_regions"
-                                                : "_region"),
+            .name = kernel_.name + suffix(),
             .result = types_.void_type(),
             .role = ir::Function::Role::entry_point,
-            .required_group_size = kernel.required_group_size,
+            .required_group_size = kernel_.required_group_size,
             .allows_short_groups = !is_whole(),
         })} {}
 
@@ -56,13 +55,19 @@ class EntryBuilder {
       if (entry_.padded.at(d)) drop_padding(d);
     }
     if (is_child()) find_row();
-    function_.body.push_back(ir::evaluate(ir::call(&kernel_, std::move(arguments))));
+    function_.body.push_back(interleaved_ != nullptr
+                                 ? several_items(arguments)
+                                 : ir::evaluate(ir::call(&kernel_, std::move(arguments))));
     return function_;
   }
 
  private:
   bool is_whole() const { return entry_.covers == module::EntryPoint::Covers::whole_range; }
   bool is_child() const { return entry_.covers == module::EntryPoint::Covers::child_regions; }
+  std::string suffix() const {
+    if (interleaved_ != nullptr) return formatted("_by_{}", entry_.items_per_thread);
+    return is_whole() ? "_whole" : is_child() ? "_regions" : "_region";
+  }
   bool has_buffer_handles() const { return target_.language == Target::Language::opencl_c; }
 
   ir::Variable* slot(Source source, std::uint32_t index, const std::string& name,
@@ -297,14 +302,42 @@ class EntryBuilder {
     }
   }
 
+  /// Of the thread's first work-item. Its others have the same local id in the following groups.
   ir::Expression whole_range_id(unsigned d) {
-    if (!target_.has_hardware_threads) return hardware("", "get_global_id", d);
+    const std::uint32_t items = d == 0 ? entry_.items_per_thread : 1;
+    if (!target_.has_hardware_threads && !entry_.padded.at(d))
+      return hardware("", "get_global_id", d);
     ir::Variable*& id = global_ids_.at(d);
     if (id == nullptr) {
       id = program_.add_variable(formatted("global_id_{}", d), types_.scalar(Scalar::u32));
-      function_.body.push_back(ir::declare(id, plus(times(group(d), threads(d)), thread(d))));
+      ir::Expression first_group = items == 1 ? group(d) : times(group(d), word_count(items));
+      function_.body.push_back(ir::declare(
+          id, ir::convert(id->type, plus(times(std::move(first_group), threads(d)), thread(d)))));
     }
     return ir::value_of(id);
+  }
+
+  /// Together if they all lie in the range; at its ragged end, one after another.
+  ir::Statement several_items(const std::vector<ir::Expression>& arguments) {
+    ir::Variable* id = global_ids_[0];
+    const auto id_of = [&](std::uint32_t item) {
+      return plus(ir::value_of(id), times(threads(0), word_count(item)));
+    };
+    const auto is_in_range = [&](ir::Expression item) {
+      return ir::compare(types_, ir::BinaryOp::less, std::move(item),
+                         in_whole_range({Query::global_size, 0}));
+    };
+    std::vector<ir::Expression> all = arguments;
+    for (std::uint32_t item = 1; item < entry_.items_per_thread; ++item) {
+      all.push_back(ir::convert(types_.scalar(Scalar::u64), id_of(item)));
+    }
+    ir::Loop rest{.condition = is_in_range(ir::value_of(id)),
+                  .step = ir::assign(ir::place_of(id), plus(ir::value_of(id), threads(0))),
+                  .body = {ir::evaluate(ir::call(&kernel_, arguments))},
+                  .unroll = 1};
+    return {ir::If{is_in_range(id_of(entry_.items_per_thread - 1)),
+                   {ir::evaluate(ir::call(interleaved_, std::move(all)))},
+                   {{std::move(rest)}}}};
   }
 
   void drop_padding(unsigned d) {
@@ -317,6 +350,7 @@ class EntryBuilder {
   ir::Program& program_;
   ir::Types& types_;
   ir::Function& kernel_;
+  ir::Function* interleaved_;
   const LocalLayout& locals_;
   const Target& target_;
   module::EntryPoint& entry_;
@@ -329,10 +363,9 @@ class EntryBuilder {
 
 }  // namespace
 
-ir::Function& build_entry_point(ir::Program& program, ir::Function& kernel,
-                                const LocalLayout& locals, const Target& target,
+ir::Function& build_entry_point(ir::Program& program, const EntryWork& work, const Target& target,
                                 module::EntryPoint& entry) {
-  return EntryBuilder{program, kernel, locals, target, entry}.build();
+  return EntryBuilder{program, work, target, entry}.build();
 }
 
 }  // namespace koine::compiler

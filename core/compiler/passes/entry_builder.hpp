@@ -7,9 +7,15 @@
 
 namespace koine::compiler {
 
-/// The function that launches `kernel` under the conditions in `entry`, whose slots it fills in.
-ir::Function& build_entry_point(ir::Program& program, ir::Function& kernel,
-                                const LocalLayout& locals, const Target& target,
+/// What an entry point runs.
+struct EntryWork {
+  ir::Function& kernel;
+  ir::Function* interleaved;  ///< Several work-items of it; null if a thread runs one.
+  const LocalLayout& locals;
+};
+
+/// The function that launches the work under the conditions in `entry`, whose slots it fills in.
+ir::Function& build_entry_point(ir::Program& program, const EntryWork& work, const Target& target,
                                 module::EntryPoint& entry);
 
 }  // namespace koine::compiler

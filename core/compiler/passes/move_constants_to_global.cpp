@@ -14,20 +14,13 @@ bool has_constant_argument(const ir::Function* kernel) {
   });
 }
 
-/// The variable that a place lies in, if no pointer leads to it.
-ir::Variable* enclosing_variable(const ir::Expression& place) {
-  const ir::Expression& whole = ir::whole_object(place);
-  if (whole.is<ir::Index>() && whole[0].is<ir::Decay>()) return enclosing_variable(whole[0][0]);
-  return ir::variable_of(whole);
-}
-
 class ConstantMover {
  public:
   explicit ConstantMover(ir::Types& types) : types_{types} {}
 
   void move_escaping_tables(ir::Expression& expression, bool is_indexed = false) {
     if (expression.is<ir::AddressOf>() || (expression.is<ir::Decay>() && !is_indexed)) {
-      ir::Variable* table = enclosing_variable(expression[0]);
+      ir::Variable* table = ir::enclosing_variable(expression[0]);
       if (table != nullptr && table->qualifiers.space == ir::Space::constant) {
         table->qualifiers.space = ir::Space::global;
       }
