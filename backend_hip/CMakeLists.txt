@@ -1,1 +1,2 @@
+koine_add_backend(hip api.cpp backend.cpp)
 add_subdirectory(compiler)

@@ -1,1 +1,2 @@
+koine_add_backend(opencl api.cpp backend.cpp memory.cpp program.cpp stream.cpp)
 add_subdirectory(compiler)

@@ -1,6 +1,8 @@
 #include "support/os/thread.hpp"
 
 #include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
 
 #include <exception>
 #include <system_error>
@@ -33,6 +35,15 @@ void run_with_stack(std::size_t bytes, const std::function<void()>& work) {
   }
   ::pthread_join(thread, nullptr);
   if (job.thrown) std::rethrow_exception(job.thrown);
+}
+
+bool is_main_thread() { return ::gettid() == ::getpid(); }
+
+int process_id() { return ::getpid(); }
+
+unsigned usable_processors() {
+  cpu_set_t allowed;
+  return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 }  // namespace koine::os

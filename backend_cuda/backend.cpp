@@ -1,0 +1,89 @@
+// Finds NVIDIA's driver and describes its devices.
+
+#include "api.hpp"
+#include "runtime/backend/stream_device.hpp"
+
+namespace koine::backend {
+namespace cuda {
+namespace {
+
+std::unique_ptr<Device> describe(const Api& api, int ordinal) {
+  constexpr std::string_view doing = "describe a device";
+  CUdevice handle = 0;
+  api.call(doing, api.get_device, &handle, ordinal);
+  const auto attribute = [&](CUdevice_attribute name) {
+    int value = 0;
+    api.call(doing, api.get_device_attribute, &value, name, handle);
+    return static_cast<std::uint32_t>(value);
+  };
+  std::array<char, 256> name{};
+  api.call(doing, api.get_device_name, name.data(), static_cast<int>(name.size() - 1), handle);
+  std::size_t memory_size = 0;
+  api.call(doing, api.get_device_memory, &memory_size, handle);
+  int version = 0;
+  api.call(doing, api.get_version, &version);
+
+  const std::string architecture =
+      formatted("sm_{}{}", attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+                attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+  Sharing sharing = Sharing::none;
+  if (attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0) {
+    const bool has_atomics = attribute(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED) != 0;
+    sharing = has_atomics ? Sharing::atomics : Sharing::fine;
+  } else if (attribute(CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY) != 0) {
+    sharing = Sharing::coarse;
+  }
+
+  auto device =
+      std::make_unique<StreamDevice<Api>>(api, ordinal, attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE));
+  device->info = {
+      .name = name.data(),
+      .type = DeviceInfo::Type::gpu,
+      .vendor = "NVIDIA",
+      .architecture = architecture,
+      .driver_version = formatted("CUDA {}.{}", version / 1000, version % 1000 / 10),
+      .target = "cuda:" + architecture,
+      .compute_units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+      .clock_mhz = attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000,
+      .max_group_size = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+      .max_group_shape = {attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
+                          attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
+                          attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
+      .memory_size = memory_size,
+      .max_buffer_size = memory_size,
+      .local_memory_size = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+      .cache_size = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
+      .has_fp16 = true,
+      .has_fp64 = true,
+      .sharing = sharing};
+  device->traits = {.max_groups = {attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
+                                   attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
+                                   attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
+                    .max_items = {UINT64_MAX, UINT64_MAX, UINT64_MAX},
+                    .max_total_groups = UINT64_MAX,
+                    .native_features = {"generic address space", "C11 atomics", "sub-groups"}};
+  return device;
+}
+
+void discover(Discovery& found) {
+  const os::SharedLibrary library{"KOINE_CUDA_LIBRARY", {"libcuda.so.1", "libcuda.so"}};
+  if (!library) {
+    found.problem = library.explain_absence("NVIDIA's driver");
+    return;
+  }
+  found.library = library.path();
+  static const Api& api = *new Api{library};
+  api.call("start CUDA", api.init, 0U);
+  int count = 0;
+  api.call("count devices", api.count_devices, &count);
+  if (count == 0) found.problem = "the driver finds no GPU; check CUDA_VISIBLE_DEVICES";
+  found.add_each(count, [](int ordinal) { return describe(api, ordinal); });
+}
+
+}  // namespace
+}  // namespace cuda
+
+extern const Backend cuda_backend{
+    "cuda", cuda::discover, {"KOINE_NVRTC_LIBRARY", "CUDA_HOME", "CUDA_PATH"}};
+
+}  // namespace koine::backend

@@ -1,0 +1,84 @@
+// Finds AMD's runtime and describes its devices.
+
+#include "api.hpp"
+#include "runtime/backend/stream_device.hpp"
+#include "support/environment.hpp"
+
+namespace koine::backend {
+namespace hip {
+namespace {
+
+std::vector<std::string> library_names() {
+  std::vector<std::string> names{"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                                 "libamdhip64.so"};
+  names.push_back(environment("ROCM_PATH").value_or("/opt/rocm") + "/lib/libamdhip64.so");
+  return names;
+}
+
+std::unique_ptr<Device> describe(const Api& api, int ordinal) {
+  hipDeviceProp_t gpu{};
+  api.call("describe a device", api.get_properties, &gpu, ordinal);
+  int version = 0;
+  api.call("describe a device", api.get_version, &version);
+  const auto count = [](int value) { return static_cast<std::uint32_t>(value); };
+  // Code built without the settings after the colon runs under all of them.
+  const std::string full_name = gpu.gcnArchName;
+  const std::string architecture = full_name.substr(0, full_name.find(':'));
+  // Without demand paging, managed memory is host memory that the GPU reaches over the bus.
+  const Sharing sharing = gpu.concurrentManagedAccess != 0 ? Sharing::fine : Sharing::coarse;
+
+  auto device = std::make_unique<StreamDevice<Api>>(api, ordinal, count(gpu.warpSize));
+  device->info = {
+      .name = gpu.name[0] != '\0' ? gpu.name : "AMD " + architecture,
+      .type = DeviceInfo::Type::gpu,
+      .vendor = "AMD",
+      .architecture = architecture,
+      .driver_version = formatted("HIP {}.{}", version / 10000000, version / 100000 % 100),
+      .target = "hip:" + architecture,
+      .compute_units = count(gpu.multiProcessorCount),
+      .clock_mhz = count(gpu.clockRate) / 1000,
+      .max_group_size = count(gpu.maxThreadsPerBlock),
+      .max_group_shape = {count(gpu.maxThreadsDim[0]), count(gpu.maxThreadsDim[1]),
+                          count(gpu.maxThreadsDim[2])},
+      .memory_size = gpu.totalGlobalMem,
+      .max_buffer_size = gpu.totalGlobalMem,
+      .local_memory_size = gpu.sharedMemPerBlock,
+      .cache_size = count(gpu.l2CacheSize),
+      .has_fp16 = true,
+      .has_fp64 = true,
+      .sharing = sharing};
+  device->traits = {.max_groups = {count(gpu.maxGridSize[0]), count(gpu.maxGridSize[1]),
+                                   count(gpu.maxGridSize[2])},
+                    .max_items = {UINT32_MAX, UINT32_MAX, UINT32_MAX},
+                    .max_total_groups = INT32_MAX,
+                    .native_features = {"generic address space", "C11 atomics", "sub-groups"}};
+  return device;
+}
+
+void discover(Discovery& found) {
+  const os::SharedLibrary library{"KOINE_HIP_LIBRARY", library_names()};
+  if (!library) {
+    found.problem = library.explain_absence("AMD's HIP runtime");
+    return;
+  }
+  found.library = library.path();
+  static const Api& api = *new Api{library};
+  int count = 0;
+  const hipError_t status = api.count_devices(&count);
+  if (status == hipErrorNoDevice || (status == hipSuccess && count == 0)) {
+    found.problem =
+        "the runtime finds no AMD GPU; if there is one, check that this user may open /dev/kfd";
+    return;
+  }
+  api.check(status, "start HIP", api.count_devices.name());
+  api.call("start HIP", api.init, 0U);
+  found.add_each(count, [](int ordinal) { return describe(api, ordinal); });
+}
+
+}  // namespace
+}  // namespace hip
+
+extern const Backend hip_backend{
+    "hip", hip::discover, {"KOINE_HIPRTC_LIBRARY", "ROCM_PATH", "HIP_PATH"}};
+
+}  // namespace koine::backend

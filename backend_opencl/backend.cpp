@@ -1,0 +1,162 @@
+// Finds the ICD loader's platforms and describes their devices.
+
+#include <CL/cl_ext.h>
+
+#include "device.hpp"
+#include "support/text.hpp"
+
+namespace koine::backend {
+namespace opencl {
+namespace {
+
+/// From "OpenCL 1.2 ..." comes 12.
+int version_in(std::string_view text) {
+  const std::size_t dot = text.find('.');
+  if (dot == 0 || dot >= text.size() - 1) return 0;
+  return (text[dot - 1] - '0') * 10 + (text[dot + 1] - '0');
+}
+
+DeviceInfo::Type type_of(cl_device_type bits) {
+  if ((bits & CL_DEVICE_TYPE_CPU) != 0) return DeviceInfo::Type::cpu;
+  return (bits & CL_DEVICE_TYPE_GPU) != 0 ? DeviceInfo::Type::gpu : DeviceInfo::Type::accelerator;
+}
+
+void add_platform(const Api& api, cl_platform_id platform, Discovery& found) {
+  const auto name = api.query<std::string>(api.get_platform_info, platform, CL_PLATFORM_NAME);
+  if (name == "Koine") return;
+  cl_uint count = 0;
+  const cl_int status = api.get_devices(platform, CL_DEVICE_TYPE_ALL, 0U, nullptr, &count);
+  if (status == CL_DEVICE_NOT_FOUND || (status == CL_SUCCESS && count == 0)) {
+    found.note(formatted("the platform '{}' has no device", name));
+    return;
+  }
+  const std::string doing = formatted("list the devices of '{}'", name);
+  api.check(status, doing, api.get_devices.name());
+  std::vector<cl_device_id> ids(count);
+  api.call(doing, api.get_devices, platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr);
+  found.add_each(static_cast<int>(count),
+                 [&](int i) { return std::make_unique<ClDevice>(api, platform, ids[i]); });
+}
+
+void discover(Discovery& found) {
+  const os::SharedLibrary library{
+      "KOINE_OPENCL_LIBRARY",
+      {"libOpenCL.so.1", "libOpenCL.so", "/vendor/lib64/libOpenCL.so",
+       "/system/vendor/lib64/libOpenCL.so", "/vendor/lib64/egl/libGLES_mali.so"}};
+  if (!library) {
+    found.problem = library.explain_absence("OpenCL's loader") +
+                    "\nInstall it and a driver; on Debian and Ubuntu, pocl-opencl-icd brings both.";
+    return;
+  }
+  found.library = library.path();
+  static const Api& api = *new Api{library};
+  cl_uint count = 0;
+  const cl_int status = api.get_platforms(0U, nullptr, &count);
+  if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0)) {
+    found.problem =
+        "the loader finds no driver in /etc/OpenCL/vendors (or OCL_ICD_VENDORS, if that is set). "
+        "Install your GPU's, or PoCL for the CPU: pocl-opencl-icd on Debian and Ubuntu.";
+    return;
+  }
+  api.check(status, "list platforms", api.get_platforms.name());
+  std::vector<cl_platform_id> platforms(count);
+  api.call("list platforms", api.get_platforms, count, platforms.data(), nullptr);
+  for (cl_platform_id platform : platforms) {
+    try {
+      add_platform(api, platform, found);
+    } catch (const Error& error) {
+      found.note(error.what());
+    }
+  }
+  // Numbers then do not depend on the order in which the loader happens to read its folder.
+  std::ranges::stable_sort(found.devices, {}, [](const auto& device) {
+    return std::tuple{device->info.type, device->info.uses_host_memory, device->info.name};
+  });
+}
+
+}  // namespace
+
+ClDevice::ClDevice(const Api& api, cl_platform_id platform, cl_device_id id)
+    : api_{api}, platform_{platform}, id_{id} {
+  info.name = trimmed(property<std::string>(CL_DEVICE_NAME));
+  if (version_in(property<std::string>(CL_DEVICE_VERSION)) < 12 ||
+      property<cl_uint>(CL_DEVICE_ADDRESS_BITS) != 64 ||
+      property<cl_bool>(CL_DEVICE_ENDIAN_LITTLE) == CL_FALSE ||
+      property<cl_bool>(CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) {
+    throw Error{Error::Code::unsupported,
+                formatted("{} is left out: Koine needs OpenCL 1.2 with a compiler, on a 64-bit "
+                          "little-endian device",
+                          info.name)};
+  }
+  describe();
+}
+
+void ClDevice::describe() {
+  const std::string extensions = ' ' + property<std::string>(CL_DEVICE_EXTENSIONS) + ' ';
+  const auto has = [&](const std::string& name) {
+    return extensions.find(' ' + name + ' ') != std::string::npos;
+  };
+  const auto group_limit = [](std::size_t size) {
+    return static_cast<std::uint32_t>(std::min<std::size_t>(size, 1 << 20));
+  };
+  const auto shape = property<std::vector<std::size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
+
+  info.type = type_of(property<cl_device_type>(CL_DEVICE_TYPE));
+  is_nvidia_ = has("cl_nv_device_attribute_query") && has("cl_nv_compiler_options");
+  info.vendor = property<std::string>(CL_DEVICE_VENDOR);
+  if (is_nvidia_) {
+    info.architecture =
+        formatted("sm_{}{}", property<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
+                  property<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+  }
+  info.driver_version =
+      formatted("{} {}", api_.query<std::string>(api_.get_platform_info, platform_, CL_PLATFORM_NAME),
+                property<std::string>(CL_DRIVER_VERSION));
+  info.target = is_nvidia_                           ? "opencl:nvidia"
+                : info.type == DeviceInfo::Type::cpu ? "opencl:cpu"
+                                                     : "opencl";
+  info.compute_units = property<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
+  info.clock_mhz = property<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  info.max_group_size = group_limit(property<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  for (std::size_t d = 0; d < 3; ++d) {
+    info.max_group_shape[d] = d < shape.size() ? group_limit(shape[d]) : 1;
+  }
+  info.memory_size = property<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
+  // NVIDIA's driver reports the specification's minimum, a quarter, but allocates all of it.
+  info.max_buffer_size =
+      is_nvidia_ ? info.memory_size : property<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  info.local_memory_size = property<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
+  info.cache_size = property<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  info.has_fp16 = has("cl_khr_fp16");
+  info.has_fp64 = has("cl_khr_fp64");
+  info.uses_host_memory = info.type == DeviceInfo::Type::cpu ||
+                          property<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
+  info.sharing = find_sharing();
+
+  // OpenCL names no such limits, but drivers have those of their hardware, or count in 32 bits.
+  traits = {.max_groups = {INT32_MAX, 65535, 65535},
+            .max_items = {INT32_MAX, INT32_MAX, INT32_MAX},
+            .max_total_groups = INT32_MAX,
+            .lists_shared_memory = true,
+            .maps_shared_memory = info.sharing == Sharing::coarse};
+  if (is_nvidia_) traits.native_features = {"sub-groups"};
+}
+
+Sharing ClDevice::find_sharing() const {
+  // Drivers of OpenCL 1.2 do not know the question.
+  cl_device_svm_capabilities bits = 0;
+  if (!api_.allocate_shared || version_in(property<std::string>(CL_DEVICE_VERSION)) < 20 ||
+      api_.get_device_info(id_, CL_DEVICE_SVM_CAPABILITIES, sizeof bits, &bits, nullptr) !=
+          CL_SUCCESS ||
+      bits == 0) {
+    return Sharing::none;
+  }
+  if ((bits & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) == 0) return Sharing::coarse;
+  return (bits & CL_DEVICE_SVM_ATOMICS) != 0 ? Sharing::atomics : Sharing::fine;
+}
+
+}  // namespace opencl
+
+extern const Backend opencl_backend{"opencl", opencl::discover, {}};
+
+}  // namespace koine::backend

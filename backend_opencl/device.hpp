@@ -1,0 +1,75 @@
+#pragma once
+
+#include <mutex>
+
+#include "api.hpp"
+#include "runtime/backend/backend.hpp"
+
+namespace koine::backend::opencl {
+
+/// A buffer, or else shared virtual memory at `address`.
+struct ClMemory final : Memory {
+  Owned<cl_mem> buffer;
+  Owned<void*> mapping_or_shared;
+};
+
+inline cl_mem buffer_of(const Memory& memory) {
+  return static_cast<const ClMemory&>(memory).buffer.get();
+}
+
+class ClFunction final : public Function {
+ public:
+  ClFunction(const Api& api, Owned<cl_kernel> kernel, const std::string& symbol);
+
+  cl_kernel handle() const { return kernel_.get(); }
+  void launch(cl_command_queue queue, const Launch& launch);
+
+ private:
+  void set_operand(cl_uint index, const Operand& operand) const;
+
+  const Api& api_;
+  Owned<cl_kernel> kernel_;
+  std::string doing_;
+  std::mutex mutex_;  ///< A kernel object holds its arguments.
+  bool lists_shared_memory_ = false;
+};
+
+class ClDevice final : public Device {
+ public:
+  ClDevice(const Api& api, cl_platform_id platform, cl_device_id id);
+
+  const Api& api() const { return api_; }
+  cl_device_id id() const { return id_; }
+  cl_context context();
+  /// The driver gives 256 as every kernel's largest group, but runs larger ones.
+  bool understates_group_sizes() const { return is_nvidia_; }
+
+  std::unique_ptr<Memory> allocate(Memory::Kind kind, std::uint64_t size) override;
+  std::unique_ptr<Code> load(const module::Module& module) override;
+  std::unique_ptr<Stream> make_stream() override;
+  std::byte* map(const Memory& memory, std::uint64_t offset, std::uint64_t size) override;
+  void unmap(const Memory& memory, std::byte* mapped) override;
+
+ private:
+  template <class Value>
+  Value property(cl_device_info name) const {
+    return api_.query<Value>(api_.get_device_info, id_, name);
+  }
+
+  void describe();
+  Sharing find_sharing() const;
+  std::unique_ptr<Memory> allocate_shared(Memory::Kind kind, std::uint64_t size);
+  /// For maps, which block.
+  cl_command_queue service_queue();
+
+  const Api& api_;
+  cl_platform_id platform_;
+  cl_device_id id_;
+  bool is_nvidia_ = false;
+
+  std::mutex mutex_;
+  Owned<cl_context> context_;
+  Owned<cl_command_queue> service_queue_;
+};
+
+}  // namespace koine::backend::opencl

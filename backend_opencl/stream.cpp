@@ -1,0 +1,150 @@
+// Command queues and their events.
+
+#include "device.hpp"
+
+namespace koine::backend::opencl {
+namespace {
+
+/// Work that was accepted has no other way to run out of resources than by a fault.
+void check_completion(const Api& api, cl_int status, std::string_view doing, const char* function) {
+  if (status == CL_OUT_OF_RESOURCES) {
+    throw_driver_error(Error::Code::kernel_fault, doing, function, Api::name_of(status));
+  }
+  api.check(status, doing, function);
+}
+
+class ClMarker final : public Marker {
+ public:
+  ClMarker(const Api& api, cl_event event) : api_{api}, event_{Api::own(event, api.release_event)} {}
+
+  const cl_event* handle() const { return &event_.get(); }
+
+  bool is_reached() override {
+    const auto state =
+        api_.query<cl_int>(api_.get_event_info, *handle(), CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (state < 0) check_completion(api_, state, "ask after an event", api_.get_event_info.name());
+    return state == CL_COMPLETE;
+  }
+
+  void wait() override {
+    check_completion(api_, api_.wait_for_events(1U, handle()), "wait for an event",
+                     api_.wait_for_events.name());
+  }
+
+  double seconds_since(Marker& start) override {
+    const cl_ulong difference = nanoseconds() - static_cast<ClMarker&>(start).nanoseconds();
+    return static_cast<double>(static_cast<cl_long>(difference)) / 1e9;
+  }
+
+ private:
+  cl_ulong nanoseconds() {
+    wait();
+    return api_.query<cl_ulong>(api_.get_event_time, *handle(), CL_PROFILING_COMMAND_END);
+  }
+
+  const Api& api_;
+  Owned<cl_event> event_;
+};
+
+class ClStream final : public Stream {
+ public:
+  explicit ClStream(ClDevice& device)
+      : api_{device.api()},
+        queue_{Api::own(api_.make("make a queue", api_.create_queue, device.context(), device.id(),
+                                  cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE}),
+                        api_.release_queue)} {}
+
+  void launch(const Launch& launch) override {
+    static_cast<ClFunction&>(launch.function).launch(queue_.get(), launch);
+  }
+
+  void copy(const Transfer& transfer) override {
+    transfer.rows > 1 ? copy_rows(transfer) : copy_row(transfer);
+  }
+
+  void fill(const Memory& memory, std::uint64_t offset, std::uint64_t size,
+            std::span<const std::byte> pattern) override {
+    // Some drivers count a fill's elements in 32 bits.
+    constexpr std::uint64_t most = 1 << 30;
+    for (std::uint64_t done = 0; done < size; done += most) {
+      const std::uint64_t part = std::min(most, size - done);
+      if (cl_mem buffer = buffer_of(memory)) {
+        enqueue("fill a buffer", api_.fill, buffer, pattern.data(), pattern.size(), offset + done,
+                part);
+      } else {
+        enqueue("fill a buffer", api_.fill_shared, memory.host + offset + done, pattern.data(),
+                pattern.size(), part);
+      }
+    }
+  }
+
+  std::unique_ptr<Marker> mark() override {
+    constexpr std::string_view doing = "record an event";
+    cl_event event = nullptr;
+    check_completion(api_, api_.mark(queue_.get(), 0U, nullptr, &event), doing, api_.mark.name());
+    auto marker = std::make_unique<ClMarker>(api_, event);
+    check_completion(api_, api_.flush(queue_.get()), doing, api_.flush.name());
+    return marker;
+  }
+
+  void wait_for(Marker& marker) override {
+    api_.call("order a queue after an event", api_.barrier, queue_.get(), 1U,
+              static_cast<ClMarker&>(marker).handle(), nullptr);
+  }
+
+  void wait() override {
+    check_completion(api_, api_.finish(queue_.get()), "wait for a queue", api_.finish.name());
+  }
+
+ private:
+  template <class Signature, class... Arguments>
+  void enqueue(std::string_view doing, const DriverFunction<Signature>& function,
+               Arguments... arguments) {
+    check_completion(api_, function(queue_.get(), arguments..., 0U, nullptr, nullptr), doing,
+                     function.name());
+  }
+
+  void copy_row(const Transfer& transfer) {
+    const auto& [source, target, width, rows] = transfer;
+    if (source.memory == nullptr) {
+      enqueue("write a buffer", api_.write, buffer_of(*target.memory), CL_FALSE, target.offset,
+              width, source.host + source.offset);
+    } else if (target.memory == nullptr) {
+      enqueue("read a buffer", api_.read, buffer_of(*source.memory), CL_FALSE, source.offset, width,
+              target.host + target.offset);
+    } else {
+      enqueue("copy", api_.copy, buffer_of(*source.memory), buffer_of(*target.memory),
+              source.offset, target.offset, width);
+    }
+  }
+
+  void copy_rows(const Transfer& transfer) {
+    using Triple = std::array<std::size_t, 3>;
+    const auto& [source, target, width, rows] = transfer;
+    const Triple from{source.offset, 0, 0};
+    const Triple to{target.offset, 0, 0};
+    const Triple zero{};
+    const Triple box{width, rows, 1};
+    if (source.memory == nullptr) {
+      enqueue("write a buffer", api_.write_rows, buffer_of(*target.memory), CL_FALSE, to.data(),
+              zero.data(), box.data(), target.row_pitch, 0U, source.row_pitch, 0U,
+              source.host + source.offset);
+    } else if (target.memory == nullptr) {
+      enqueue("read a buffer", api_.read_rows, buffer_of(*source.memory), CL_FALSE, from.data(),
+              zero.data(), box.data(), source.row_pitch, 0U, target.row_pitch, 0U,
+              target.host + target.offset);
+    } else {
+      enqueue("copy", api_.copy_rows, buffer_of(*source.memory), buffer_of(*target.memory),
+              from.data(), to.data(), box.data(), source.row_pitch, 0U, target.row_pitch, 0U);
+    }
+  }
+
+  const Api& api_;
+  Owned<cl_command_queue> queue_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stream> ClDevice::make_stream() { return std::make_unique<ClStream>(*this); }
+
+}  // namespace koine::backend::opencl

@@ -1,0 +1,141 @@
+// The command line's grammar and exit statuses.
+
+#include "cli/command.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <ostream>
+
+#include "cli/subcommands.hpp"
+
+namespace koine::cli {
+namespace {
+
+constexpr int failure_status = 1;
+constexpr int usage_status = 2;
+
+constexpr const char* run_footer = R"(The type of each --arg comes from the kernel's signature:
+  NAME=3  NAME=1.5,2,3    a scalar, vector or struct, or a buffer of these numbers
+  NAME=zeros:N            a buffer of N elements; N may be a shape, such as 480x640
+  NAME=iota:N             0, 1, 2...
+  NAME=random:N           floats in [0, 1) or integers of any value, the same on every machine
+  NAME=@data.npy          a buffer from a NumPy file
+  NAME=local:N            N elements of local memory
+  NAME=null               a null pointer
+
+Example:
+  koine run saxpy.cl --global 3 --arg a=2 --arg x=1,2,3 --arg y=iota:3 --print y)";
+
+/// An option that takes one word each time that it is given.
+void add_repeated(CLI::App& command, const char* name, std::vector<std::string>& values,
+                  const char* type, const char* help) {
+  command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+}
+
+void add_single(CLI::App& command, const char* name, std::string& value, const char* type,
+                const char* help) {
+  command.add_option(name, value, help)->type_name(type);
+}
+
+void add_source_options(CLI::App& command, Invocation& invocation) {
+  command.add_option("file", invocation.file, "OpenCL C source")->type_name("FILE.cl")->required();
+  add_repeated(command, "-D", invocation.macros, "NAME[=VALUE]", "Define a macro");
+  add_repeated(command, "-I", invocation.include_folders, "FOLDER", "Look for includes here");
+  add_single(command, "--std", invocation.standard, "CL1.0..CL3.0",
+             "Language version; by default 1.2 if the source parses as that, else 3.0");
+  add_single(command, "--options", invocation.more_options, "TEXT",
+             "More build options, as in --options=\"-cl-fast-relaxed-math -w\"");
+}
+
+void add_backend_option(CLI::App& command, Invocation& invocation) {
+  add_single(command, "--backend", invocation.backend, "NAME",
+             "opencl, cuda or hip (or KOINE_BACKEND)");
+}
+
+void add_run_options(CLI::App& run, Invocation& invocation) {
+  add_source_options(run, invocation);
+  add_backend_option(run, invocation);
+  add_single(run, "--device", invocation.device, "NUMBER|NAME",
+             "A number within the back end, or part of a name (or KOINE_DEVICE)");
+  add_single(run, "--kernel", invocation.kernel, "NAME", "Needed if the file has several");
+  run.add_option("--global", invocation.global, "Work-items")->type_name("X[,Y[,Z]]")->required();
+  add_single(run, "--local", invocation.local, "X[,Y[,Z]]", "Work-items a group; else chosen");
+  add_single(run, "--offset", invocation.offset, "X[,Y[,Z]]", "The first global id");
+  add_repeated(run, "--arg", invocation.arguments, "NAME=VALUE", "One for each parameter");
+  add_repeated(run, "--print", invocation.prints, "NAME", "Print a buffer afterwards");
+  add_repeated(run, "--save", invocation.saves, "NAME=FILE.npy", "Save a buffer afterwards");
+  run.footer(run_footer);
+}
+
+void add_subcommands(CLI::App& app, Invocation& invocation, const Streams& streams) {
+  const auto add = [&](const char* name, auto* action, const char* help) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&, action] { action(invocation, streams); });
+  };
+  constexpr const char* target_help = "A profile such as cuda:sm_90, hip:gfx90a or opencl:nvidia";
+
+  CLI::App& devices = add("devices", list_devices, "List the devices and what they offer");
+  add_backend_option(devices, invocation);
+  devices.add_flag("--json", invocation.json, "Write JSON");
+
+  CLI::App& check = add("check", check_source, "Report a source's errors and warnings");
+  add_source_options(check, invocation);
+  add_backend_option(check, invocation);
+  add_repeated(check, "--target", invocation.targets, "TARGET",
+               "Also run the vendor's compiler, for a profile such as cuda:sm_90");
+
+  CLI::App& translate =
+      add("translate", translate_source, "Show the code that a vendor's compiler is given");
+  add_source_options(translate, invocation);
+  add_backend_option(translate, invocation);
+  add_repeated(translate, "--target", invocation.targets, "TARGET", target_help);
+
+  add_run_options(add("run", run_kernel, "Run a kernel on data from the command line or files"),
+                  invocation);
+
+  add("cache", manage_cache, "Show the cache of built programs")
+      .add_flag("--clear", invocation.clear, "Empty it first");
+}
+
+int report(std::ostream& err, const std::exception& error, int status) {
+  err << "koine: " << error.what() << '\n';
+  return status;
+}
+
+}  // namespace
+
+int run_command(std::vector<std::string> words, std::ostream& out, std::ostream& err) {
+  CLI::App app{"Runs one OpenCL C kernel on OpenCL, CUDA and HIP devices.", "koine"};
+  app.set_version_flag("--version", "koine " + std::string{version()});
+  app.require_subcommand(0, 1);
+  app.footer("Exit status: 0 success; 1 the kernel, data or device failed; 2 wrong usage.");
+  Invocation invocation;
+  const Streams streams{out, err};
+  add_subcommands(app, invocation, streams);
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+    if (app.get_subcommands().empty()) {
+      err << app.help();
+      return usage_status;
+    }
+    if (!out.flush()) throw DataError{"cannot write the results"};
+    return 0;
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error, out, err) == 0 ? 0 : usage_status;
+  } catch (const UsageError& error) {
+    return report(err, error, usage_status);
+  } catch (const Error& error) {
+    if (error.code() == Error::Code::invalid_options) return report(err, error, usage_status);
+    if (error.code() != Error::Code::invalid_source) return report(err, error, failure_status);
+    // Diagnostics begin with their position, for editors.
+    err << error.what() << '\n';
+    return failure_status;
+  } catch (const std::bad_alloc&) {
+    return report(err, DataError{"the host has no memory left"}, failure_status);
+  } catch (const std::exception& error) {
+    return report(err, error, failure_status);
+  }
+}
+
+}  // namespace koine::cli

@@ -1,0 +1,266 @@
+#include "cli/elements.hpp"
+
+#include <charconv>
+#include <ostream>
+#include <random>
+
+#include "cli/command.hpp"
+#include "support/os/files.hpp"
+#include "support/text.hpp"
+
+namespace koine::cli {
+namespace {
+
+template <class Value, class... Format>
+std::optional<Value> parse_whole(std::string_view text, Format... format) {
+  Value value{};
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value, format...);
+  if (failure != std::errc{} || end != text.end()) return std::nullopt;
+  return value;
+}
+
+/// Decimal or hexadecimal, with an optional sign and, on a float, OpenCL C's suffix.
+std::optional<Number> parse_number(std::string_view word, Scalar scalar) {
+  const std::string lowered = lower_case(word);
+  std::string_view text = lowered;
+  if (text == "true" || text == "false") return std::uint64_t{text == "true"};
+  const bool is_negative = text.starts_with('-');
+  if (is_negative || text.starts_with('+')) text.remove_prefix(1);
+  const bool is_hex = text.starts_with("0x");
+  if (text.empty() || text.find_first_of("+-") == 0) return std::nullopt;
+
+  if (!is_floating(scalar)) {
+    const auto magnitude = parse_whole<std::uint64_t>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
+    if (!magnitude || !is_negative) return magnitude;
+    if (*magnitude > std::uint64_t{1} << 63) return std::nullopt;
+    return static_cast<std::int64_t>(0 - *magnitude);
+  }
+  // strtof rounds once, and takes subnormals, which this library's from_chars refuses.
+  const std::string digits{text};
+  char* end = nullptr;
+  const double magnitude =
+      scalar == Scalar::f32 ? std::strtof(digits.c_str(), &end) : std::strtod(digits.c_str(), &end);
+  if (end == digits.c_str() || (*end != '\0' && std::string_view{end} != "f")) return std::nullopt;
+  const bool overflows = std::isinf(scalar == Scalar::f16 ? half{magnitude} : magnitude);
+  if (overflows && !text.starts_with("inf")) return std::nullopt;
+  return is_negative ? -magnitude : magnitude;
+}
+
+std::string shortest_half(half value) {
+  for (int digits = 1;; ++digits) {
+    const double rounded = std::stod(formatted("{:.{}g}", static_cast<float>(value), digits));
+    if (half{rounded}.bits() == value.bits()) return formatted("{}", rounded);
+  }
+}
+
+std::string spelled_as(Scalar scalar, const Number& number) {
+  const double* value = std::get_if<double>(&number);
+  if (value == nullptr) return spelled(number);
+  if (std::isnan(*value)) return "nan";
+  if (scalar == Scalar::f16) return shortest_half(*value);
+  return scalar == Scalar::f32 ? formatted("{}", static_cast<float>(*value)) : spelled(number);
+}
+
+/// As `store_number`, but a float that is a whole number may become an integer, and a finite one may
+/// not become infinite.
+bool store_from_file(Number number, Scalar scalar, std::byte* bytes) {
+  const double* value = std::get_if<double>(&number);
+  if (value != nullptr && !is_floating(scalar)) {
+    if (std::trunc(*value) != *value || *value < -0x1p63 || *value >= 0x1p64) return false;
+    number = *value < 0 ? Number{static_cast<std::int64_t>(*value)}
+                        : Number{static_cast<std::uint64_t>(*value)};
+    return store_number(number, scalar, bytes);
+  }
+  return store_number(number, scalar, bytes) &&
+         (value == nullptr || std::isinf(*value) ||
+          !std::isinf(std::get<double>(load_number(scalar, bytes))));
+}
+
+/// The shape of the elements that an array's numbers make, `each` at a time.
+Shape grouped_shape(Shape shape, std::uint64_t each, const std::string& element) {
+  const std::uint64_t numbers = count_of(shape);
+  if (numbers % each != 0) {
+    throw DataError{formatted("it has {} numbers, and each {} takes {}", numbers, element, each)};
+  }
+  if (each == 1) return shape;
+  if (shape.size() < 2 || shape.back() % each != 0) return {numbers / each};
+  shape.back() /= each;
+  if (shape.back() == 1) shape.pop_back();
+  return shape;
+}
+
+}  // namespace
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find_first_of(separators);
+    parts.push_back(trimmed(text.substr(0, end)));
+  }
+  return parts;
+}
+
+Shape parse_sizes(std::string_view text, std::string_view separators, std::string_view what) {
+  Shape sizes;
+  for (const std::string_view part : split(text, separators)) {
+    const auto size = parse_whole<std::uint64_t>(part);
+    if (!size) {
+      throw UsageError{formatted("{}: '{}' is no whole number from 0 to 2^64 - 1", what, part)};
+    }
+    sizes.push_back(*size);
+  }
+  return sizes;
+}
+
+ElementLayout::ElementLayout(const Type& type, const Signature& signature)
+    : name_{type.name},
+      size_{std::max<std::uint64_t>(type.size, 1)},
+      is_record_{type.kind == Type::Kind::record} {
+  add_leaves(type, signature, 0);
+  if (leaves_.empty()) leaves_.push_back({Scalar::u8, 0});
+}
+
+void ElementLayout::add_leaves(const Type& type, const Signature& signature, std::uint64_t offset) {
+  if (type.kind == Type::Kind::pointer) leaves_.push_back({Scalar::u64, offset});
+  if (type.kind == Type::Kind::number) {
+    for (std::uint32_t lane = 0; lane < type.lanes; ++lane) {
+      leaves_.push_back({type.scalar, offset + lane * size_of(type.scalar)});
+    }
+  }
+  if (type.kind != Type::Kind::record) return;
+  const auto record = std::ranges::find_if(
+      signature.records, [&](const Record& known) { return known.type.name == type.name; });
+  if (record == signature.records.end()) return;
+  for (const Field& field : record->fields) {
+    for (std::uint64_t i = 0, count = count_of(field.extents); i < count; ++i) {
+      add_leaves(field.type, signature, offset + field.offset + i * field.type.size);
+    }
+    if (record->is_union) break;
+  }
+}
+
+std::optional<Scalar> ElementLayout::common_scalar() const {
+  const Scalar first = leaves_.front().scalar;
+  const bool is_common = std::ranges::count(leaves_, first, &Leaf::scalar) == std::ssize(leaves_);
+  return is_common ? std::optional{first} : std::nullopt;
+}
+
+bool ElementLayout::is_dense() const {
+  return common_scalar() && leaves_.size() * size_of(leaves_.front().scalar) == size_;
+}
+
+Elements::Elements(ElementLayout layout, Shape shape, std::string bytes)
+    : layout_{std::move(layout)}, shape_{std::move(shape)}, bytes_{std::move(bytes)} {}
+
+Elements::Elements(ElementLayout layout, Shape shape)
+    : layout_{std::move(layout)},
+      shape_{std::move(shape)},
+      bytes_(count_of({count_of(shape_), layout_.size()}), '\0') {}
+
+template <class Visit>
+void Elements::for_each_number(const Visit& visit) const {
+  std::uint64_t position = 0;
+  for (std::uint64_t start = 0; start < bytes_.size(); start += layout_.size()) {
+    for (const auto& [scalar, offset] : layout_.leaves()) visit(position++, scalar, start + offset);
+  }
+}
+
+Elements Elements::from_list(const ElementLayout& layout, std::string_view list) {
+  const std::vector<std::string_view> words = split(list, ",");
+  const std::size_t each = layout.leaves().size();
+  if (words.size() % each != 0) {
+    throw UsageError{
+        formatted("there are {} numbers, and each {} takes {}", words.size(), layout.name(), each)};
+  }
+  Elements elements{layout, {words.size() / each}};
+  elements.for_each_number([&](std::uint64_t position, Scalar scalar, std::uint64_t offset) {
+    const auto number = parse_number(words[position], scalar);
+    if (!number || !store_number(*number, scalar, elements.at(offset))) {
+      throw UsageError{formatted("'{}' is no value of type {}", words[position], name_of(scalar))};
+    }
+  });
+  return elements;
+}
+
+Elements Elements::from_array(const ElementLayout& layout, NpyArray array) {
+  const std::size_t number_size = size_of(array.scalar);
+  const bool is_image_of_memory =
+      layout.common_scalar() ? layout.is_dense() && layout.common_scalar() == array.scalar
+                             : array.scalar == Scalar::u8;
+  if (is_image_of_memory) {
+    Shape shape = grouped_shape(array.shape, layout.size() / number_size, layout.name());
+    return {layout, std::move(shape), std::move(array.data)};
+  }
+  if (layout.name() == "void") return {layout, {array.data.size()}, std::move(array.data)};
+
+  // Rows of four numbers may be 3-vectors with their padding.
+  const bool is_padded = !layout.is_record() && layout.leaves().size() == 3 &&
+                         array.shape.size() > 1 && array.shape.back() == 4;
+  const std::uint64_t each = is_padded ? 4 : layout.leaves().size();
+  Elements elements{layout, grouped_shape(array.shape, each, layout.name())};
+  const std::byte* numbers = std::as_bytes(std::span{array.data}).data();
+  elements.for_each_number([&](std::uint64_t position, Scalar scalar, std::uint64_t offset) {
+    if (is_padded) position += position / 3;
+    const Number number = load_number(array.scalar, numbers + position * number_size);
+    if (!store_from_file(number, scalar, elements.at(offset))) {
+      throw DataError{formatted("it holds {}, and its number {}, {}, does not fit {}",
+                                name_of(array.scalar), position, spelled_as(array.scalar, number),
+                                name_of(scalar))};
+    }
+  });
+  return elements;
+}
+
+void Elements::count_up() {
+  for_each_number([this](std::uint64_t position, Scalar scalar, std::uint64_t offset) {
+    if (is_floating(scalar)) {
+      store_number(static_cast<double>(position), scalar, at(offset));
+    } else {
+      if (scalar == Scalar::boolean) position %= 2;
+      std::memcpy(at(offset), &position, size_of(scalar));
+    }
+  });
+}
+
+void Elements::randomize(std::string_view seed) {
+  // The standard fixes the output of these two, though not of its distributions.
+  const std::vector<unsigned char> seed_bytes(seed.begin(), seed.end());
+  std::seed_seq sequence(seed_bytes.begin(), seed_bytes.end());
+  std::mt19937_64 random{sequence};
+  for_each_number([&](std::uint64_t, Scalar scalar, std::uint64_t offset) {
+    std::uint64_t bits = random();
+    if (is_floating(scalar)) {
+      const int digits = scalar == Scalar::f16 ? 11 : scalar == Scalar::f32 ? 24 : 53;
+      store_number(std::ldexp(static_cast<double>(bits >> (64 - digits)), -digits), scalar,
+                   at(offset));
+    } else {
+      if (scalar == Scalar::boolean) bits %= 2;
+      std::memcpy(at(offset), &bits, size_of(scalar));
+    }
+  });
+}
+
+void Elements::print(std::ostream& out) const {
+  const std::byte* start = std::as_bytes(std::span{bytes_}).data();
+  for_each_number([&](std::uint64_t, Scalar scalar, std::uint64_t offset) {
+    out << ' ' + spelled_as(scalar, load_number(scalar, start + offset));
+  });
+}
+
+void Elements::save(const std::string& path) const {
+  const std::optional<Scalar> common = layout_.common_scalar();
+  const Scalar scalar = common.value_or(Scalar::u8);
+  Shape shape = shape_;
+  const std::uint64_t each = common ? layout_.leaves().size() : layout_.size();
+  if (each > 1) shape.push_back(each);
+  std::string packed;
+  const bool needs_packing = common && !layout_.is_dense();
+  if (needs_packing) {
+    for_each_number([&](std::uint64_t, Scalar, std::uint64_t offset) {
+      packed.append(bytes_, offset, size_of(scalar));
+    });
+  }
+  os::replace_file(path, {npy_header(scalar, shape), needs_packing ? packed : bytes_});
+}
+
+}  // namespace koine::cli

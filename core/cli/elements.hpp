@@ -1,0 +1,91 @@
+#pragma once
+
+// A kernel's data as text and as arrays of numbers.
+
+#include <cstddef>
+#include <iosfwd>
+#include <koine/signature.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/npy.hpp"
+#include "support/numbers.hpp"
+
+namespace koine::cli {
+
+/// The numbers in one element, in order: a vector's lanes, a struct's members, a union's first
+/// member. Padding has none, and `void` counts as bytes.
+class ElementLayout {
+ public:
+  struct Leaf {
+    Scalar scalar;
+    std::uint64_t offset;
+  };
+
+  ElementLayout(const Type& type, const Signature& signature);
+
+  const std::string& name() const { return name_; }
+  std::uint64_t size() const { return size_; }
+  const std::vector<Leaf>& leaves() const { return leaves_; }
+  /// The type of all its numbers, if they have one.
+  std::optional<Scalar> common_scalar() const;
+  bool is_record() const { return is_record_; }
+  /// It is numbers of one type, with no padding.
+  bool is_dense() const;
+
+ private:
+  void add_leaves(const Type& type, const Signature& signature, std::uint64_t offset);
+
+  std::string name_;
+  std::uint64_t size_;
+  bool is_record_;
+  std::vector<Leaf> leaves_;
+};
+
+/// Elements in the device's layout.
+class Elements {
+ public:
+  /// Zeroed. `shape` counts elements.
+  Elements(ElementLayout layout, Shape shape);
+
+  /// `1.5,2,3`. Throws `UsageError`.
+  static Elements from_list(const ElementLayout& layout, std::string_view list);
+  /// Converts what loses nothing but a float's last digits. Throws `DataError`.
+  static Elements from_array(const ElementLayout& layout, NpyArray array);
+  /// Each number is its own position, wrapped to fit its type.
+  void count_up();
+  /// Depends only on the types and on `seed`.
+  void randomize(std::string_view seed);
+
+  const Shape& shape() const { return shape_; }
+  std::uint64_t count() const { return bytes_.size() / layout_.size(); }
+  std::span<std::byte> bytes() { return std::as_writable_bytes(std::span{bytes_}); }
+
+  /// Each number after a space; floats in the shortest form that reads back exactly.
+  void print(std::ostream& out) const;
+  /// A struct of mixed types is saved as its bytes.
+  void save(const std::string& path) const;
+
+ private:
+  Elements(ElementLayout layout, Shape shape, std::string bytes);
+
+  /// Calls `visit(position, scalar, offset)` for every number.
+  template <class Visit>
+  void for_each_number(const Visit& visit) const;
+  std::byte* at(std::uint64_t offset) { return bytes().data() + offset; }
+
+  ElementLayout layout_;
+  Shape shape_;
+  std::string bytes_;
+};
+
+/// The parts between separators, without the blanks around them.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+/// Whole numbers between `separators`. `what` begins the message of the `UsageError`.
+Shape parse_sizes(std::string_view text, std::string_view separators, std::string_view what);
+
+}  // namespace koine::cli

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <iosfwd>
+#include <koine/koine.hpp>
+#include <string>
+#include <vector>
+
+namespace koine::cli {
+
+/// Everything that a command line can say. Each subcommand takes a part.
+struct Invocation {
+  std::string file;
+  std::vector<std::string> macros;
+  std::vector<std::string> include_folders;
+  std::string standard;
+  std::string more_options;
+
+  std::string backend;
+  std::string device;
+  std::vector<std::string> targets;
+
+  std::string kernel;
+  std::string global;
+  std::string local;
+  std::string offset;
+  std::vector<std::string> arguments;
+  std::vector<std::string> prints;
+  std::vector<std::string> saves;
+
+  bool json = false;
+  bool clear = false;
+
+  BuildOptions build_options() const;
+};
+
+struct Streams {
+  std::ostream& out;
+  std::ostream& err;
+};
+
+void list_devices(const Invocation& invocation, const Streams& streams);
+void check_source(const Invocation& invocation, const Streams& streams);
+void translate_source(const Invocation& invocation, const Streams& streams);
+void run_kernel(const Invocation& invocation, const Streams& streams);
+void manage_cache(const Invocation& invocation, const Streams& streams);
+
+/// Such as `48 KiB` or `79.2 GiB`.
+std::string spelled_bytes(std::uint64_t bytes);
+
+}  // namespace koine::cli

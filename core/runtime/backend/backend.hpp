@@ -1,0 +1,213 @@
+#pragma once
+
+// What a back end provides. The runtime has checked every argument by the time it calls one, so
+// back ends report only what cannot be foreseen, as `koine::Error`. Destructors are silent.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <koine/device.hpp>
+#include <koine/error.hpp>
+#include <koine/program.hpp>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "module/module.hpp"
+
+namespace koine::backend {
+
+using Sizes = std::array<std::uint64_t, 3>;
+
+/// The base of a driver's objects, each of which has one owner.
+class Object {
+ public:
+  Object() = default;
+  Object(const Object&) = delete;
+  Object& operator=(const Object&) = delete;
+  virtual ~Object() = default;
+};
+
+/// Aligned to 128 bytes at least.
+class Memory : public Object {
+ public:
+  enum class Kind : std::uint8_t {
+    device,
+    fixed,  ///< Device memory that stays at one address, where the driver can promise that.
+    pinned,
+    shared,
+  };
+
+  std::uint64_t address = 0;  ///< As kernels see it; 0 where they are given a handle.
+  std::byte* host = nullptr;  ///< Of pinned and shared memory.
+};
+
+/// Rows of bytes to copy. At most one side is on the host.
+struct Transfer {
+  struct Side {
+    const Memory* memory = nullptr;
+    std::byte* host = nullptr;  ///< Used if there is no `memory`.
+    std::uint64_t offset = 0;
+    std::uint64_t row_pitch = 0;
+  };
+
+  Side source;
+  Side target;
+  std::uint64_t width = 0;
+  std::uint64_t rows = 1;  ///< The pitches matter only where this is more than 1.
+};
+
+class Function : public Object {
+ public:
+  KernelInfo info;
+  /// Some drivers promise less than they can do. Groups up to this size are worth trying.
+  std::uint32_t largest_group_to_try = 0;
+};
+
+class Code : public Object {
+ public:
+  virtual std::unique_ptr<Function> function(const std::string& symbol) = 0;
+};
+
+/// One parameter of an entry point.
+struct Operand {
+  enum class Kind : std::uint8_t {
+    bytes,    ///< `size` bytes at `bytes`.
+    word,     ///< The low `size` bytes of `word`.
+    buffer,   ///< `memory`, or the address in `word` for drivers that take one. Both may be null.
+    address,  ///< `word` points into shared memory.
+    local,    ///< `size` bytes of local memory, for drivers that lay it out.
+  };
+
+  Kind kind = Kind::word;
+  std::uint64_t size = 0;
+  std::uint64_t word = 0;
+  const std::byte* bytes = nullptr;
+  const Memory* memory = nullptr;
+};
+
+struct Launch {
+  Function& function;
+  std::uint32_t dimensions;
+  Sizes groups;
+  Sizes group_size;
+  std::uint64_t dynamic_local_size;
+  std::span<const Operand> operands;
+  /// The shared allocations that it may reach through stored pointers: see `Traits`.
+  std::span<std::byte* const> reachable;
+};
+
+class Launcher : public Object {
+ public:
+  /// Copies the operands.
+  virtual void launch(const Launch& launch) = 0;
+};
+
+/// A point in a stream.
+class Marker : public Object {
+ public:
+  virtual bool is_reached() = 0;
+  virtual void wait() = 0;
+  /// Both have been reached.
+  virtual double seconds_since(Marker& start) = 0;
+};
+
+/// A driver's in-order queue. One thread at a time adds work; any may call `mark` and `wait`.
+class Stream : public Launcher {
+ public:
+  virtual void copy(const Transfer& transfer) = 0;
+  /// The pattern has 1, 2 or 4 bytes, and the offset and size are multiples of that.
+  virtual void fill(const Memory& memory, std::uint64_t offset, std::uint64_t size,
+                    std::span<const std::byte> pattern) = 0;
+  /// The work before the marker is sure to start.
+  virtual std::unique_ptr<Marker> mark() = 0;
+  virtual void wait_for(Marker& marker) = 0;
+  virtual void wait() = 0;
+
+  virtual void prefetch(std::span<const std::byte> /*shared*/, bool /*to_host*/) {}
+};
+
+/// Work that a driver can submit again at little cost.
+class Replay : public Object {
+ public:
+  virtual void run(Stream& stream) = 0;
+  /// The launches that `issue` makes replace those from number `first` on, in later runs.
+  virtual void update(std::size_t first, const std::function<void(Launcher&)>& issue) = 0;
+};
+
+struct Traits {
+  /// Of one launch.
+  Sizes max_groups{};
+  Sizes max_items{};
+  std::uint64_t max_total_groups = 0;
+  /// Launches have to list the shared allocations that they may reach.
+  bool lists_shared_memory = false;
+  /// Shared memory has to be mapped for the host and unmapped for kernels.
+  bool maps_shared_memory = false;
+  /// `Feature` names that the hardware or the driver provides.
+  std::vector<std::string> native_features;
+};
+
+/// It is never destroyed, and makes its context when first asked for an object. Any thread may
+/// call it.
+class Device : public Object {
+ public:
+  DeviceInfo info;
+  Traits traits;
+
+  virtual std::unique_ptr<Memory> allocate(Memory::Kind kind, std::uint64_t size) = 0;
+  virtual std::unique_ptr<Code> load(const module::Module& module) = 0;
+  virtual std::unique_ptr<Stream> make_stream() = 0;
+
+  /// Its streams can copy to and from that device's memory.
+  virtual bool reaches(const Device& other) const { return &other == this; }
+
+  /// Records the launches, fills and device copies that `issue` makes. Null if the driver cannot.
+  virtual std::unique_ptr<Replay> capture(const std::function<void(Stream&)>& /*issue*/) {
+    return nullptr;
+  }
+
+  /// Both block. They are called for buffers where `info.uses_host_memory`, and for shared memory
+  /// where `traits.maps_shared_memory`. Null if the driver has no mapping.
+  virtual std::byte* map(const Memory& /*memory*/, std::uint64_t /*offset*/,
+                         std::uint64_t /*size*/) {
+    return nullptr;
+  }
+  virtual void unmap(const Memory& /*memory*/, std::byte* /*mapped*/) {}
+};
+
+struct Discovery {
+  std::string library;
+  std::vector<std::unique_ptr<Device>> devices;
+  std::string problem;
+
+  /// Adds `describe(0)` and so on. A device that fails is noted, and does not hide the others.
+  template <class Describe>
+  void add_each(int count, const Describe& describe) {
+    for (int i = 0; i < count; ++i) {
+      try {
+        devices.push_back(describe(i));
+      } catch (const Error& error) {
+        note(error.what());
+      }
+    }
+  }
+
+  void note(const std::string& trouble) { problem += (problem.empty() ? "" : "\n") + trouble; }
+};
+
+/// A back end, as the list that CMake generates knows it.
+struct Backend {
+  const char* name;
+  /// Loads the driver. It is called once, and may throw instead of setting `problem`.
+  void (*discover)(Discovery& found);
+  /// Environment variables that change which vendor's compiler is found.
+  std::array<const char*, 4> compiler_variables;
+};
+
+/// In order of preference.
+std::span<const Backend* const> built_in();
+
+}  // namespace koine::backend

@@ -1,0 +1,355 @@
+#pragma once
+
+// A whole back end for a driver with streams, modules and one address space, as CUDA's and HIP's
+// are. `Api` is its table of functions, under the names used here, with:
+//
+//   Status, success, not_ready, code_for(Status), name_of(Status)
+//   Context: made from (api, ordinal); Scope: makes a context current, and restores the caller's
+//   the types StreamHandle, EventHandle, ModuleHandle, FunctionHandle, GraphHandle,
+//     ExecutableHandle and NodeHandle
+//   small adapters for the calls whose parameters differ.
+
+#include <atomic>
+#include <cstring>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "runtime/backend/backend.hpp"
+#include "runtime/backend/driver_function.hpp"
+
+namespace koine::backend {
+
+template <class Api>
+class StreamDevice final : public Device {
+ public:
+  StreamDevice(const Api& api, int ordinal, std::uint32_t warp_size) : api_{api}, ordinal_{ordinal}, warp_size_{warp_size} {}
+
+  std::unique_ptr<Memory> allocate(Memory::Kind kind, std::uint64_t size) override {
+    const auto scope = enter();
+    const std::uint64_t address = api_.allocate(kind, size);
+    auto memory = std::make_unique<StreamMemory>(
+        own(address, [kind](const Api& api, std::uint64_t start) { api.free(kind, start); }));
+    memory->address = address;
+    if (kind == Memory::Kind::pinned || kind == Memory::Kind::shared) {
+      memory->host = pointer_to(address);
+    }
+    return memory;
+  }
+
+  std::unique_ptr<Code> load(const module::Module& module) override {
+    return std::make_unique<StreamCode>(*this, module);
+  }
+
+  std::unique_ptr<Stream> make_stream() override { return std::make_unique<DriverStream>(*this); }
+
+  bool reaches(const Device& other) const override { return other.info.backend == info.backend; }
+
+  std::unique_ptr<Replay> capture(const std::function<void(Stream&)>& issue) override {
+    return api_.has_graphs() ? std::make_unique<StreamReplay>(*this, issue) : nullptr;
+  }
+
+ private:
+  using Scope = typename Api::Scope;
+
+  Scope enter() {
+    if (!is_open_.load(std::memory_order_acquire)) {
+      const std::lock_guard lock{open_mutex_};
+      if (!context_) context_.emplace(api_, ordinal_);
+      is_open_ = true;
+    }
+    return Scope{api_, *context_};
+  }
+
+  template <class Handle, class Release>
+  Owned<Handle> own(Handle handle, Release release) {
+    return {handle, [this, release](Handle owned) {
+              const Scope scope{api_, *context_, std::nothrow};
+              release(api_, owned);
+            }};
+  }
+
+  struct StreamMemory final : Memory {
+    explicit StreamMemory(Owned<std::uint64_t> allocation) : owned{std::move(allocation)} {}
+    Owned<std::uint64_t> owned;
+  };
+
+  struct StreamFunction final : Function {
+    typename Api::FunctionHandle handle{};
+    std::string doing;
+    std::atomic<bool> may_use_all_local_memory = false;
+  };
+
+  class StreamCode final : public Code {
+   public:
+    StreamCode(StreamDevice& device, const module::Module& module) : device_{device} {
+      const auto scope = device.enter();
+      typename Api::ModuleHandle handle{};
+      device.api_.call("load a program", device.api_.load_module, &handle, module.code.c_str());
+      module_ = device.own(handle, [](const Api& api, auto owned) { (void)api.unload_module(owned); });
+    }
+
+    std::unique_ptr<Function> function(const std::string& symbol) override {
+      const auto scope = device_.enter();
+      const Api& api = device_.api_;
+      auto function = std::make_unique<StreamFunction>();
+      function->doing = formatted("launch '{}'", symbol);
+      api.call("find a kernel", api.get_function, &function->handle, module_.get(), symbol.c_str());
+      const auto attribute = [&](auto name) {
+        int value = 0;
+        api.call("describe a kernel", api.get_function_attribute, &value, name, function->handle);
+        return static_cast<std::uint32_t>(value);
+      };
+      function->info = {attribute(Api::max_threads_attribute), device_.warp_size_,
+                        attribute(Api::shared_size_attribute),
+                        attribute(Api::private_size_attribute)};
+      function->largest_group_to_try = function->info.max_group_size;
+      return function;
+    }
+
+   private:
+    StreamDevice& device_;
+    Owned<typename Api::ModuleHandle> module_;
+  };
+
+  class StreamMarker final : public Marker {
+   public:
+    StreamMarker(StreamDevice& device, typename Api::StreamHandle stream) : device_{device} {
+      const auto scope = device.enter();
+      typename Api::EventHandle handle{};
+      api().call("make an event", api().create_event, &handle, 0U);
+      event_ = device.own(handle, [](const Api& api, auto owned) { (void)api.destroy_event(owned); });
+      api().call("record an event", api().record_event, handle, stream);
+    }
+
+    typename Api::EventHandle handle() const { return event_.get(); }
+
+    bool is_reached() override {
+      const auto scope = device_.enter();
+      const auto status = api().query_event(handle());
+      if (status == Api::not_ready) return false;
+      api().check(status, "ask after an event", api().query_event.name());
+      return true;
+    }
+
+    void wait() override {
+      const auto scope = device_.enter();
+      api().call("wait for an event", api().wait_for_event, handle());
+    }
+
+    double seconds_since(Marker& start) override {
+      const auto scope = device_.enter();
+      float milliseconds = 0;
+      api().call("time two events", api().time_events, &milliseconds,
+                 static_cast<StreamMarker&>(start).handle(), handle());
+      return milliseconds / 1e3;
+    }
+
+   private:
+    const Api& api() const { return device_.api_; }
+
+    StreamDevice& device_;
+    Owned<typename Api::EventHandle> event_;
+  };
+
+  /// Points `parameters` at the launch's operands, and lets its function have the local memory.
+  StreamFunction& prepare(const Launch& launch, std::vector<void*>& parameters) const {
+    parameters.clear();
+    for (const Operand& operand : launch.operands) {
+      const void* value = operand.kind == Operand::Kind::bytes
+                              ? static_cast<const void*>(operand.bytes)
+                              : static_cast<const void*>(&operand.word);
+      parameters.push_back(const_cast<void*>(value));
+    }
+    auto& function = static_cast<StreamFunction&>(launch.function);
+    const std::uint64_t declared = function.info.local_memory_size;
+    if (declared + launch.dynamic_local_size > Api::plain_local_limit &&
+        !function.may_use_all_local_memory) {
+      api_.allow_dynamic_local(function.handle, info.local_memory_size - declared);
+      function.may_use_all_local_memory = true;
+    }
+    return function;
+  }
+
+  class DriverStream : public Stream {
+   public:
+    explicit DriverStream(StreamDevice& device) : device_{device}, api_{device.api_} {
+      const auto scope = device.enter();
+      typename Api::StreamHandle handle{};
+      api_.call("make a queue", api_.create_stream, &handle, Api::non_blocking_stream);
+      stream_ = device.own(handle, [](const Api& api, auto owned) { (void)api.destroy_stream(owned); });
+      parameters_.reserve(128);
+    }
+
+    typename Api::StreamHandle handle() const { return stream_.get(); }
+
+    void launch(const Launch& launch) override {
+      const auto scope = device_.enter();
+      const StreamFunction& function = device_.prepare(launch, parameters_);
+      const auto [gx, gy, gz] = narrowed(launch.groups);
+      const auto [lx, ly, lz] = narrowed(launch.group_size);
+      api_.call(function.doing, api_.launch, function.handle, gx, gy, gz, lx, ly, lz,
+                static_cast<unsigned>(launch.dynamic_local_size), handle(), parameters_.data(),
+                nullptr);
+    }
+
+    void copy(const Transfer& transfer) override {
+      const auto scope = device_.enter();
+      const auto& [source, target, width, rows] = transfer;
+      constexpr std::uint64_t largest_pitch = 0x7FFFFFFF;
+      if (rows > 1 && std::max(source.row_pitch, target.row_pitch) <= largest_pitch) {
+        api_.copy_rows(address_of(target), target.row_pitch, address_of(source), source.row_pitch,
+                       width, rows, handle());
+        return;
+      }
+      for (std::uint64_t row = 0; row < rows; ++row) {
+        api_.copy(address_of(target) + row * target.row_pitch,
+                  address_of(source) + row * source.row_pitch, width, handle());
+      }
+    }
+
+    void fill(const Memory& memory, std::uint64_t offset, std::uint64_t size,
+              std::span<const std::byte> pattern) override {
+      const auto scope = device_.enter();
+      const auto fill_with = [&]<class Word>(const auto& function, Word word) {
+        std::memcpy(&word, pattern.data(), sizeof word);
+        api_.call("fill a buffer", function, Api::device_pointer(memory.address + offset), word,
+                  size / sizeof word, handle());
+      };
+      if (pattern.size() == 1) fill_with(api_.fill_8, std::uint8_t{});
+      if (pattern.size() == 2) fill_with(api_.fill_16, std::uint16_t{});
+      if (pattern.size() == 4) fill_with(api_.fill_32, std::uint32_t{});
+    }
+
+    std::unique_ptr<Marker> mark() override {
+      return std::make_unique<StreamMarker>(device_, handle());
+    }
+
+    void wait_for(Marker& marker) override {
+      const auto scope = device_.enter();
+      api_.call("order a queue after an event", api_.make_stream_wait, handle(),
+                static_cast<StreamMarker&>(marker).handle(), 0U);
+    }
+
+    void wait() override {
+      const auto scope = device_.enter();
+      api_.call("wait for a queue", api_.wait_for_stream, handle());
+    }
+
+    void prefetch(std::span<const std::byte> shared, bool to_host) override {
+      // Where pages cannot move on demand, they all move at each launch anyway.
+      if (device_.info.sharing < Sharing::fine || !api_.prefetch) return;
+      constexpr int host_ordinal = -1;
+      const auto scope = device_.enter();
+      api_.call("prefetch shared memory", api_.prefetch,
+                Api::device_pointer(reinterpret_cast<std::uintptr_t>(shared.data())), shared.size(),
+                to_host ? host_ordinal : device_.ordinal_, handle());
+    }
+
+   private:
+    static std::uint64_t address_of(const Transfer::Side& side) {
+      return side.offset +
+             (side.memory ? side.memory->address : reinterpret_cast<std::uintptr_t>(side.host));
+    }
+
+    StreamDevice& device_;
+    const Api& api_;
+    Owned<typename Api::StreamHandle> stream_;
+    std::vector<void*> parameters_;
+  };
+
+  /// A graph, captured from a stream of its own.
+  class StreamReplay final : public Replay {
+   public:
+    StreamReplay(StreamDevice& device, const std::function<void(Stream&)>& issue)
+        : device_{device}, api_{device.api_} {
+      const auto scope = device.enter();
+      Recorder recorder{*this};
+      typename Api::GraphHandle graph{};
+      const auto own_graph = [&] {
+        graph_ = device.own(graph, [](const Api& api, auto owned) { (void)api.destroy_graph(owned); });
+      };
+      api_.call("record a graph", api_.begin_capture, recorder.handle(), Api::relaxed_capture);
+      try {
+        issue(recorder);
+      } catch (...) {
+        if (api_.end_capture(recorder.handle(), &graph) == Api::success) own_graph();
+        throw;
+      }
+      api_.call("record a graph", api_.end_capture, recorder.handle(), &graph);
+      own_graph();
+      typename Api::ExecutableHandle executable{};
+      api_.call("prepare a graph", api_.instantiate, &executable, graph, 0ULL);
+      executable_ = device.own(executable, [](const Api& api, auto owned) {
+        (void)api.destroy_executable(owned);
+      });
+    }
+
+    void run(Stream& stream) override {
+      const auto scope = device_.enter();
+      api_.call("run a graph", api_.launch_graph, executable_.get(),
+                static_cast<DriverStream&>(stream).handle());
+    }
+
+    void update(std::size_t first, const std::function<void(Launcher&)>& issue) override {
+      const auto scope = device_.enter();
+      Updater updater{*this, first};
+      issue(updater);
+    }
+
+   private:
+    struct Recorder final : DriverStream {
+      explicit Recorder(StreamReplay& owner) : DriverStream{owner.device_}, replay{owner} {}
+
+      void launch(const Launch& launch) override {
+        DriverStream::launch(launch);
+        const Api& api = replay.api_;
+        typename Api::CaptureStatus status{};
+        const typename Api::NodeHandle* last_nodes = nullptr;
+        std::size_t count = 0;
+        api.call("record a graph", api.get_capture_info, this->handle(), &status, nullptr, nullptr,
+                 &last_nodes, &count);
+        replay.kernel_nodes_.push_back(count == 1 ? last_nodes[0] : nullptr);
+      }
+
+      StreamReplay& replay;
+    };
+
+    struct Updater final : Launcher {
+      Updater(StreamReplay& owner, std::size_t first) : replay{owner}, next{first} {}
+
+      void launch(const Launch& launch) override {
+        const StreamFunction& function = replay.device_.prepare(launch, parameters);
+        const auto node = Api::kernel_node(
+            function.handle, narrowed(launch.groups), narrowed(launch.group_size),
+            static_cast<unsigned>(launch.dynamic_local_size), parameters.data());
+        replay.api_.call("change a graph's argument", replay.api_.set_kernel_node,
+                         replay.executable_.get(), replay.kernel_nodes_.at(next++), &node);
+      }
+
+      StreamReplay& replay;
+      std::size_t next;
+      std::vector<void*> parameters;
+    };
+
+    StreamDevice& device_;
+    const Api& api_;
+    Owned<typename Api::GraphHandle> graph_;
+    Owned<typename Api::ExecutableHandle> executable_;
+    std::vector<typename Api::NodeHandle> kernel_nodes_;
+  };
+
+  static std::array<unsigned, 3> narrowed(const Sizes& sizes) {
+    return {static_cast<unsigned>(sizes[0]), static_cast<unsigned>(sizes[1]),
+            static_cast<unsigned>(sizes[2])};
+  }
+
+  const Api& api_;
+  int ordinal_;
+  std::uint32_t warp_size_;
+  std::atomic<bool> is_open_ = false;
+  std::mutex open_mutex_;
+  std::optional<typename Api::Context> context_;
+};
+
+}  // namespace koine::backend

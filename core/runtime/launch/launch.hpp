@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "runtime/backend/backend.hpp"
+#include "runtime/launch/binding.hpp"
+#include "runtime/launch/plan.hpp"
+
+namespace koine::detail {
+
+class QueueState;
+
+struct LaunchScratch {
+  LaunchScratch() { operands.reserve(128); }
+
+  Binding binding = Binding::with_room();
+  std::vector<backend::Operand> operands;
+};
+
+/// What a launch may need besides its arguments.
+struct LaunchExtras {
+  const backend::Memory* print_buffer = nullptr;
+  std::span<std::byte* const> reachable;
+};
+
+/// A launch that has passed every check. It borrows the kernel and the binding.
+class CheckedLaunch {
+ public:
+  CheckedLaunch(const KernelState& kernel, const Binding& binding, const Shape& shape);
+
+  /// Gives how many of the driver's launches it took.
+  std::size_t issue(backend::Launcher& launcher, std::vector<backend::Operand>& operands,
+                    const LaunchExtras& extras = {}) const;
+  /// As `issue`, having lent the device its shared memory if the kernel can reach that.
+  void run(backend::Stream& stream, std::vector<backend::Operand>& operands,
+           const backend::Memory* print_buffer = nullptr) const;
+
+ private:
+  std::uint64_t local_offset(std::size_t index) const;
+  bool lacks_slice_offsets(const module::EntryPoint& entry) const;
+  backend::Operand argument_operand(std::size_t index) const;
+  backend::Operand operand_for(const module::Slot& slot, const Region& region,
+                               const LaunchExtras& extras) const;
+
+  const KernelState& kernel_;
+  const Binding& binding_;
+  const Shape& shape_;
+  std::uint64_t dynamic_local_size_ = 0;
+  bool has_offsets_ = false;
+  bool has_addresses_ = false;
+};
+
+/// A launch that keeps alive all it needs, to be issued later.
+struct StoredLaunch {
+  std::shared_ptr<KernelState> kernel;
+  Binding binding;
+  Shape shape;
+  std::vector<std::shared_ptr<Allocation>> allocations = binding.owned_allocations();
+
+  CheckedLaunch checked() const { return {*kernel, binding, shape}; }
+};
+
+/// Throws unless the kernel was built for that device.
+void check_device(const KernelState& kernel, const DeviceState& device);
+
+void launch(QueueState& queue, const std::shared_ptr<KernelState>& kernel, const Range& range,
+            std::span<const ArgumentView> arguments);
+
+}  // namespace koine::detail

@@ -1,0 +1,84 @@
+#include "runtime/memory/allocation.hpp"
+
+#include <koine/queue.hpp>
+
+#include "runtime/device_state.hpp"
+#include "runtime/internals.hpp"
+#include "runtime/queue/queue_state.hpp"
+
+namespace koine::detail {
+
+Allocation::Allocation(DeviceState& device, std::uint64_t size, const Timeline* own)
+    : device_{device}, block_{size > 0 ? device.pool().take(size, own) : Pool::Block{}} {
+  if (block_.uses.empty()) return;
+  inherited_ = block_.uses.front();
+  usage_.note(inherited_);
+}
+
+Allocation::~Allocation() {
+  if (!block_.memory) return;
+  ignoring_failure([this] {
+    block_.uses = usage_.unfinished();
+    device_.pool().give(std::move(block_));
+  });
+}
+
+std::uint64_t bytes_for(std::uint64_t count, std::size_t element_size) {
+  if (count > UINT64_MAX / element_size) {
+    fail(Code::out_of_memory, "{} elements of {} bytes are more than any device has memory for",
+         count, element_size);
+  }
+  return count * element_size;
+}
+
+Slice Slice::allocate(const Device& device, std::uint64_t count, std::size_t element_size) {
+  const std::uint64_t size = bytes_for(count, element_size);
+  return {std::make_shared<Allocation>(state_of(device), size, nullptr), 0, size};
+}
+
+Slice Slice::allocate(const Queue& queue, std::uint64_t count, std::size_t element_size) {
+  const std::uint64_t size = bytes_for(count, element_size);
+  const QueueState& state = state_of(queue);
+  return {std::make_shared<Allocation>(state.device(), size, &state.timeline()), 0, size};
+}
+
+Slice Slice::holding(const Queue& queue, std::span<const std::byte> bytes) {
+  // Memory that nothing else is using can be written without waiting for the queue's other work.
+  Slice slice = allocate(queue.device(), bytes.size(), 1);
+  if (bytes.empty()) return slice;
+  slice.allocation->device().copy_now({.source = {.host = const_cast<std::byte*>(bytes.data())},
+                                       .target = {.memory = slice.allocation->memory()},
+                                       .width = bytes.size()});
+  return slice;
+}
+
+Slice Slice::filled(const Queue& queue, std::uint64_t count, std::span<const std::byte> element) {
+  Slice slice = allocate(queue, count, element.size());
+  queue.fill(Buffer<std::byte>{slice}, element);
+  return slice;
+}
+
+Slice Slice::part(std::uint64_t first, std::uint64_t count, std::size_t element_size) const {
+  const std::uint64_t elements = size_of(*this) / element_size;
+  if (first > elements || count > elements - first) {
+    fail(Code::out_of_range, "a slice of {} elements from element {} is outside its buffer of {}",
+         count, first, elements);
+  }
+  return {allocation, offset + first * element_size, count * element_size};
+}
+
+const Slice& Slice::holding_whole(std::size_t element_size) const {
+  if (size_of(*this) % element_size != 0) {
+    fail(Code::invalid_argument,
+         "a buffer of {} bytes holds no whole number of {}-byte elements; take a slice first", size,
+         element_size);
+  }
+  return *this;
+}
+
+Device Slice::device() const {
+  if (!allocation) fail(Code::invalid_argument, "a null buffer is on no device");
+  return Internals::wrap<Device>(allocation->device());
+}
+
+}  // namespace koine::detail

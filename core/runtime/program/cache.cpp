@@ -1,0 +1,164 @@
+#include "runtime/program/cache.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <system_error>
+#include <vector>
+
+#include "module/codec.hpp"
+#include "runtime/internals.hpp"
+#include "support/environment.hpp"
+#include "support/hash.hpp"
+#include "support/os/files.hpp"
+#include "support/text.hpp"
+
+namespace koine {
+namespace detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view cache_shards = "0123456789abcdef";
+
+struct CacheFile {
+  fs::file_time_type used;
+  std::uint64_t size;
+  fs::path path;
+};
+
+/// Files come and go meanwhile, so no failure counts.
+std::vector<CacheFile> cache_files_in(const fs::path& shard) {
+  std::vector<CacheFile> files;
+  std::error_code failure;
+  for (fs::directory_iterator it{shard, failure}, end; !failure && it != end;
+       it.increment(failure)) {
+    std::error_code gone;
+    CacheFile file{it->last_write_time(gone), it->file_size(gone), it->path()};
+    if (!gone) files.push_back(std::move(file));
+  }
+  return files;
+}
+
+/// The least recently used go first, and with them in time what killed writers left behind.
+void evict(const fs::path& shard, std::uint64_t limit) {
+  std::vector<CacheFile> files = cache_files_in(shard);
+  std::ranges::sort(files, std::greater{}, &CacheFile::used);
+  std::uint64_t total = 0;
+  for (const CacheFile& file : files) {
+    total += file.size;
+    std::error_code gone;
+    if (total > limit) fs::remove(file.path, gone);
+  }
+}
+
+bool is_unchanged(const module::Dependency& dependency) {
+  switch (dependency.kind) {
+    case module::Dependency::Kind::contents:
+      return content_hash(os::read_file(dependency.path)) == dependency.identity;
+    case module::Dependency::Kind::absent:
+      return !fs::exists(dependency.path) || fs::is_directory(dependency.path);
+    case module::Dependency::Kind::tool:
+      return os::file_identity(dependency.path) == dependency.identity;
+  }
+  return false;
+}
+
+/// What relative paths meant to a module that has looked for files; empty for any other.
+std::string working_folder_for(const module::Module& module) {
+  const bool includes_files = std::ranges::any_of(module.dependencies, [](const auto& dependency) {
+    return dependency.kind != module::Dependency::Kind::tool;
+  });
+  return includes_files ? fs::current_path().string() : "";
+}
+
+std::uint64_t cache_limit_from_environment() {
+  std::uint32_t megabytes = 1024;
+  if (const auto setting = environment("KOINE_CACHE_MB")) {
+    const std::string_view digits = trimmed(*setting);
+    const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), megabytes);
+    if (failure != std::errc{} || end != digits.end()) {
+      fail(Code::invalid_options, "KOINE_CACHE_MB is '{}', which is no number of megabytes",
+           *setting);
+    }
+  }
+  return std::uint64_t{megabytes} << 20;
+}
+
+}  // namespace
+
+Cache Cache::from_environment() {
+  fs::path root = environment("KOINE_CACHE_DIR").value_or("");
+  if (const fs::path usual = os::user_cache_folder(); root.empty() && !usual.empty()) {
+    root = usual / "koine";
+  }
+  // A folder of our own, so that nothing else in the one we were given is ever removed.
+  return {root.empty() ? root : root / "modules", cache_limit_from_environment()};
+}
+
+Cache::Cache(fs::path folder, std::uint64_t limit) : folder_{std::move(folder)}, limit_{limit} {
+  if (!folder_.empty() && !os::make_private_folder(folder_)) folder_.clear();
+}
+
+fs::path Cache::path_of(const std::string& key) const { return folder_ / key.substr(0, 1) / key; }
+
+std::optional<module::Module> Cache::find(const std::string& key) const {
+  if (folder_.empty() || limit_ == 0) return std::nullopt;
+  const fs::path path = path_of(key);
+  if (os::file_identity(path).empty()) return std::nullopt;
+  try {
+    const std::string bytes = os::read_file(path, limit_);
+    std::string_view rest = std::string_view{bytes}.substr(std::min(content_hash_size, bytes.size()));
+    if (!bytes.starts_with(content_hash(rest)) || !rest.starts_with(key)) return std::nullopt;
+    rest.remove_prefix(key.size());
+    const std::size_t folder_end = rest.find('\0');
+    module::Module module = module::decode_module(rest.substr(folder_end + 1));
+    if (rest.substr(0, folder_end) != working_folder_for(module) ||
+        !std::ranges::all_of(module.dependencies, is_unchanged)) {
+      return std::nullopt;
+    }
+    std::error_code read_only;
+    fs::last_write_time(path, fs::file_time_type::clock::now(), read_only);
+    return module;
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+}
+
+void Cache::store(const std::string& key, const module::Module& module) const {
+  if (folder_.empty()) return;
+  ignoring_failure([&] {
+    const std::string body = key + working_folder_for(module) + '\0' + encode(module);
+    const fs::path path = path_of(key);
+    const std::uint64_t share = limit_ / cache_shards.size();
+    if (content_hash_size + body.size() > share || !os::make_private_folder(path.parent_path())) {
+      return;
+    }
+    evict(path.parent_path(), share - content_hash_size - body.size());
+    os::replace_file(path, {content_hash(body), body}, os::Readers::owner_only);
+  });
+}
+
+CacheInfo Cache::info() const {
+  CacheInfo info{.folder = folder_, .limit = limit_};
+  for (const char shard : folder_.empty() ? "" : cache_shards) {
+    for (const CacheFile& file : cache_files_in(folder_ / std::string{shard})) {
+      ++info.entries;
+      info.size += file.size;
+    }
+  }
+  return info;
+}
+
+void Cache::clear() const {
+  for (const char shard : folder_.empty() ? "" : cache_shards) {
+    evict(folder_ / std::string{shard}, 0);
+  }
+}
+
+}  // namespace detail
+
+CacheInfo cache_info() { return detail::Cache::from_environment().info(); }
+
+void clear_cache() { detail::Cache::from_environment().clear(); }
+
+}  // namespace koine

@@ -1,0 +1,90 @@
+#include <koine/program.hpp>
+#include <system_error>
+
+#include "runtime/device_state.hpp"
+#include "runtime/internals.hpp"
+#include "runtime/program/build.hpp"
+#include "runtime/program/program_state.hpp"
+#include "support/os/files.hpp"
+#include "support/text.hpp"
+
+namespace koine {
+namespace {
+
+using detail::Internals;
+using Stage = module::Request::Stage;
+
+module::Request request_for(const std::vector<Source>& sources, const BuildOptions& options,
+                            std::string_view target, Stage stage) {
+  if (sources.empty()) throw Error{Error::Code::invalid_argument, "a program needs a source"};
+  module::Request request{.options = options.words(), .target = lower_case(target), .stage = stage};
+  for (const Source& source : sources) request.sources.push_back({source.name, source.text});
+  for (const Source& header : options.headers()) {
+    request.headers.push_back({header.name, header.text});
+  }
+  return request;
+}
+
+std::vector<Signature> signatures_in(const module::Module& module) {
+  std::vector<Signature> signatures;
+  signatures.reserve(module.kernels.size());
+  for (const module::Kernel& kernel : module.kernels) signatures.push_back(kernel.signature);
+  return signatures;
+}
+
+}  // namespace
+
+Source Source::from_file(const std::filesystem::path& path) {
+  // Above the compiler's own limit, which gives the better message; it stops an endless stream.
+  constexpr std::uint64_t most_bytes = 128 << 20;
+  try {
+    return {path.string(), os::read_file(path.string(), most_bytes)};
+  } catch (const std::system_error& error) {
+    throw Error{Error::Code::file, error.what()};
+  }
+}
+
+Program Program::from_file(const Device& device, const std::filesystem::path& path,
+                           const BuildOptions& options) {
+  return from_sources(device, {Source::from_file(path)}, options);
+}
+
+Program Program::from_source(const Device& device, std::string text, const BuildOptions& options) {
+  return from_sources(device, {{"source.cl", std::move(text)}}, options);
+}
+
+Program Program::from_sources(const Device& device, const std::vector<Source>& sources,
+                              const BuildOptions& options) {
+  module::Request request = request_for(sources, options, device.info().target, Stage::assemble);
+  if (!device.info().has_fp64) request.missing_extensions.emplace_back("cl_khr_fp64");
+  auto [module, was_cached] = detail::build(request);
+  return Program{
+      detail::ProgramState::load(detail::state_of(device), std::move(module), was_cached)};
+}
+
+Kernel Program::kernel(std::string_view name) const {
+  return Internals::wrap<Kernel>(
+      std::shared_ptr<detail::KernelState>{state_.shared(), &state_->kernel(name)});
+}
+
+std::vector<Signature> Program::signatures() const { return signatures_in(state_->module()); }
+const std::string& Program::warnings() const { return state_->module().warnings; }
+bool Program::was_cached() const { return state_->was_cached(); }
+Device Program::device() const { return Internals::wrap<Device>(state_->device()); }
+
+const Signature& Kernel::signature() const { return state_->signature(); }
+const KernelInfo& Kernel::info() const { return state_->info(); }
+Device Kernel::device() const { return Internals::wrap<Device>(state_->program().device()); }
+
+Translation translate(const std::vector<Source>& sources, std::string_view target,
+                      const BuildOptions& options) {
+  module::Module module = detail::compile(request_for(sources, options, target, Stage::translate));
+  return {std::move(module.code), std::move(module.warnings), signatures_in(module)};
+}
+
+std::string check(const std::vector<Source>& sources, std::string_view target,
+                  const BuildOptions& options) {
+  return detail::build(request_for(sources, options, target, Stage::assemble)).module.warnings;
+}
+
+}  // namespace koine

@@ -1,0 +1,112 @@
+#include "runtime/program/program_state.hpp"
+
+#include <algorithm>
+
+#include "runtime/device_state.hpp"
+#include "runtime/internals.hpp"
+#include "support/text.hpp"
+
+namespace koine::detail {
+namespace {
+
+bool has_room_for_address(const Type& type) {
+  return type.kind != Type::Kind::number || type.scalar == Scalar::u64 ||
+         type.scalar == Scalar::i64;
+}
+
+LaunchLimits limits_for(const backend::Device& device, const backend::Function& function) {
+  const auto& [x, y, z] = device.info.max_group_shape;
+  return {.max_group_size = function.info.max_group_size,
+          .largest_group_to_try = function.largest_group_to_try,
+          .preferred_multiple = std::max(function.info.preferred_group_multiple, 1U),
+          .max_group_shape = {x, y, z},
+          .max_groups = device.traits.max_groups,
+          .max_items = device.traits.max_items,
+          .max_total_groups = device.traits.max_total_groups,
+          .compute_units = std::max(device.info.compute_units, 1U),
+          .is_cpu = device.info.type == DeviceInfo::Type::cpu};
+}
+
+}  // namespace
+
+KernelState::KernelState(const ProgramState& program, backend::Code& code,
+                         const module::Kernel& description)
+    : program_{program},
+      description_{description},
+      prints_{std::ranges::count(description.entry_points.back().slots,
+                                 module::Slot::Source::print_buffer, &module::Slot::source) > 0},
+      may_be_given_addresses_{
+          program.variables() != nullptr ||
+          std::ranges::any_of(signature().parameters, has_room_for_address, &Parameter::type)} {
+  for (const module::EntryPoint& point : description.entry_points) {
+    entries_.push_back({point, code.function(point.symbol)});
+  }
+  const backend::Function& general = *entries_.back().function;
+  limits_ = limits_for(program.device().driver(), general);
+  info_ = general.info;
+  info_.local_memory_size =
+      std::max(info_.local_memory_size + description.dynamic_local_size, description.local_size);
+}
+
+std::shared_ptr<ProgramState> ProgramState::load(DeviceState& device, module::Module module,
+                                                 bool was_cached) {
+  auto program = std::make_shared<ProgramState>(device, std::move(module), was_cached);
+  return {program.get(),
+          [&device, program](const ProgramState*) mutable { device.retire(std::move(program)); }};
+}
+
+ProgramState::ProgramState(DeviceState& device, module::Module module, bool was_cached)
+    : device_{device}, module_{std::move(module)}, was_cached_{was_cached} {
+  if (!module_.kernels.empty()) load_code();
+  module_.code = std::string{};
+  if (code_ && module_.variables_size > 0) initialize_variables();
+}
+
+void ProgramState::load_code() {
+  try {
+    code_ = device_.driver().load(module_);
+  } catch (const Error&) {
+    // Some drivers refuse the whole program for this, which is no bug of Koine's.
+    const std::uint64_t limit = device_.info().local_memory_size;
+    for (const module::Kernel& kernel : module_.kernels) {
+      if (kernel.local_size <= limit) continue;
+      fail(Code::limit_exceeded, "'{}' declares {} bytes of local memory, but the limit on {} is {}",
+           kernel.signature.name, kernel.local_size, device_.description(), limit);
+    }
+    throw;
+  }
+}
+
+void ProgramState::initialize_variables() {
+  using backend::Operand;
+  const std::uint64_t size = module_.variables_size;
+  if (size > device_.info().max_buffer_size) {
+    fail(Code::out_of_memory, "the program's variables take {} bytes, but {} allows {} at most",
+         size, device_.description(), device_.info().max_buffer_size);
+  }
+  variables_ = device_.pool().allocate(backend::Memory::Kind::fixed, size);
+  const auto initializer =
+      module_.initializer.empty() ? nullptr : code_->function(module_.initializer);
+  device_.run_aside([&](backend::Stream& stream) {
+    stream.fill(*variables_, 0, size, std::array{std::byte{0}});
+    if (!initializer) return;
+    const Operand buffer{Operand::Kind::buffer, 8, variables_->address, nullptr, variables()};
+    stream.launch({*initializer, 1, {1, 1, 1}, {1, 1, 1}, 0, {&buffer, 1}, {}});
+  });
+}
+
+KernelState& ProgramState::kernel(std::string_view name) {
+  const auto name_of = [](const module::Kernel& kernel) -> std::string_view {
+    return kernel.signature.name;
+  };
+  const std::lock_guard lock{mutex_};
+  if (const auto known = kernels_.find(name); known != kernels_.end()) return known->second;
+  const auto found = std::ranges::find(module_.kernels, name, name_of);
+  if (found == module_.kernels.end()) {
+    fail(Code::invalid_argument, "the program has no kernel '{}'; it has {}", name,
+         module_.kernels.empty() ? "none" : joined(module_.kernels, ", ", name_of));
+  }
+  return kernels_.try_emplace(name_of(*found), *this, *code_, *found).first->second;
+}
+
+}  // namespace koine::detail

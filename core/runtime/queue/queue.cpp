@@ -1,0 +1,58 @@
+#include <koine/queue.hpp>
+
+#include "runtime/device_state.hpp"
+#include "runtime/internals.hpp"
+#include "runtime/launch/printer.hpp"
+#include "runtime/queue/queue_state.hpp"
+
+namespace koine {
+
+using detail::Internals;
+using detail::QueueState;
+
+Queue::Queue(const Device& device) : state_{QueueState::open(detail::state_of(device))} {}
+
+Device Queue::device() const { return Internals::wrap<Device>(state_->device()); }
+
+Event Queue::record() const { return Internals::wrap<Event>(state_->record()); }
+
+void Queue::wait_for(const Event& event) const {
+  state_->wait_for(Internals::handle(event).shared());
+}
+
+void Queue::call(std::function<void()> function) const { state_->call(std::move(function)); }
+
+void Queue::wait() const { state_->wait(); }
+
+void Queue::print_to(std::function<void(std::string_view)> receiver) const {
+  auto printer = std::make_shared<detail::Printer>(std::move(receiver));
+  QueueState::Turn{*state_}.printer().swap(printer);
+}
+
+void Queue::launch_views(const Kernel& kernel, const Range& range,
+                         std::span<const detail::ArgumentView> arguments) const {
+  detail::launch(*state_, Internals::handle(kernel).shared(), range, arguments);
+}
+
+void Queue::launch(const Kernel& kernel, const Range& range,
+                   const std::vector<Argument>& arguments) const {
+  constexpr std::size_t usual_most = 32;
+  std::array<detail::ArgumentView, usual_most> few;
+  std::vector<detail::ArgumentView> many(arguments.size() > few.size() ? arguments.size() : 0);
+  const std::span views{many.empty() ? few.data() : many.data(), arguments.size()};
+  std::ranges::transform(arguments, views.begin(), &Argument::view);
+  launch_views(kernel, range, views);
+}
+
+void Queue::prefetch_bytes(std::span<const std::byte> bytes, Location where) const {
+  if (bytes.empty()) return;
+  detail::SharedHeap& heap = state_->device().shared_heap();
+  if (!heap.contains(bytes.data()) || !heap.contains(bytes.data() + bytes.size())) {
+    detail::fail(Error::Code::invalid_argument, "cannot prefetch what is not shared memory of {}",
+                 state_->device().description());
+  }
+  QueueState::Turn{*state_}.submit(
+      [bytes, where](backend::Stream& stream) { stream.prefetch(bytes, where == Location::host); });
+}
+
+}  // namespace koine

@@ -1,0 +1,83 @@
+#include "runtime/queue/timeline.hpp"
+
+#include <algorithm>
+#include <deque>
+
+namespace koine::detail {
+namespace {
+
+struct Timelines {
+  std::mutex mutex;
+  std::deque<Timeline> all;
+};
+
+Timelines& timelines() {
+  static auto& instance = *new Timelines;
+  return instance;
+}
+
+}  // namespace
+
+Timeline& Timeline::open(const std::shared_ptr<QueueState>& queue) {
+  auto& [mutex, all] = timelines();
+  const std::lock_guard lock{mutex};
+  const auto closed = std::ranges::find(all, false, &Timeline::is_open_);
+  Timeline& timeline = closed != all.end() ? *closed : all.emplace_back();
+  timeline.is_open_ = true;
+  timeline.queue_ = queue;
+  return timeline;
+}
+
+void Timeline::close() {
+  complete(last());
+  const std::lock_guard lock{timelines().mutex};
+  is_open_ = false;
+  queue_.reset();
+}
+
+std::vector<std::shared_ptr<QueueState>> Timeline::live_queues() {
+  std::vector<std::shared_ptr<QueueState>> queues;
+  const std::lock_guard lock{timelines().mutex};
+  for (const Timeline& timeline : timelines().all) {
+    if (auto queue = timeline.queue_.lock()) queues.push_back(std::move(queue));
+  }
+  return queues;
+}
+
+std::shared_ptr<QueueState> Timeline::queue() const {
+  const std::lock_guard lock{timelines().mutex};
+  return queue_.lock();
+}
+
+void Timeline::complete(std::uint64_t number) {
+  for (std::uint64_t known = completed_;
+       known < number && !completed_.compare_exchange_weak(known, number);) {
+  }
+}
+
+void Usage::note_other(const Use& use) {
+  if (Timeline* none = nullptr; first_.compare_exchange_strong(none, use.timeline)) {
+    first_number_.store(use.number, std::memory_order_relaxed);
+    return;
+  }
+  const std::lock_guard lock{mutex_};
+  const auto known = std::ranges::find(others_, use.timeline, &Use::timeline);
+  (known != others_.end() ? *known : others_.emplace_back()) = use;
+}
+
+bool Usage::includes(const Timeline& timeline) {
+  if (first_ == &timeline) return true;
+  const std::lock_guard lock{mutex_};
+  return std::ranges::count(others_, &timeline, &Use::timeline) > 0;
+}
+
+std::vector<Use> Usage::unfinished() const {
+  std::vector<Use> uses;
+  if (const Use first{first_, first_number_}; !first.is_over()) uses.push_back(first);
+  for (const Use& use : others_) {
+    if (!use.is_over()) uses.push_back(use);
+  }
+  return uses;
+}
+
+}  // namespace koine::detail
