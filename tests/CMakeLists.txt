@@ -20,5 +20,8 @@ function(koine_add_test name)
     SKIP_RETURN_CODE 77)
 endfunction()
 
-add_subdirectory(emulator)
-add_subdirectory(conformance)
+# These run drivers and vendors' compilers, which sanitizers cannot see into.
+if(NOT KOINE_SANITIZE)
+  add_subdirectory(emulator)
+  add_subdirectory(conformance)
+endif()

@@ -30,7 +30,8 @@ std::optional<Number> parse_number(std::string_view word, Scalar scalar) {
   if (text.empty() || text.find_first_of("+-") == 0) return std::nullopt;
 
   if (!is_floating(scalar)) {
-    const auto magnitude = parse_whole<std::uint64_t>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
+    const auto magnitude =
+        parse_whole<std::uint64_t>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
     if (!magnitude || !is_negative) return magnitude;
     if (*magnitude > std::uint64_t{1} << 63) return std::nullopt;
     return static_cast<std::int64_t>(0 - *magnitude);
@@ -41,7 +42,7 @@ std::optional<Number> parse_number(std::string_view word, Scalar scalar) {
   const double magnitude =
       scalar == Scalar::f32 ? std::strtof(digits.c_str(), &end) : std::strtod(digits.c_str(), &end);
   if (end == digits.c_str() || (*end != '\0' && std::string_view{end} != "f")) return std::nullopt;
-  const bool overflows = std::isinf(scalar == Scalar::f16 ? half{magnitude} : magnitude);
+  const bool overflows = std::isinf(scalar == Scalar::f16 ? double{half{magnitude}} : magnitude);
   if (overflows && !text.starts_with("inf")) return std::nullopt;
   return is_negative ? -magnitude : magnitude;
 }
@@ -61,8 +62,8 @@ std::string spelled_as(Scalar scalar, const Number& number) {
   return scalar == Scalar::f32 ? formatted("{}", static_cast<float>(*value)) : spelled(number);
 }
 
-/// As `store_number`, but a float that is a whole number may become an integer, and a finite one may
-/// not become infinite.
+/// As `store_number`, but a float that is a whole number may become an integer, and a finite one
+/// may not become infinite.
 bool store_from_file(Number number, Scalar scalar, std::byte* bytes) {
   const double* value = std::get_if<double>(&number);
   if (value != nullptr && !is_floating(scalar)) {
@@ -184,9 +185,9 @@ Elements Elements::from_list(const ElementLayout& layout, std::string_view list)
 
 Elements Elements::from_array(const ElementLayout& layout, NpyArray array) {
   const std::size_t number_size = size_of(array.scalar);
-  const bool is_image_of_memory =
-      layout.common_scalar() ? layout.is_dense() && layout.common_scalar() == array.scalar
-                             : array.scalar == Scalar::u8;
+  const bool is_image_of_memory = layout.common_scalar()
+                                      ? layout.is_dense() && layout.common_scalar() == array.scalar
+                                      : array.scalar == Scalar::u8;
   if (is_image_of_memory) {
     Shape shape = grouped_shape(array.shape, layout.size() / number_size, layout.name());
     return {layout, std::move(shape), std::move(array.data)};

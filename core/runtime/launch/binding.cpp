@@ -96,9 +96,10 @@ class Binder {
     DeviceState& device = kernel_.program().device();
     if (view_.kind == ViewKind::address && view_.bytes != nullptr) {
       if (!device.shared_heap().contains(view_.bytes)) {
-        refuse(formatted("the pointer is not into shared memory of {}; copy the data to a "
-                         "koine::Buffer, or keep it in a koine::SharedBuffer",
-                         device.description()));
+        refuse(
+            formatted("the pointer is not into shared memory of {}; copy the data to a "
+                      "koine::Buffer, or keep it in a koine::SharedBuffer",
+                      device.description()));
       }
       const auto address = reinterpret_cast<std::uintptr_t>(view_.bytes);
       check_alignment(address);
@@ -192,6 +193,8 @@ void Binding::rebind(const KernelState& kernel, std::size_t index, const Argumen
     case Parameter::Kind::local_pointer: bound = binder.local_memory(); break;
     case Parameter::Kind::global_pointer:
     case Parameter::Kind::constant_pointer: bound = binder.pointer(); break;
+    default:
+      fail(Code::unsupported, "images, samplers, pipes and device queues cannot be passed yet");
   }
 }
 

@@ -99,6 +99,7 @@ Operand CheckedLaunch::operand_for(const module::Slot& slot, const Region& regio
     case SlotSource::first_group: return word64(region.first_group[i]);
     case SlotSource::print_buffer: return buffer_operand(extras.print_buffer);
     case SlotSource::program_variables: return buffer_operand(kernel_.program().variables());
+    default: break;
   }
   fail(Code::internal, "'{}' has a hidden parameter that this version of Koine does not know",
        kernel_.signature().name);

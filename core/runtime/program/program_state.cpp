@@ -43,7 +43,12 @@ KernelState::KernelState(const ProgramState& program, backend::Code& code,
   }
   const backend::Function& general = *entries_.back().function;
   limits_ = limits_for(program.device().driver(), general);
+  if (const std::uint64_t largest = description.largest_group; largest != 0) {
+    limits_.max_group_size = std::min(limits_.max_group_size, largest);
+    limits_.largest_group_to_try = std::min(limits_.largest_group_to_try, largest);
+  }
   info_ = general.info;
+  info_.max_group_size = static_cast<std::uint32_t>(limits_.max_group_size);
   info_.local_memory_size =
       std::max(info_.local_memory_size + description.dynamic_local_size, description.local_size);
 }
@@ -70,7 +75,8 @@ void ProgramState::load_code() {
     const std::uint64_t limit = device_.info().local_memory_size;
     for (const module::Kernel& kernel : module_.kernels) {
       if (kernel.local_size <= limit) continue;
-      fail(Code::limit_exceeded, "'{}' declares {} bytes of local memory, but the limit on {} is {}",
+      fail(Code::limit_exceeded,
+           "'{}' declares {} bytes of local memory, but the limit on {} is {}",
            kernel.signature.name, kernel.local_size, device_.description(), limit);
     }
     throw;
