@@ -1,9 +1,10 @@
 // CUDA's own intrinsics. What it shares with HIP and NVIDIA's OpenCL is in core/builtins/shared.
+#include "image.h"
 #include "shared/ptx.h"
 
-INTRINSIC("bool(::__isGlobal($0))") bool koine_is_global(const void*);
-INTRINSIC("bool(::__isShared($0))") bool koine_is_local(const void*);
-INTRINSIC("bool(::__isLocal($0))") bool koine_is_private(const void*);
+INTRINSIC("::__isGlobal($0)") bool koine_is_global(const void*);
+INTRINSIC("::__isShared($0)") bool koine_is_local(const void*);
+INTRINSIC("::__isLocal($0)") bool koine_is_private(const void*);
 
 // With fast maths `powf` is NaN for every negative base, but OpenCL still owes integer powers.
 INTRINSIC_BODY(
@@ -66,3 +67,25 @@ DEFINE_DIRECTED(double, ulong, ull)
   DEFINE_ATOMIC(Real, add, atomicAdd)
 DEFINE_ATOMICS(uint, int, float)
 DEFINE_ATOMICS(ulong, long, double)
+
+// Textures. NVRTC's own functions for them would double the time of every small build.
+
+#define TEXTURE_READ(geometry, coordinates, inputs)                                                \
+  INTRINSIC_BODY("asm(\"tex." geometry ".v4.f32.f32 {%0, %1, %2, %3}, [%4, {" coordinates          \
+                 "}];\" : "                                                                        \
+                 "\"=f\"($0[0]), \"=f\"($0[1]), \"=f\"($0[2]), \"=f\"($0[3]) : " IN(l, 1) ", " IN( \
+                     f, 2) ", " IN(f, 3) inputs ");")
+TEXTURE_READ("2d", "%5, %6", "") void koine_tex(float* channels, ulong texture, float x, float y);
+TEXTURE_READ("3d", "%5, %6, %7, %7", ", " IN(f, 4))
+void koine_tex(float* channels, ulong texture, float x, float y, float z);
+
+SUPPLIED bool koine_has_textures(void) { return true; }
+
+#define DEFINE_TEXTURE_READ(Place, ...)                         \
+  SUPPLIED float4 koine_texture_read(ulong texture, Place at) { \
+    float channels[4];                                          \
+    koine_tex(channels, texture, __VA_ARGS__);                  \
+    return vload4(0, channels);                                 \
+  }
+DEFINE_TEXTURE_READ(float2, at.x, at.y)
+DEFINE_TEXTURE_READ(float3, at.x, at.y, at.z)

@@ -14,8 +14,8 @@ INTRINSIC("__builtin_amdgcn_rcpf($0)") float native_recip(float);
 INTRINSIC("__builtin_amdgcn_rsqf($0)") float native_rsqrt(float);
 INTRINSIC("__builtin_amdgcn_sqrtf($0)") float native_sqrt(float);
 
-INTRINSIC_BODY("return ::__mul24($0, $1);") int mul24(int, int);
-INTRINSIC_BODY("return ::__umul24($0, $1);") uint mul24(uint, uint);
+INTRINSIC("::__mul24($0, $1)") int mul24(int, int);
+INTRINSIC("::__umul24($0, $1)") uint mul24(uint, uint);
 
 #define HALF(index) "__builtin_bit_cast(_Float16, $" #index ")"
 #define GIVES_HALF(value) \
@@ -81,9 +81,9 @@ DEFINE_ATOMICS(ulong, long, double)
 
 // Wavefronts. Their lanes run in step, so those that are active need no naming.
 
-INTRINSIC("unsigned(::warpSize)") uint koine_lane_count(void);
-INTRINSIC_BODY("return ::__ballot($1);") ulong koine_vote(ulong lanes, int predicate);
-INTRINSIC_BODY("return ::__ballot(1);") ulong koine_active_lanes(void);
+INTRINSIC("::warpSize") uint koine_lane_count(void);
+INTRINSIC("::__ballot($1)") ulong koine_vote(ulong lanes, int predicate);
+INTRINSIC("::__ballot(1)") ulong koine_active_lanes(void);
 INTRINSIC_BODY("return __builtin_amdgcn_ds_bpermute($2 << 2, $1);")
 uint koine_word_of(ulong lanes, uint x, uint lane);
 INTRINSIC("__builtin_amdgcn_wave_barrier()") void koine_wave_barrier(void);

@@ -1,22 +1,20 @@
 // The intrinsics that CUDA and HIP spell alike.
 #include "primitives.h"
 
-// HIP's are objects that only convert to numbers.
-#define DEFINE_AXIS(axis)                                                      \
-  INTRINSIC("unsigned(::threadIdx." #axis ")") uint koine_thread_##axis(void); \
-  INTRINSIC("unsigned(::blockDim." #axis ")") uint koine_threads_##axis(void); \
-  INTRINSIC("unsigned(::blockIdx." #axis ")") uint koine_group_##axis(void);   \
-  INTRINSIC("unsigned(::gridDim." #axis ")") uint koine_groups_##axis(void);
+#define DEFINE_AXIS(axis)                                         \
+  INTRINSIC("::threadIdx." #axis) uint koine_thread_##axis(void); \
+  INTRINSIC("::blockDim." #axis) uint koine_threads_##axis(void); \
+  INTRINSIC("::blockIdx." #axis) uint koine_group_##axis(void);   \
+  INTRINSIC("::gridDim." #axis) uint koine_groups_##axis(void);
 DEFINE_AXIS(x)
 DEFINE_AXIS(y)
 DEFINE_AXIS(z)
 
 INTRINSIC("::__syncthreads()") void barrier(cl_mem_fence_flags);
 
-// The vendors' functions give other types than OpenCL's.
-#define DEFINE_BIT_COUNTS(T, suffix)                        \
-  INTRINSIC_BODY("return ::__clz" suffix "($0);") T clz(T); \
-  INTRINSIC_BODY("return ::__popc" suffix "($0);") T popcount(T);
+#define DEFINE_BIT_COUNTS(T, suffix)           \
+  INTRINSIC("::__clz" suffix "($0)") T clz(T); \
+  INTRINSIC("::__popc" suffix "($0)") T popcount(T);
 DEFINE_BIT_COUNTS(int, "")
 DEFINE_BIT_COUNTS(uint, "")
 DEFINE_BIT_COUNTS(long, "ll")

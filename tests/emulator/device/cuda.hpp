@@ -61,6 +61,10 @@ inline void rcp_approx_ftz_f32(float& result, float x) { result = 1 / x; }
 inline void rsqrt_approx_ftz_f32(float& result, float x) { result = rsqrtf(x); }
 inline void sqrt_approx_ftz_f32(float& result, float x) { result = sqrtf(x); }
 
+// The stand-in driver makes no textures.
+inline void tex_2d_v4_f32_f32(...) { __builtin_trap(); }
+inline void tex_3d_v4_f32_f32(...) { __builtin_trap(); }
+
 inline void membar_cta() { processor.pause(); }
 inline void membar_gl() { processor.pause(); }
 inline void membar_sys() { processor.pause(); }

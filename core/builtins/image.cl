@@ -1,0 +1,197 @@
+// Reading and writing images: addressing and filtering as the OpenCL specification gives them.
+//
+// Every kind of image is a box of pixels here. Of a place's three coordinates the first `axes` are
+// addressed and filtered; the others are 0, or in z an array's layer.
+#include "image.h"
+
+#define ADDRESSING(sampler) ((sampler) & 0xe)
+#define IS_LINEAR(sampler) (((sampler) & CLK_FILTER_LINEAR) != 0)
+#define IS_AXIS(axes) ((int3)(0, 1, 2) < (int)(axes))
+
+/// See `module::sampler_texture_shift`.
+#define TEXTURE_NUMBER(sampler) ((sampler) >> 8)
+
+SUPPLIED bool koine_has_textures(void) { return false; }
+SUPPLIED float4 koine_texture_read(ulong texture, float2 at) { return 0; }
+SUPPLIED float4 koine_texture_read(ulong texture, float3 at) { return 0; }
+
+/// 0 where there is none.
+SUPPLIED ulong koine_texture_for(ulong4 textures, uint sampler) {
+  const uint n = koine_has_textures() ? TEXTURE_NUMBER(sampler) : 0;
+  return n == 1 ? textures.x : n == 2 ? textures.y : n == 3 ? textures.z : n == 4 ? textures.w : 0;
+}
+
+SUPPLIED global uchar* koine_pixel(global uchar* pixels, uint8 shape, int3 at) {
+  const uint row = (uint)at.z * SIZE(shape).y + at.y;
+  return pixels + (ulong)row * ROW_PITCH(shape) + (uint)at.x * PIXEL_SIZE(shape);
+}
+
+/// The border's channels are all 0. Other places outside the image take the nearest edge.
+SUPPLIED uint4 koine_fetch(global uchar* pixels, uint8 shape, uint sampler, int3 at, uint axes) {
+  const int3 inside = clamp(at, (int3)0, SIZE(shape) - 1);
+  if (ADDRESSING(sampler) == CLK_ADDRESS_CLAMP && any((inside != at) & IS_AXIS(axes))) return 0;
+  return koine_load_channels(koine_pixel(pixels, shape, inside), shape);
+}
+
+/// Coordinates in pixels, folded into the image if the sampler repeats it.
+SUPPLIED float3 koine_in_pixels(uint8 shape, uint sampler, float3 at) {
+  if (ADDRESSING(sampler) == CLK_ADDRESS_REPEAT) at -= floor(at);
+  if (ADDRESSING(sampler) == CLK_ADDRESS_MIRRORED_REPEAT) at = fabs(at - 2 * rint(at * 0.5f));
+  return sampler & CLK_NORMALIZED_COORDS_TRUE ? at * convert_float3(SIZE(shape)) : at;
+}
+
+/// A repeated image's neighbours across its edges.
+SUPPLIED int3 koine_wrapped(uint8 shape, uint sampler, int3 at, uint axes) {
+  if (ADDRESSING(sampler) != CLK_ADDRESS_REPEAT) return at;
+  const int3 size = SIZE(shape) & IS_AXIS(axes);
+  return at < 0 ? at + size : at >= size ? at - size : at;
+}
+
+/// `whole` along the axes, and the layer that `at` names.
+SUPPLIED int3 koine_index(float3 whole, float3 at, uint axes) {
+  return convert_int3_sat(IS_AXIS(axes) ? whole : rint(at));
+}
+
+SUPPLIED uint4 koine_fetch(global uchar* pixels, uint8 shape, uint sampler, float3 at, uint axes) {
+  const int3 nearest = koine_index(floor(koine_in_pixels(shape, sampler, at)), at, axes);
+  return koine_fetch(pixels, shape, sampler, koine_wrapped(shape, sampler, nearest, axes), axes);
+}
+
+SUPPLIED float4 koine_sample(global uchar* pixels, uint8 shape, uint sampler, int3 at, uint axes) {
+  return koine_decode_float(koine_fetch(pixels, shape, sampler, at, axes), shape);
+}
+
+SUPPLIED float4 koine_sample(global uchar* pixels, uint8 shape, uint sampler, float3 at,
+                             uint axes) {
+  if (!IS_LINEAR(sampler))
+    return koine_decode_float(koine_fetch(pixels, shape, sampler, at, axes), shape);
+
+  const float3 between_centres = koine_in_pixels(shape, sampler, at) - 0.5f;
+  const float3 whole = floor(between_centres);
+  const float3 fraction = IS_AXIS(axes) ? between_centres - whole : 0;
+  const int3 first = min(koine_index(whole, at, axes), INT_MAX - 1);
+  float4 sum = 0;
+  // Unrolled, the formats' code would stand eight times in a kernel that may never run it.
+#pragma unroll 1
+  for (int corner = 0; corner < 1 << axes; ++corner) {
+    const int3 step = (int3)(corner) >> (int3)(0, 1, 2) & 1;
+    const float3 weights = step != 0 ? fraction : 1 - fraction;
+    const int3 place = koine_wrapped(shape, sampler, first + step, axes);
+    sum += weights.x * weights.y * weights.z * koine_sample(pixels, shape, sampler, place, axes);
+  }
+  return sum;
+}
+
+SUPPLIED void koine_put(global uchar* pixels, uint8 shape, int3 at, uint4 bits) {
+  if (all(as_uint3(at) < as_uint3(SIZE(shape))))
+    koine_store_channels(koine_pixel(pixels, shape, at), shape, bits);
+}
+
+SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape) {
+  return as_float4(koine_as_colour(as_uint4(channels), ORDER(shape), as_uint(1.0f)));
+}
+
+#define PIXELS koine_image_pixels(image)
+#define SHAPE koine_image_shape(image)
+
+// How each kind's coordinates become a place.
+#define PLACE_LINE(V) (V)(at, 0, 0)
+#define PLACE_LINES(V) (V)(at.x, 0, at.y)
+#define PLACE_PLANE(V) (V)(at, 0)
+#define PLACE_BOX(V) at.xyz
+
+// Reads with a sampler, as statements that return if the image has a texture for it.
+#define TRY_NOTHING(Lane)
+#define TRY_TEXTURE(place)                                                       \
+  const ulong texture = koine_texture_for(koine_image_textures(image), sampler); \
+  if (texture != 0) return koine_as_colour(koine_texture_read(texture, place), SHAPE);
+#define CENTRED_float(n, lanes) at.lanes
+#define CENTRED_int(n, lanes) convert_float##n(at.lanes) + 0.5f
+#define TRY_PLANE(Lane) TRY_TEXTURE(CENTRED_##Lane(2, xy))
+#define TRY_BOX(Lane) TRY_TEXTURE(CENTRED_##Lane(3, xyz))
+
+#define DEFINE_SAMPLED_READS(Image, Lane, n, axes, PLACE, TRY)                                 \
+  SUPPLIED float4 read_imagef(read_write Image image, uint sampler, Lane##n at) {              \
+    TRY(Lane)                                                                                  \
+    return koine_as_colour(koine_sample(PIXELS, SHAPE, sampler, PLACE(Lane##3), axes), SHAPE); \
+  }                                                                                            \
+  SUPPLIED half4 read_imageh(read_write Image image, uint sampler, Lane##n at) {               \
+    return convert_half4(read_imagef(image, sampler, at));                                     \
+  }                                                                                            \
+  SUPPLIED uint4 read_imageui(read_write Image image, uint sampler, Lane##n at) {              \
+    return koine_as_colour(koine_fetch(PIXELS, SHAPE, sampler, PLACE(Lane##3), axes),          \
+                           ORDER(SHAPE), 1u);                                                  \
+  }                                                                                            \
+  SUPPLIED int4 read_imagei(read_write Image image, uint sampler, Lane##n at) {                \
+    return koine_decode_int(read_imageui(image, sampler, at), SHAPE);                          \
+  }
+
+#define DEFINE_ACCESS(Image, suffix, Lane, n, PLACE)                                     \
+  SUPPLIED Lane##4 read_image##suffix(read_write Image image, int##n at) {               \
+    return read_image##suffix(image, (uint)CLK_ADDRESS_NONE, at);                        \
+  }                                                                                      \
+  SUPPLIED void write_image##suffix(read_write Image image, int##n at, Lane##4 colour) { \
+    const uint4 channels = koine_as_channels(as_uint4(colour), ORDER(SHAPE));            \
+    koine_put(PIXELS, SHAPE, PLACE(int3), koine_encode(as_##Lane##4(channels), SHAPE));  \
+  }
+
+#define DEFINE_COMMON_QUERIES(Image)                                                    \
+  SUPPLIED int get_image_width(read_write Image image) { return SIZE(SHAPE).x; }        \
+  SUPPLIED int get_image_channel_order(read_write Image image) { return ORDER(SHAPE); } \
+  SUPPLIED int get_image_channel_data_type(read_write Image image) { return CHANNEL_TYPE(SHAPE); }
+
+#define DEFINE_COLOUR_IMAGE(Image, n, axes, PLACE, TRY)                         \
+  DEFINE_SAMPLED_READS(Image, int, n, axes, PLACE, TRY)                         \
+  DEFINE_SAMPLED_READS(Image, float, n, axes, PLACE, TRY)                       \
+  DEFINE_ACCESS(Image, f, float, n, PLACE)                                      \
+  DEFINE_ACCESS(Image, i, int, n, PLACE)                                        \
+  DEFINE_ACCESS(Image, ui, uint, n, PLACE)                                      \
+  SUPPLIED half4 read_imageh(read_write Image image, int##n at) {               \
+    return convert_half4(read_imagef(image, at));                               \
+  }                                                                             \
+  SUPPLIED void write_imageh(read_write Image image, int##n at, half4 colour) { \
+    write_imagef(image, at, convert_float4(colour));                            \
+  }                                                                             \
+  DEFINE_COMMON_QUERIES(Image)
+DEFINE_COLOUR_IMAGE(image1d_t, , 1u, PLACE_LINE, TRY_NOTHING)
+DEFINE_COLOUR_IMAGE(image1d_buffer_t, , 1u, PLACE_LINE, TRY_NOTHING)
+DEFINE_COLOUR_IMAGE(image1d_array_t, 2, 1u, PLACE_LINES, TRY_NOTHING)
+DEFINE_COLOUR_IMAGE(image2d_t, 2, 2u, PLACE_PLANE, TRY_PLANE)
+DEFINE_COLOUR_IMAGE(image2d_array_t, 4, 2u, PLACE_BOX, TRY_NOTHING)
+DEFINE_COLOUR_IMAGE(image3d_t, 4, 3u, PLACE_BOX, TRY_BOX)
+
+#define DEFINE_DEPTH_READ(Image, Lane, n, PLACE)                                 \
+  SUPPLIED float read_imagef(read_write Image image, uint sampler, Lane##n at) { \
+    return koine_sample(PIXELS, SHAPE, sampler, PLACE(Lane##3), 2u).x;           \
+  }
+
+#define DEFINE_DEPTH_IMAGE(Image, n, PLACE)                                    \
+  DEFINE_DEPTH_READ(Image, int, n, PLACE)                                      \
+  DEFINE_DEPTH_READ(Image, float, n, PLACE)                                    \
+  SUPPLIED float read_imagef(read_write Image image, int##n at) {              \
+    return read_imagef(image, (uint)CLK_ADDRESS_NONE, at);                     \
+  }                                                                            \
+  SUPPLIED void write_imagef(read_write Image image, int##n at, float depth) { \
+    koine_put(PIXELS, SHAPE, PLACE(int3), koine_encode((float4)depth, SHAPE)); \
+  }                                                                            \
+  DEFINE_COMMON_QUERIES(Image)
+DEFINE_DEPTH_IMAGE(image2d_depth_t, 2, PLACE_PLANE)
+DEFINE_DEPTH_IMAGE(image2d_array_depth_t, 4, PLACE_BOX)
+
+#define DEFINE_PLANE_QUERIES(Image)                                               \
+  SUPPLIED int get_image_height(read_write Image image) { return SIZE(SHAPE).y; } \
+  SUPPLIED int2 get_image_dim(read_write Image image) { return SIZE(SHAPE).xy; }
+DEFINE_PLANE_QUERIES(image2d_t)
+DEFINE_PLANE_QUERIES(image2d_array_t)
+DEFINE_PLANE_QUERIES(image2d_depth_t)
+DEFINE_PLANE_QUERIES(image2d_array_depth_t)
+
+SUPPLIED int get_image_height(read_write image3d_t image) { return SIZE(SHAPE).y; }
+SUPPLIED int get_image_depth(read_write image3d_t image) { return SIZE(SHAPE).z; }
+SUPPLIED int4 get_image_dim(read_write image3d_t image) { return (int4)(SIZE(SHAPE), 0); }
+
+SUPPLIED size_t get_image_array_size(read_write image1d_array_t image) { return SIZE(SHAPE).z; }
+SUPPLIED size_t get_image_array_size(read_write image2d_array_t image) { return SIZE(SHAPE).z; }
+SUPPLIED size_t get_image_array_size(read_write image2d_array_depth_t image) {
+  return SIZE(SHAPE).z;
+}

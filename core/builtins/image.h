@@ -1,0 +1,33 @@
+// Pixels in memory: what image.cl needs from image_format.cl.
+//
+// A pixel's channels are its numbers as they lie in memory; a colour has them as red, green, blue
+// and alpha.
+#pragma once
+
+#include "types.h"
+
+// Of a `module::ImageShape`.
+#define SIZE(shape) as_int3((shape).s012)
+#define ORDER(shape) (shape).s3
+#define CHANNEL_TYPE(shape) (shape).s4
+#define PIXEL_SIZE(shape) (shape).s5
+#define ROW_PITCH(shape) (shape).s6
+
+/// The bits of each channel; 0 for those that the format lacks.
+SUPPLIED uint4 koine_load_channels(const global uchar* pixel, uint8 shape);
+SUPPLIED void koine_store_channels(global uchar* pixel, uint8 shape, uint4 bits);
+
+SUPPLIED float4 koine_decode_float(uint4 bits, uint8 shape);
+SUPPLIED int4 koine_decode_int(uint4 bits, uint8 shape);
+SUPPLIED uint4 koine_encode(float4 channels, uint8 shape);
+SUPPLIED uint4 koine_encode(int4 channels, uint8 shape);
+SUPPLIED uint4 koine_encode(uint4 channels, uint8 shape);
+
+/// These move bits, for any type; `one` is the alpha of a format that has none.
+SUPPLIED uint4 koine_as_colour(uint4 channels, uint order, uint one);
+SUPPLIED uint4 koine_as_channels(uint4 colour, uint order);
+
+/// The channels that texture hardware reads, on a target for which the runtime makes textures.
+SUPPLIED bool koine_has_textures(void);
+SUPPLIED float4 koine_texture_read(ulong texture, float2 at);
+SUPPLIED float4 koine_texture_read(ulong texture, float3 at);
