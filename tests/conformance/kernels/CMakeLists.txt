@@ -24,12 +24,8 @@ add_library(koine_kernel_tests OBJECT
 target_include_directories(koine_kernel_tests PUBLIC ..)
 target_link_libraries(koine_kernel_tests PUBLIC koine_testing "${KOINE_MPFR}" "${KOINE_GMP}")
 
-target_sources(koine-conformance PRIVATE support/runner.cpp)
-target_link_libraries(koine-conformance PRIVATE koine_kernel_tests)
-if(TARGET koine_cli)
-  target_sources(koine-conformance PRIVATE ../cases/cases_test.cpp)
-  target_link_libraries(koine-conformance PRIVATE koine_cli)
-endif()
+target_sources(koine-conformance PRIVATE support/runner.cpp ../cases/cases_test.cpp)
+target_link_libraries(koine-conformance PRIVATE koine_kernel_tests koine_cli)
 
 find_package(OpenCL QUIET)
 if(OpenCL_FOUND AND TARGET koine_opencl_headers)
