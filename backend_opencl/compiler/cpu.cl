@@ -10,3 +10,15 @@ INTRINSIC_BODY(
     "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n"
     "#endif")
 void koine_fence(bool is_sequential, memory_scope);
+
+// In PoCL's vector forms of these, one large or tiny lane spoils the others. As intrinsics they are
+// called lane by lane.
+INTRINSIC("cos($0)") float cos(float);
+INTRINSIC("sin($0)") float sin(float);
+INTRINSIC("tan($0)") float tan(float);
+INTRINSIC("sincos($0, $1)") float sincos(float, float*);
+INTRINSIC("ldexp($0, $1)") float ldexp(float, int);
+
+// Intel's runtime does not turn NaN into 0 in these two.
+SUPPLIED uint convert_uint_sat(float x) { return convert_uint_sat_rtn(x); }
+SUPPLIED uint convert_uint_sat_rtz(float x) { return convert_uint_sat_rtn(x); }

@@ -10,7 +10,9 @@ STANDARD T clamp(T x, T low, T high) { return fmin(fmax(x, low), high); }
 STANDARD T max(T x, T y) { return fmax(x, y); }
 STANDARD T min(T x, T y) { return fmin(x, y); }
 STANDARD T sign(T x) { return isnan(x) ? 0 : x == 0 ? x : copysign((T)1, x); }
-STANDARD T step(T edge, T x) { return x < edge ? 0 : 1; }
+
+// Intel's runtime gives 0 for NaN.
+SUPPLIED T step(T edge, T x) { return x < edge ? 0 : 1; }
 
 SUPPLIED T degrees(T x) { return x * PER_PRECISION(57.295779513f, 57.295779513082320877); }
 SUPPLIED T radians(T x) { return x * PER_PRECISION(0.017453292520f, 0.017453292519943295769); }

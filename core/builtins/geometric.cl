@@ -51,29 +51,31 @@ SUPPLIED T koine_rescaling(T square) {
   return square < 1 ? PER_PRECISION(0x1p100f, 0x1p600) : PER_PRECISION(0x1p-80f, 0x1p-600);
 }
 
-#define DEFINE_NORMS(V)                                              \
-  SUPPLIED T length(V p) {                                           \
-    T square = dot(p, p);                                            \
-    T undo = 1;                                                      \
-    if (!koine_is_sound(square)) {                                   \
-      const T scale = koine_rescaling(square);                       \
-      square = dot(p * scale, p * scale);                            \
-      undo = 1 / scale;                                              \
-    }                                                                \
-    return sqrt(square) * undo;                                      \
-  }                                                                  \
-                                                                     \
-  SUPPLIED T distance(V p, V q) { return length(p - q); }            \
-                                                                     \
-  SUPPLIED V normalize(V p) {                                        \
-    T square = dot(p, p);                                            \
-    if (!koine_is_sound(square)) {                                   \
-      p *= koine_rescaling(square);                                  \
-      if (isinf(dot(p, p))) p = copysign(isinf(p) ? (V)1 : (V)0, p); \
-      square = dot(p, p);                                            \
-      if (square == 0) return p;                                     \
-    }                                                                \
-    return p * rsqrt(square);                                        \
+#define DEFINE_NORMS(V)                                                       \
+  SUPPLIED T length(V p) {                                                    \
+    T square = dot(p, p);                                                     \
+    T undo = 1;                                                               \
+    if (!koine_is_sound(square)) {                                            \
+      const T scale = koine_rescaling(square);                                \
+      square = dot(p * scale, p * scale);                                     \
+      undo = 1 / scale;                                                       \
+    }                                                                         \
+    return sqrt(square) * undo;                                               \
+  }                                                                           \
+                                                                              \
+  SUPPLIED T distance(V p, V q) { return length(p - q); }                     \
+                                                                              \
+  SUPPLIED V normalize(V p) {                                                 \
+    const T square = dot(p, p);                                               \
+    if (koine_is_sound(square)) return p * rsqrt(square);                     \
+    const T scale = koine_rescaling(square);                                  \
+    V scaled = p * scale;                                                     \
+    const bool has_infinity = isinf(dot(scaled, scaled));                     \
+    if (has_infinity) scaled = copysign(isinf(p) ? (V)1 : (V)0, p);           \
+    if (dot(scaled, scaled) == 0) return p;                                   \
+    const T factor = rsqrt(dot(scaled, scaled));                              \
+    /* Scaling down first would lose the smallest lanes. */                   \
+    return scale < 1 && !has_infinity ? p * factor * scale : scaled * factor; \
   }
 DEFINE_NORMS(T2)
 DEFINE_NORMS(T3)

@@ -74,13 +74,15 @@ STANDARD T clz(T), popcount(T);
 #define WIDE JOIN(WIDE_, T)
 
 STANDARD T mul_hi(T x, T y) { return (WIDE)x * y >> BITS; }
-STANDARD T mad_sat(T x, T y, T z) { return JOIN(JOIN(convert_, T), _sat)((WIDE)x * y + z); }
+
+// Intel's runtime saturates wrongly.
+SUPPLIED T mad_sat(T x, T y, T z) { return JOIN(JOIN(convert_, T), _sat)((WIDE)x * y + z); }
 
 #else
 
 STANDARD T mul_hi(T, T);
 
-STANDARD T mad_sat(T x, T y, T z) {
+SUPPLIED T mad_sat(T x, T y, T z) {
   const U low = (U)x * (U)y + (U)z;
   const T carried = mul_hi(x, y) + (low < (U)z);
 #if KIND == SIGNED

@@ -75,7 +75,8 @@ SUPPLIED T nan(U code) {
   return AS(T, ((U)HIGHEST_OF(S) & ~payload) | (code & payload));
 }
 
-STANDARD T fract(T x, T* whole) {
+// PoCL loses the sign of zero.
+SUPPLIED T fract(T x, T* whole) {
   const T below = floor(x);
   *whole = below;
   if (x == 0 || isnan(x)) return x;
