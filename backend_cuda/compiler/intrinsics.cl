@@ -23,18 +23,6 @@ PTX(float, f, "rcp.approx.ftz.f32 %0, %1;", IN(f, 0)) float native_recip(float);
 PTX(float, f, "rsqrt.approx.ftz.f32 %0, %1;", IN(f, 0)) float native_rsqrt(float);
 PTX(float, f, "sqrt.approx.ftz.f32 %0, %1;", IN(f, 0)) float native_sqrt(float);
 
-// From float to 32 bits the hardware saturates, and turns NaN into 0. Its other conversions to
-// integers do not do the latter.
-#define DEFINE_SATURATING(To, suffix, mode) \
-  INTRINSIC("::__float2" #To "_" #mode "($0)") To convert_##To##_sat##suffix(float);
-#define DEFINE_SATURATING_MODES(To) \
-  DEFINE_SATURATING(To, , rz)       \
-  DEFINE_SATURATING(To, _rte, rn)   \
-  DEFINE_SATURATING(To, _rtp, ru)   \
-  DEFINE_SATURATING(To, _rtn, rd)
-DEFINE_SATURATING_MODES(int)
-DEFINE_SATURATING_MODES(uint)
-
 #define DEFINE_DIRECTED(To, From, spelling)                                  \
   INTRINSIC("::__" #spelling "2" #To "_rz($0)") To convert_##To##_rtz(From); \
   INTRINSIC("::__" #spelling "2" #To "_ru($0)") To convert_##To##_rtp(From); \

@@ -18,7 +18,3 @@ INTRINSIC("sin($0)") float sin(float);
 INTRINSIC("tan($0)") float tan(float);
 INTRINSIC("sincos($0, $1)") float sincos(float, float*);
 INTRINSIC("ldexp($0, $1)") float ldexp(float, int);
-
-// Intel's runtime does not turn NaN into 0 in these two.
-SUPPLIED uint convert_uint_sat(float x) { return convert_uint_sat_rtn(x); }
-SUPPLIED uint convert_uint_sat_rtz(float x) { return convert_uint_sat_rtn(x); }

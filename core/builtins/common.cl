@@ -9,9 +9,9 @@
 STANDARD T clamp(T x, T low, T high) { return fmin(fmax(x, low), high); }
 STANDARD T max(T x, T y) { return fmax(x, y); }
 STANDARD T min(T x, T y) { return fmin(x, y); }
-STANDARD T sign(T x) { return isnan(x) ? 0 : x == 0 ? x : copysign((T)1, x); }
 
-// Intel's runtime gives 0 for NaN.
+// Drivers get -0 and NaN wrong in these.
+SUPPLIED T sign(T x) { return isnan(x) ? 0 : x == 0 ? x : copysign((T)1, x); }
 SUPPLIED T step(T edge, T x) { return x < edge ? 0 : 1; }
 
 SUPPLIED T degrees(T x) { return x * PER_PRECISION(57.295779513f, 57.295779513082320877); }

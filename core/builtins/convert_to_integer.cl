@@ -22,17 +22,18 @@
   DEFINE_EXACT(From, )                                                 \
   DEFINE_EXACT(From, _sat)
 
-#define DEFINE_ROUNDED(From, saturation)                                                \
-  STANDARD T CONVERT(saturation##_rte)(From x) { return CONVERT(saturation)(rint(x)); } \
-  STANDARD T CONVERT(saturation##_rtz)(From x) { return CONVERT(saturation)(x); }       \
-  STANDARD T CONVERT(saturation##_rtp)(From x) { return CONVERT(saturation)(ceil(x)); } \
-  STANDARD T CONVERT(saturation##_rtn)(From x) { return CONVERT(saturation)(floor(x)); }
+#define DEFINE_ROUNDED(KEEPER, From, saturation)                                      \
+  KEEPER T CONVERT(saturation##_rte)(From x) { return CONVERT(saturation)(rint(x)); } \
+  KEEPER T CONVERT(saturation##_rtz)(From x) { return CONVERT(saturation)(x); }       \
+  KEEPER T CONVERT(saturation##_rtp)(From x) { return CONVERT(saturation)(ceil(x)); } \
+  KEEPER T CONVERT(saturation##_rtn)(From x) { return CONVERT(saturation)(floor(x)); }
 
+// Few drivers saturate NaN to 0 for every type.
 #define DEFINE_FROM_REAL(From)                                                \
   STANDARD T CONVERT()(From x) { return (T)x; }                               \
-  STANDARD T CONVERT(_sat)(From x) { return JOIN(SATURATE_, BITS)(From, x); } \
-  DEFINE_ROUNDED(From, )                                                      \
-  DEFINE_ROUNDED(From, _sat)
+  SUPPLIED T CONVERT(_sat)(From x) { return JOIN(SATURATE_, BITS)(From, x); } \
+  DEFINE_ROUNDED(STANDARD, From, )                                            \
+  DEFINE_ROUNDED(SUPPLIED, From, _sat)
 
 // Where `From` cannot hold the highest `T` it rounds up, to the first value that is too large.
 #define SATURATE_64(From, x) \

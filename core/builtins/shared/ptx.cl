@@ -15,6 +15,16 @@ DEFINE_HALF(koine_multiply, "mul.rn.f16 %0, %1, %2;", IN(h, 0) ", " IN(h, 1), ha
 DEFINE_HALF(fma, "fma.rn.f16 %0, %1, %2, %3;", IN(h, 0) ", " IN(h, 1) ", " IN(h, 2), half, half,
             half)
 
+// From float to 32 bits the hardware saturates, and turns NaN into 0. Its other conversions to
+// integers do not do the latter.
+#define DEFINE_SATURATING(suffix, mode)                                                      \
+  PTX(int, r, "cvt." #mode ".s32.f32 %0, %1;", IN(f, 0)) int convert_int_sat##suffix(float); \
+  PTX(unsigned, r, "cvt." #mode ".u32.f32 %0, %1;", IN(f, 0)) uint convert_uint_sat##suffix(float);
+DEFINE_SATURATING(, rzi)
+DEFINE_SATURATING(_rte, rni)
+DEFINE_SATURATING(_rtp, rpi)
+DEFINE_SATURATING(_rtn, rmi)
+
 // Fences and atomic loads and stores.
 
 // `membar` is sequentially consistent. It stands in for the lighter fences that came with Volta.

@@ -55,6 +55,18 @@ inline void fma_rn_f16(Half& result, Half x, Half y, Half z) {
   result = narrow(widen(x) * widen(y) + widen(z));
 }
 
+#define DEFINE_TO_INTEGER(mode, to_whole)                       \
+  inline void cvt_##mode##_s32_f32(int& result, float x) {      \
+    result = saturated(to_whole(x), -0x1p31, 0x1p31 - 1);       \
+  }                                                             \
+  inline void cvt_##mode##_u32_f32(unsigned& result, float x) { \
+    result = saturated(to_whole(x), 0, 0x1p32 - 1);             \
+  }
+DEFINE_TO_INTEGER(rni, rintf)
+DEFINE_TO_INTEGER(rzi, truncf)
+DEFINE_TO_INTEGER(rpi, ceilf)
+DEFINE_TO_INTEGER(rmi, floorf)
+
 inline void ex2_approx_ftz_f32(float& result, float x) { result = exp2f(x); }
 inline void lg2_approx_ftz_f32(float& result, float x) { result = log2f(x); }
 inline void rcp_approx_ftz_f32(float& result, float x) { result = 1 / x; }
@@ -107,24 +119,17 @@ DEFINE_SPACE_TEST(__isLocal, thread)
   inline Real __##name##2##Real##_##mode(From x) {                                   \
     return koine::emulator::rounded<Real, Bits>(x, koine::emulator::Rounding::mode); \
   }
-#define DEFINE_CONVERSIONS(mode, to_whole)                               \
-  inline int __float2int_##mode(float x) {                               \
-    return koine::emulator::saturated(to_whole(x), -0x1p31, 0x1p31 - 1); \
-  }                                                                      \
-  inline unsigned __float2uint_##mode(float x) {                         \
-    return koine::emulator::saturated(to_whole(x), 0, 0x1p32 - 1);       \
-  }                                                                      \
-  DEFINE_TO_REAL(int, int, float, unsigned, mode)                        \
-  DEFINE_TO_REAL(uint, unsigned, float, unsigned, mode)                  \
-  DEFINE_TO_REAL(ll, long long, float, unsigned, mode)                   \
-  DEFINE_TO_REAL(ull, unsigned long long, float, unsigned, mode)         \
-  DEFINE_TO_REAL(double, double, float, unsigned, mode)                  \
-  DEFINE_TO_REAL(ll, long long, double, unsigned long long, mode)        \
+#define DEFINE_CONVERSIONS(mode)                                  \
+  DEFINE_TO_REAL(int, int, float, unsigned, mode)                 \
+  DEFINE_TO_REAL(uint, unsigned, float, unsigned, mode)           \
+  DEFINE_TO_REAL(ll, long long, float, unsigned, mode)            \
+  DEFINE_TO_REAL(ull, unsigned long long, float, unsigned, mode)  \
+  DEFINE_TO_REAL(double, double, float, unsigned, mode)           \
+  DEFINE_TO_REAL(ll, long long, double, unsigned long long, mode) \
   DEFINE_TO_REAL(ull, unsigned long long, double, unsigned long long, mode)
-DEFINE_CONVERSIONS(rn, rintf)
-DEFINE_CONVERSIONS(rz, truncf)
-DEFINE_CONVERSIONS(ru, ceilf)
-DEFINE_CONVERSIONS(rd, floorf)
+DEFINE_CONVERSIONS(rz)
+DEFINE_CONVERSIONS(ru)
+DEFINE_CONVERSIONS(rd)
 
 #define DEFINE_ATOMIC(name, updated)                                             \
   template <class T>                                                             \
@@ -158,6 +163,7 @@ DEFINE_REDUCTION(add, T(0U + a + b))
 DEFINE_REDUCTION(min, a < b ? a : b)
 DEFINE_REDUCTION(max, a > b ? a : b)
 
+#undef DEFINE_TO_INTEGER
 #undef DEFINE_SPACE_TEST
 #undef DEFINE_TO_REAL
 #undef DEFINE_CONVERSIONS
