@@ -49,6 +49,7 @@ std::unique_ptr<Device> describe(const Api& api, int ordinal) {
       .max_group_shape = {attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
                           attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
                           attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
+      .sub_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
       .memory_size = memory_size,
       .max_buffer_size = memory_size,
       .local_memory_size = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),

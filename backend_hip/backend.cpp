@@ -40,6 +40,7 @@ std::unique_ptr<Device> describe(const Api& api, int ordinal) {
       .max_group_size = count(gpu.maxThreadsPerBlock),
       .max_group_shape = {count(gpu.maxThreadsDim[0]), count(gpu.maxThreadsDim[1]),
                           count(gpu.maxThreadsDim[2])},
+      .sub_group_size = count(gpu.warpSize),
       .memory_size = gpu.totalGlobalMem,
       .max_buffer_size = gpu.totalGlobalMem,
       .local_memory_size = gpu.sharedMemPerBlock,

@@ -109,9 +109,9 @@ void ClDevice::describe() {
         formatted("sm_{}{}", property<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
                   property<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
   }
-  info.driver_version =
-      formatted("{} {}", api_.query<std::string>(api_.get_platform_info, platform_, CL_PLATFORM_NAME),
-                property<std::string>(CL_DRIVER_VERSION));
+  info.driver_version = formatted(
+      "{} {}", api_.query<std::string>(api_.get_platform_info, platform_, CL_PLATFORM_NAME),
+      property<std::string>(CL_DRIVER_VERSION));
   info.target = is_nvidia_                           ? "opencl:nvidia"
                 : info.type == DeviceInfo::Type::cpu ? "opencl:cpu"
                                                      : "opencl";
@@ -139,7 +139,10 @@ void ClDevice::describe() {
             .max_total_groups = INT32_MAX,
             .lists_shared_memory = true,
             .maps_shared_memory = info.sharing == Sharing::coarse};
-  if (is_nvidia_) traits.native_features = {"sub-groups"};
+  if (is_nvidia_) {
+    traits.native_features = {"sub-groups"};
+    info.sub_group_size = 32;
+  }
 }
 
 Sharing ClDevice::find_sharing() const {

@@ -9,11 +9,11 @@
 
 namespace koine::compiler::limits {
 
-inline constexpr std::uint64_t source_bytes = 16U << 20;   ///< With everything included.
-inline constexpr std::uint64_t includes = 50'000;          ///< `#include`s carried out.
-inline constexpr std::uint64_t tokens = 3'000'000;         ///< After macros are expanded.
-inline constexpr std::uint64_t macro_tokens = 12'000'000;  ///< Produced while expanding them.
-inline constexpr unsigned brackets = 256;                  ///< Of one kind, within each other.
+inline constexpr std::uint64_t source_bytes = 16U << 20;  ///< With everything included.
+inline constexpr std::uint64_t includes = 50'000;         ///< `#include`s carried out.
+inline constexpr std::uint64_t tokens = 3'000'000;        ///< After macros are expanded.
+inline constexpr std::uint64_t macro_tokens = 8'000'000;  ///< Produced while expanding them.
+inline constexpr unsigned brackets = 256;                 ///< Of one kind, within each other.
 inline constexpr unsigned block_depth = 200;
 inline constexpr unsigned chain_depth = 10'000;  ///< Of operators, `else if`s and calls.
 inline constexpr std::uint64_t initializer_elements = 3'000'000;

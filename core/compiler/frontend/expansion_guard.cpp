@@ -33,17 +33,30 @@ class ExpansionGuard : public clang::PPCallbacks {
                     clang::SourceRange /*range*/, const clang::MacroArgs* arguments) override {
     const clang::MacroInfo& macro = *definition.getMacroInfo();
     macro_tokens_ += 1 + macro.getNumTokens();
-    // Each use of a parameter copies its argument, which may itself expand to any length.
-    for (const clang::Token& token : macro.tokens()) {
-      const int parameter = macro.getParameterNum(token.getIdentifierInfo());
-      if (arguments == nullptr || parameter < 0) continue;
-      macro_tokens_ += clang::MacroArgs::getArgLength(
-          arguments->getUnexpArgument(static_cast<unsigned>(parameter)));
+    const llvm::ArrayRef<clang::Token> body = macro.tokens();
+    for (std::size_t i = 0; arguments != nullptr && i < body.size(); ++i) {
+      const int parameter = macro.getParameterNum(body[i].getIdentifierInfo());
+      const bool is_literal =
+          (i > 0 && body[i - 1].isOneOf(clang::tok::hash, clang::tok::hashhash)) ||
+          (i + 1 < body.size() && body[i + 1].is(clang::tok::hashhash));
+      if (parameter >= 0)
+        macro_tokens_ += length_of(*arguments, static_cast<unsigned>(parameter), is_literal);
     }
     check(macro_tokens_, limits::macro_tokens, name.getLocation(), "tokens in macro expansions");
   }
 
  private:
+  /// Clang is about to expand the argument anyway, and keeps the result. Doing it first tells how
+  /// long the macro's expansion will be before any memory is taken for that.
+  std::size_t length_of(const clang::MacroArgs& arguments, unsigned position, bool is_literal) {
+    const clang::Token* written = arguments.getUnexpArgument(position);
+    if (is_literal || !arguments.ArgNeedsPreexpansion(written, preprocessor_))
+      return clang::MacroArgs::getArgLength(written);
+    return const_cast<clang::MacroArgs&>(arguments)
+        .getPreExpArgument(position, preprocessor_)
+        .size();
+  }
+
   void check(std::uint64_t count, std::uint64_t limit, clang::SourceLocation where,
              std::string_view what) {
     if (count <= limit) return;

@@ -19,6 +19,13 @@ std::shared_ptr<TranslationUnit> parse_as(Standard standard, const module::Reque
   return std::make_shared<TranslationUnit>(request.sources, request.headers, arguments);
 }
 
+/// Clang names the cause only for files that it reads itself.
+void refuse_wide_encoding(const module::Text& text) {
+  if (!text.bytes.starts_with("\xFF\xFE") && !text.bytes.starts_with("\xFE\xFF")) return;
+  throw Refusal{Refusal::Cause::source,
+                text.name + ":1:1: error: the file is UTF-16: save it as UTF-8\n"};
+}
+
 void require_no_errors(const TranslationUnit& unit) {
   if (unit.error_count() != 0) throw Refusal{Refusal::Cause::source, unit.diagnostics()};
 }
@@ -29,6 +36,9 @@ ParseResult parse_kernels(const module::Request& request, const Options& options
                           ir::Program& program) {
   if (request.sources.empty())
     throw Refusal{Refusal::Cause::options, "there is no source to build"};
+
+  for (const auto* texts : {&request.sources, &request.headers})
+    std::ranges::for_each(*texts, refuse_wide_encoding);
 
   auto unit = parse_as(options.standard.value_or(Standard::cl1_2), request, options);
   // What failed as 1.2 decides the version, so its includes matter too.

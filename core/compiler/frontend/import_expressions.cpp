@@ -366,9 +366,9 @@ ir::Expression Importer::call(const clang::CallExpr* source) {
   for (const clang::Expr* argument : source->arguments()) operands.push_back(value(argument));
   // Clang makes a declaration of its own for each call of `to_global` and its kin.
   const clang::FunctionDecl* first = callee->getCanonicalDecl();
-  const bool is_builtin =
-      !callee->isDefined() && (first->isImplicit() || first->getLocation().isInvalid() ||
-                               context_.getSourceManager().isInSystemHeader(first->getLocation()));
+  const bool is_builtin = !callee->isDefined() &&
+                          (first->isImplicit() || context_.Idents.get(name).getBuiltinID() != 0 ||
+                           context_.getSourceManager().isInSystemHeader(first->getLocation()));
   if (is_builtin || origin_ != ir::Origin::user) {
     if (auto special = opaque_call(source, name, operands)) return std::move(*special);
     return ir::builtin(name, type_of(source), std::move(operands));

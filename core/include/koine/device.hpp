@@ -48,6 +48,7 @@ struct DeviceInfo {
   std::uint32_t clock_mhz = 0;
   std::uint32_t max_group_size = 0;
   std::array<std::uint32_t, 3> max_group_shape{};
+  std::uint32_t sub_group_size = 1;  ///< What `get_max_sub_group_size` gives in a large group.
   std::uint64_t memory_size = 0;
   std::uint64_t max_buffer_size = 0;
   std::uint64_t local_memory_size = 0;

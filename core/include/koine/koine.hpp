@@ -1,5 +1,6 @@
 #pragma once
 
+#include <koine/algorithms.hpp>
 #include <koine/argument.hpp>
 #include <koine/buffer.hpp>
 #include <koine/cache.hpp>

@@ -1,0 +1,144 @@
+#include <algorithm>
+#include <bit>
+#include <koine/error.hpp>
+
+#include "algorithms/kernel_source.hpp"
+#include "support/environment.hpp"
+#include "support/formatted.hpp"
+
+namespace koine::detail {
+namespace {
+
+/// The kernels for one operator and one pair of types, and the tiles that they work in.
+class Combiner {
+ public:
+  Combiner(const Queue& queue, HostType element, HostType value, const Operator& how, ScanKind kind)
+      : queue_{queue},
+        device_{queue.device()},
+        value_{value},
+        how_{how},
+        lanes_{warp_lanes(device_)},
+        program_{build(element, kind)} {}
+
+  void reduce(const Elements& input, const Elements& result) const {
+    if (input.count() <= tile_size(input.count()))
+      return launch("reduce_tiles", input, result.bytes);
+    of_totals().reduce(tile_totals(input), result);
+  }
+
+  void scan(const Elements& input, const Elements& output) const {
+    const std::uint64_t tiles = pieces_of(input.count(), tile_size(input.count()));
+    Buffer<std::byte> carries;
+    if (looks_back()) {
+      carries =
+          Buffer<std::uint64_t>{queue_, 1 + tiles * pieces_of(value_.size, 4), 0}.as<std::byte>();
+    } else if (tiles > 1) {
+      const Elements totals = tile_totals(input);
+      of_totals().scan(totals, totals);
+      carries = totals.bytes;
+    }
+    launch("scan_tiles", input, output.bytes, carries);
+  }
+
+ private:
+  const std::uint32_t threads = std::stoi(environment("T").value_or("256"));
+  /// A run is one 16-byte access, and a work-item holds about 128 bytes.
+  static constexpr std::uint32_t run_bytes = 16;
+  const std::uint32_t item_bytes = std::stoi(environment("B").value_or("128"));
+  /// Larger values would not fit in registers.
+  static constexpr std::uint32_t largest_in_groups = 128;
+
+  /// NVIDIA promises that a group which has started makes progress while others wait for it.
+  bool looks_back() const { return lanes_ != 0 && device_.info().backend == "cuda"; }
+
+  Program build(HostType element, ScanKind kind) {
+    const std::uint32_t widest = std::max(element.size, value_.size);
+    if (widest > largest_in_groups) lanes_ = 0;
+    run_ = std::max(run_bytes / widest, 1U);
+    rows_ = std::clamp(item_bytes / (run_ * widest), 1U, 64 / run_);
+
+    const std::string& element_name = how_.element_type.empty() ? how_.type : how_.element_type;
+    std::string text =
+        type_alias("Value", value_, how_.type, "Operator::type") +
+        type_alias("Element", element, element_name, "Operator::element_type") +
+        "#define LOWEST Value_LOWEST\n#define HIGHEST Value_HIGHEST\n" +
+        expression_function("Value identity(void)", how_.identity, "Operator::identity") +
+        expression_function("Value combine(Value a, Value b)", how_.combine, "Operator::combine") +
+        expression_function("Value value_of(Element x, ulong i)", how_.input, "Operator::input") +
+        formatted("#define EXCLUSIVE {:d}\n", kind == ScanKind::exclusive);
+    if (lanes_ == 0)
+      return algorithm_program(device_, how_.declarations, text, "combine_in_series.cl");
+    text += formatted(
+        "#define THREADS {}\n#define LANES {}\n#define RUN {}\n#define ROWS {}\n#define LOOKS_BACK "
+        "{:d}\n",
+        threads, lanes_, run_, rows_, looks_back());
+    return algorithm_program(device_, how_.declarations, text, "combine_in_groups.cl");
+  }
+
+  std::uint64_t tile_size(std::uint64_t count) const {
+    return lanes_ != 0 ? std::uint64_t{threads} * rows_ * run_ : series_length(device_, count);
+  }
+
+  template <class... Outputs>
+  void launch(std::string_view kernel, const Elements& input, const Outputs&... outputs) const {
+    const std::uint64_t size = tile_size(input.count());
+    const std::uint64_t tiles = std::max<std::uint64_t>(pieces_of(input.count(), size), 1);
+    const Range range =
+        lanes_ != 0 ? Range{tiles * threads}.local(threads) : series_range(device_, tiles);
+    queue_.launch(program_.kernel(kernel), range, input.bytes, input.count(), size, outputs...);
+  }
+
+  Elements tile_totals(const Elements& input) const {
+    Elements totals;
+    totals.type = value_;
+    totals.bytes =
+        Buffer<std::byte>{queue_, pieces_of(input.count(), tile_size(input.count())) * value_.size};
+    launch("reduce_tiles", input, totals.bytes);
+    return totals;
+  }
+
+  /// The same operator, for elements that are values already.
+  Combiner of_totals() const {
+    Operator plain = how_;
+    plain.input = "x";
+    plain.element_type.clear();
+    return {queue_, value_, value_, plain, ScanKind::exclusive};
+  }
+
+  const Queue& queue_;
+  Device device_;
+  HostType value_;
+  Operator how_;
+  std::uint32_t lanes_;
+  std::uint32_t run_ = 0;
+  std::uint32_t rows_ = 0;
+  Program program_;
+};
+
+}  // namespace
+
+void reduce(const Queue& queue, const Elements& input, const Elements& result,
+            const Operator& how) {
+  if (result.count() != 1) {
+    throw Error{
+        Error::Code::invalid_argument,
+        formatted("the result of reduce is one element, not {}: give a slice", result.count())};
+  }
+  Combiner{queue, input.type, result.type, how, ScanKind::exclusive}.reduce(input, result);
+}
+
+void scan(const Queue& queue, const Elements& input, const Elements& output, const Operator& how,
+          ScanKind kind) {
+  if (input.count() != output.count()) {
+    throw Error{Error::Code::invalid_argument,
+                formatted("a scan of {} elements needs an output of as many, not {}", input.count(),
+                          output.count())};
+  }
+  if (input.bytes != output.bytes && overlap(input.bytes, output.bytes)) {
+    throw Error{Error::Code::invalid_argument,
+                "a scan's input and output must be the same buffer or not overlap"};
+  }
+  if (input.count() != 0) Combiner{queue, input.type, output.type, how, kind}.scan(input, output);
+}
+
+}  // namespace koine::detail
