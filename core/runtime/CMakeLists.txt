@@ -17,7 +17,8 @@ add_library(koine_runtime STATIC
   memory/shared_heap.cpp memory/stager.cpp
   program/build.cpp program/cache.cpp program/options.cpp program/program.cpp
   program/program_state.cpp
-  queue/event.cpp queue/queue.cpp queue/queue_state.cpp queue/timeline.cpp queue/transfers.cpp)
+  queue/event.cpp queue/graph.cpp
+  queue/queue.cpp queue/queue_state.cpp queue/timeline.cpp queue/transfers.cpp)
 target_link_libraries(koine_runtime PUBLIC koine_module koine_support)
 # The standard headers take most of each file's time, and a launch is inlined across files.
 set_target_properties(koine_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)

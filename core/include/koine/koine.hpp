@@ -7,6 +7,7 @@
 #include <koine/device.hpp>
 #include <koine/error.hpp>
 #include <koine/event.hpp>
+#include <koine/graph.hpp>
 #include <koine/half.hpp>
 #include <koine/host_memory.hpp>
 #include <koine/program.hpp>

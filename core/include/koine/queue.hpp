@@ -20,6 +20,8 @@ namespace detail {
 class QueueState;
 }
 
+class Graph;
+
 /// A box of elements to copy between two arrays of rows. Everything counts elements.
 struct Pitched {
   struct Side {
@@ -75,6 +77,9 @@ class KOINE_API Queue {
   }
   void launch(const Kernel& kernel, const Range& range,
               const std::vector<Argument>& arguments) const;
+
+  /// All of a graph's work, with the arguments that it has now.
+  void run(const Graph& graph) const;
 
   /// Copies to the host and waits. Without a box, both sides have the same size; `Buffer::slice`
   /// chooses a part.

@@ -133,16 +133,17 @@ std::size_t CheckedLaunch::issue(backend::Launcher& launcher, std::vector<Operan
   return count;
 }
 
-void CheckedLaunch::run(backend::Stream& stream, std::vector<Operand>& operands,
-                        const backend::Memory* print_buffer) const {
+std::size_t CheckedLaunch::run(backend::Stream& stream, std::vector<Operand>& operands,
+                               const backend::Memory* print_buffer) const {
   SharedHeap& heap = kernel_.program().device().shared_heap();
-  if (heap.needs_lending() && (has_addresses_ || kernel_.may_be_given_addresses())) {
-    heap.lend(stream, [&](std::span<std::byte* const> reachable) {
-      issue(stream, operands, {print_buffer, reachable});
-    });
-  } else {
-    issue(stream, operands, {print_buffer});
+  if (!heap.needs_lending() || !(has_addresses_ || kernel_.may_be_given_addresses())) {
+    return issue(stream, operands, {print_buffer});
   }
+  std::size_t count = 0;
+  heap.lend(stream, [&](std::span<std::byte* const> reachable) {
+    count = issue(stream, operands, {print_buffer, reachable});
+  });
+  return count;
 }
 
 void check_device(const KernelState& kernel, const DeviceState& device) {

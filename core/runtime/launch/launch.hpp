@@ -34,7 +34,7 @@ class CheckedLaunch {
   std::size_t issue(backend::Launcher& launcher, std::vector<backend::Operand>& operands,
                     const LaunchExtras& extras = {}) const;
   /// As `issue`, having lent the device its shared memory if the kernel can reach that.
-  void run(backend::Stream& stream, std::vector<backend::Operand>& operands,
+  std::size_t run(backend::Stream& stream, std::vector<backend::Operand>& operands,
            const backend::Memory* print_buffer = nullptr) const;
 
  private:

@@ -29,6 +29,8 @@ class KernelState {
   const LaunchLimits& limits() const { return limits_; }
 
   bool prints() const { return prints_; }
+  /// Why a launch is more than a driver's launches, such as "prints"; null if it is not.
+  const char* need_of_host() const { return prints_ ? "prints" : nullptr; }
   /// Its arguments or its program's variables have room for an address.
   bool may_be_given_addresses() const { return may_be_given_addresses_; }
 

@@ -1,0 +1,51 @@
+# koine-bench finds its kernels in share/koine-bench, beside the folder that it is in.
+set(KOINE_BENCH_CUDA_ARCH sm_90 CACHE STRING "The GPU that nvcc builds the baselines for")
+set(kernel_folder "${PROJECT_BINARY_DIR}/share/koine-bench")
+
+add_library(koine_bench_harness STATIC harness/bench.cpp)
+target_include_directories(koine_bench_harness PUBLIC . PRIVATE ..)
+target_link_libraries(koine_bench_harness PUBLIC koine koine_support)
+
+file(GLOB portable_kernels CONFIGURE_DEPENDS kernels/*.cl)
+foreach(kernel IN LISTS portable_kernels)
+  configure_file("${kernel}" "${kernel_folder}/" COPYONLY)
+endforeach()
+
+function(koine_add_baseline backend)
+  string(TOUPPER "KOINE_BENCH_${backend}" macro)
+  target_sources(koine_bench_harness PRIVATE harness/${backend}_baseline.cpp ${ARGN})
+  target_compile_definitions(koine_bench_harness PRIVATE ${macro})
+  target_link_libraries(koine_bench_harness PRIVATE koine_${backend}_headers)
+endfunction()
+
+if(TARGET koine_opencl_headers)
+  koine_add_baseline(opencl)
+endif()
+if(TARGET koine_cuda_headers)
+  find_program(KOINE_NVCC nvcc HINTS "${KOINE_CUDA_INCLUDE}/../bin" /usr/local/cuda/bin)
+endif()
+if(TARGET koine_cuda_headers AND KOINE_NVCC)
+  file(GLOB cuda_kernels CONFIGURE_DEPENDS kernels/*.cu)
+  foreach(kernel IN LISTS cuda_kernels)
+    cmake_path(GET kernel STEM name)
+    add_custom_command(OUTPUT "${kernel_folder}/${name}.fatbin" DEPENDS "${kernel}" VERBATIM
+      COMMAND "${KOINE_NVCC}" -O3 -fatbin -arch=${KOINE_BENCH_CUDA_ARCH} "${kernel}"
+              -o "${kernel_folder}/${name}.fatbin")
+    list(APPEND fatbins "${kernel_folder}/${name}.fatbin")
+  endforeach()
+  koine_add_baseline(cuda ${fatbins})
+else()
+  message(STATUS "Koine: the benchmarks' CUDA baselines are left out: nvcc was not found")
+endif()
+
+add_executable(koine-bench-footprint footprint.cpp)
+target_link_libraries(koine-bench-footprint PRIVATE koine_bench_harness)
+
+add_executable(koine-bench harness/main.cpp
+  everyday.cpp
+  overheads.cpp
+  transfers.cpp
+  tree.cpp)
+set_source_files_properties(harness/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(koine-bench PRIVATE koine_bench_harness nlohmann_json::nlohmann_json)
+add_dependencies(koine-bench koine-bench-footprint)

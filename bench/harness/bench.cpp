@@ -1,0 +1,82 @@
+#include "harness/bench.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+
+#include "support/formatted.hpp"
+#include "support/os/files.hpp"
+
+namespace koine::bench {
+
+std::unique_ptr<Baseline> Baseline::of(const std::string& backend, [[maybe_unused]] int index, [[maybe_unused]] const std::string& name) {
+#ifdef KOINE_BENCH_CUDA
+  if (backend == "cuda") return make_cuda_baseline(index);
+#endif
+#ifdef KOINE_BENCH_OPENCL
+  if (backend == "opencl") return make_opencl_baseline(name);
+#endif
+  throw std::runtime_error{"this build has no baseline for " + backend};
+}
+
+Kernel Bench::kernel(const std::string& file, const std::string& name) const {
+  return Program::from_file(device, kernel_path(file + ".cl")).kernel(name);
+}
+
+void Bench::report(Figure figure) {
+  std::string line = formatted("  {:<38}{:>10.4g} {:<9}", figure.name, figure.koine, figure.unit);
+  line += figure.baseline_name.empty()
+              ? std::string(40, ' ')
+              : formatted("{:>10.4g} {:<20}{:>7.3f}x ", figure.baseline, figure.baseline_name,
+                          figure.advantage());
+  std::cout << line << ' ' << figure.target << (figure.meets_target ? "" : "  MISSED") << '\n'
+            << std::flush;
+  figures.push_back(std::move(figure));
+}
+
+void Bench::report(Figure figure, double least) {
+  figure.target = formatted("at least {}x", least);
+  figure.meets_target = figure.advantage() >= least;
+  report(std::move(figure));
+}
+
+double seconds_of(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+std::vector<double> race(const std::vector<Work>& contestants, int rounds) {
+  for (const Work& work : contestants) work();
+  std::vector<std::vector<double>> times(contestants.size());
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t i = 0; i < times.size(); ++i) times[i].push_back(seconds_of(contestants[i]));
+  }
+  std::vector<double> medians(times.size());
+  std::ranges::transform(times, medians.begin(), median);
+  return medians;
+}
+
+std::vector<float> random_floats(std::size_t count, std::uint64_t seed) {
+  std::vector<float> values(count);
+  for (float& value : values) {
+    seed = seed * 6364136223846793005 + 1442695040888963407;
+    value = static_cast<float>(static_cast<std::int32_t>(seed >> 40)) * 0x1p-24F;
+  }
+  return values;
+}
+
+void require(bool is_right, const std::string& what) {
+  if (!is_right) throw std::runtime_error{"wrong result: " + what};
+}
+
+std::string kernel_path(const std::string& file) {
+  return std::filesystem::path{os::own_binary_path()}.parent_path() / "../share/koine-bench" / file;
+}
+
+}  // namespace koine::bench

@@ -1,0 +1,121 @@
+#include <map>
+
+#include "backend_cuda/api.hpp"
+#include "harness/bench.hpp"
+
+namespace koine::bench {
+namespace {
+
+void check_cuda(CUresult status) {
+  if (status != CUDA_SUCCESS) {
+    throw std::runtime_error{formatted("the baseline got CUDA error {}", static_cast<int>(status))};
+  }
+}
+
+class CudaBaseline final : public Baseline {
+ public:
+  explicit CudaBaseline(int ordinal) {
+    check_cuda(api_.init(0U));
+    check_cuda(api_.retain_context(&context_, ordinal));
+    check_cuda(api_.set_context(context_));
+    check_cuda(api_.create_stream(&stream_, CU_STREAM_NON_BLOCKING));
+    // Koine is measured as in a program that has no context of its own.
+    check_cuda(api_.set_context(nullptr));
+  }
+
+  std::string name() const override { return "CUDA"; }
+
+  Memory allocate(std::size_t size) override {
+    enter();
+    CUdeviceptr address = 0;
+    check_cuda(api_.allocate_device(&address, size));
+    return allocations_.emplace_back(address);
+  }
+
+  void free_all() override {
+    enter();
+    for (const Memory memory : std::exchange(allocations_, {})) check_cuda(api_.free_device(memory));
+    wait();
+  }
+
+  void write(Memory target, std::span<const std::byte> source) override {
+    enter();
+    check_cuda(api_.copy_1d(target, reinterpret_cast<CUdeviceptr>(source.data()), source.size(), stream_));
+    wait();
+  }
+
+  void read(Memory source, std::span<std::byte> target) override {
+    enter();
+    check_cuda(api_.copy_1d(reinterpret_cast<CUdeviceptr>(target.data()), source, target.size(), stream_));
+    wait();
+  }
+
+  Work launcher(const std::string& file, const std::string& kernel, const Range& range,
+                std::vector<Value> arguments) override {
+    enter();
+    CUmodule& module = modules_[file];
+    if (module == nullptr) {
+      check_cuda(api_.load_module(&module, Source::from_file(kernel_path(file + ".fatbin")).text.data()));
+    }
+    CUfunction function = nullptr;
+    check_cuda(api_.get_function(&function, module, kernel.c_str()));
+    wait();
+    std::array<unsigned, 3> grid{};
+    std::array<unsigned, 3> block{};
+    for (std::size_t d = 0; d < 3; ++d) {
+      block[d] = static_cast<unsigned>(range.local_size()[d]);
+      grid[d] = static_cast<unsigned>((range.global_size()[d] + block[d] - 1) / block[d]);
+    }
+    const auto values = std::make_shared<std::vector<Value>>(std::move(arguments));
+    std::vector<void*> pointers;
+    for (Value& value : *values) pointers.push_back(value.bytes.data());
+    return [=, this, kept = values]() mutable {
+      enter();
+      check_cuda(api_.launch(function, grid[0], grid[1], grid[2], block[0], block[1], block[2], 0U,
+                             stream_, pointers.data(), nullptr));
+    };
+  }
+
+  Work graph_of(const Work& work) override {
+    enter();
+    CUgraph graph = nullptr;
+    CUgraphExec executable = nullptr;
+    check_cuda(api_.begin_capture(stream_, CU_STREAM_CAPTURE_MODE_RELAXED));
+    work();
+    check_cuda(api_.end_capture(stream_, &graph));
+    check_cuda(api_.instantiate(&executable, graph, 0ULL));
+    wait();
+    return [this, executable] {
+      enter();
+      check_cuda(api_.launch_graph(executable, stream_));
+    };
+  }
+
+  void wait() override {
+    enter();
+    check_cuda(api_.wait_for_stream(stream_));
+    check_cuda(api_.set_context(nullptr));
+    is_current_ = false;
+  }
+
+ private:
+  /// The context stays current until the next `wait`.
+  void enter() {
+    if (!std::exchange(is_current_, true)) check_cuda(api_.set_context(context_));
+  }
+
+  backend::cuda::Api api_{os::SharedLibrary{"KOINE_CUDA_LIBRARY", {"libcuda.so.1"}}};
+  CUcontext context_ = nullptr;
+  bool is_current_ = false;
+  CUstream stream_ = nullptr;
+  std::map<std::string, CUmodule> modules_;
+  std::vector<Memory> allocations_;
+};
+
+}  // namespace
+
+std::unique_ptr<Baseline> make_cuda_baseline(int ordinal) {
+  return std::make_unique<CudaBaseline>(ordinal);
+}
+
+}  // namespace koine::bench

@@ -1,0 +1,156 @@
+// What Koine itself costs: launches, graphs, buffers, builds and host memory.
+
+#include <random>
+
+#include "harness/bench.hpp"
+#include "support/formatted.hpp"
+#include "support/os/files.hpp"
+#include "support/os/process.hpp"
+
+namespace koine::bench {
+namespace {
+
+constexpr int batch_size = 500;
+
+/// A launch that does next to nothing, by Koine and by the baseline. It counts its own runs.
+struct TinyLaunch {
+  explicit TinyLaunch(Bench& bench)
+      : kernel{bench.kernel("everyday", "add_one")},
+        counter{bench.queue, {0}},
+        unused{bench.queue, 1},
+        baseline_counter{bench.baseline->upload(std::vector{0})},
+        baseline{bench.baseline->launcher("everyday", "add_one", Range{1}.local(1),
+                                          {baseline_counter, baseline_counter, 1})} {}
+
+  void check(Bench& bench, int runs) const {
+    require(bench.queue.read(counter)[0] == runs &&
+                bench.baseline->download<int>(baseline_counter, 1)[0] == runs,
+            "the number of launches");
+  }
+
+  Kernel kernel;
+  Buffer<int> counter;
+  Buffer<float> unused;
+  Baseline::Memory baseline_counter;
+  Work baseline;
+};
+
+/// The host's time in the call. A batch is too short to fill the driver's queue.
+void measure_launches(Bench& bench) {
+  constexpr int rounds = 201;
+  const TinyLaunch tiny{bench};
+  std::vector<double> own;
+  std::vector<double> bare;
+  for (int round = 0; round < rounds; ++round) {
+    own.push_back(seconds_of([&] {
+      for (int i = 0; i < batch_size; ++i) {
+        bench.queue.launch(tiny.kernel, {1}, tiny.counter, tiny.unused, 1);
+      }
+    }));
+    bench.queue.wait();
+    bare.push_back(seconds_of([&] {
+      for (int i = 0; i < batch_size; ++i) tiny.baseline();
+    }));
+    bench.baseline->wait();
+  }
+  tiny.check(bench, rounds * batch_size);
+  Figure figure{"launch", "us", median(own) * 1e6 / batch_size, bench.baseline->name(),
+                median(bare) * 1e6 / batch_size};
+  if (bench.is_cuda()) {
+    figure.target = "at most 0.2 us more";
+    figure.meets_target = figure.koine <= figure.baseline + 0.2;
+  }
+  bench.report(figure);
+}
+
+void measure_graphs(Bench& bench) {
+  constexpr int rounds = 51;
+  const TinyLaunch tiny{bench};
+  const Graph graph{bench.device};
+  for (int i = 0; i < batch_size; ++i) graph.launch(tiny.kernel, {1}, tiny.counter, tiny.unused, 1);
+  const Work native = bench.baseline->graph_of([&] {
+    for (int i = 0; i < batch_size; ++i) tiny.baseline();
+  });
+  const auto seconds = race({[&] {
+                               bench.queue.run(graph);
+                               bench.queue.wait();
+                             },
+                             [&] {
+                               native();
+                               bench.baseline->wait();
+                             }},
+                            rounds);
+  tiny.check(bench, (rounds + 1) * batch_size);
+  Figure figure{"launch in a graph", "us", seconds[0] * 1e6 / batch_size,
+                bench.is_cuda() ? "CUDA graph" : "OpenCL launches", seconds[1] * 1e6 / batch_size};
+  if (bench.is_cuda()) {
+    figure.target = "at most 1.1 times";
+    figure.meets_target = figure.koine <= 1.1 * figure.baseline;
+  }
+  bench.report(figure);
+}
+
+void measure_buffers(Bench& bench) {
+  constexpr std::size_t size = 1 << 20;
+  const auto seconds = race({[&] {
+                               for (int i = 0; i < batch_size; ++i) {
+                                 const Buffer<std::byte> buffer{bench.queue, size};
+                               }
+                             }});
+  const double each = seconds[0] * 1e6 / batch_size;
+  bench.report({"make and drop a 1 MiB buffer", "us", each, "", 0, "at most 2 us", each <= 2});
+}
+
+void measure_builds(Bench& bench) {
+  const Buffer<float> y{bench.queue, 4};
+  std::vector<double> cold;
+  std::vector<double> warm;
+  std::random_device random;
+  for (int round = 0; round < 9; ++round) {
+    // A constant that no cache, Koine's or a driver's, has seen.
+    const unsigned constant = random() % (1U << 24);
+    const std::string source = formatted(
+        "kernel void k(global float* y, float a) {{ y[get_global_id(0)] = a * {}; }}", constant);
+    const Work first_result = [&] {
+      bench.queue.launch(Program::from_source(bench.device, source).kernel("k"), {4}, y, 1.0F);
+      require(bench.queue.read(y)[3] == static_cast<float>(constant), "a first result");
+    };
+    cold.push_back(seconds_of(first_result) * 1e3);
+    warm.push_back(seconds_of(first_result) * 1e3);
+  }
+  const auto report = [&](const char* name, double milliseconds, double most) {
+    bench.report({name, "ms", milliseconds, "", 0,
+                  bench.is_cuda() ? formatted("at most {} ms", most) : "",
+                  !bench.is_cuda() || milliseconds <= most});
+  };
+  report("source to first result, cold", median(cold), 100);
+  report("source to first result, cached", median(warm), 2);
+}
+
+void measure_host_memory(Bench& bench) {
+  const DeviceInfo& info = bench.device.info();
+  const auto megabytes = [&](const std::string& through) {
+    const std::vector command{os::own_binary_path() + "-footprint", through, info.backend,
+                              std::to_string(info.index), info.name};
+    const os::ProcessResult result = os::run_process(command, "", std::chrono::minutes{2});
+    require(!result.output.empty(), "the footprint program " + result.ending() + result.errors);
+    return std::stod(result.output) * 1024 / 1e6;
+  };
+  // A driver that compiles takes much more memory until its own cache has the kernel.
+  for (const char* through : {"koine", "bare"}) {
+    if (!bench.is_cuda()) megabytes(through);
+  }
+  Figure figure{"peak host memory", "MB", megabytes("koine"), bench.baseline->name(),
+                megabytes("bare"), "at most 10 MB more"};
+  figure.meets_target = figure.koine <= figure.baseline + 10;
+  bench.report(figure);
+}
+
+const Registration launches{"launch", measure_launches};
+const Registration graphs{"graph", measure_graphs};
+const Registration buffers{"buffer", measure_buffers};
+const Registration builds{"build", measure_builds};
+const Registration host_memory{"footprint", measure_host_memory};
+
+}  // namespace
+}  // namespace koine::bench
