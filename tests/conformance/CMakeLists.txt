@@ -4,5 +4,6 @@ target_link_libraries(koine-conformance PRIVATE koine_testing)
 
 # Each folder adds its files with target_sources(koine-conformance PRIVATE ...).
 add_subdirectory(kernels)
+add_subdirectory(runtime)
 
 include(Runs.cmake)

@@ -1,0 +1,98 @@
+#include <list>
+
+#include "fixtures.hpp"
+
+namespace koine::conformance {
+namespace {
+
+struct Link {
+  Link* next;
+  int value;
+};
+
+Program list_program() {
+  return build_fresh(R"(
+    typedef struct Link { global struct Link* next; int value; } Link;
+    // Doubles every value and turns the list around.
+    kernel void reverse(global Link* global* head) {
+      global Link* reversed = 0;
+      for (global Link *link = *head, *next; link; link = next) {
+        next = link->next;
+        link->next = reversed;
+        link->value *= 2;
+        reversed = link;
+      }
+      *head = reversed;
+    }
+    global Link* global remembered;
+    kernel void remember(global Link* link) { remembered = link; }
+    kernel void bump(void) { remembered->value += 1; })");
+}
+
+constexpr const char* no_sharing = "the device has no shared virtual memory";
+
+}  // namespace
+
+TEST_SUITE("shared virtual memory") {
+  TEST_CASE("a kernel follows and changes pointers across allocations") {
+    SKIP_UNLESS(device().info().sharing != Sharing::none, no_sharing);
+    const Kernel reverse = list_program().kernel("reverse");
+    const SharedBuffer<Link*> head{device(), 1};
+    const SharedBuffer<Link> last{device(), 1};
+    std::list<Link, SharedAllocator<Link>> links{device()};
+    head[0] = last.data();
+    for (int i = 1; i < 50; ++i) head[0] = &links.emplace_back(Link{head[0], i});
+
+    const auto values = [&] {
+      std::vector<int> found;
+      for (const Link* link = head[0]; link != nullptr; link = link->next) {
+        found.push_back(link->value);
+      }
+      return found;
+    };
+    std::vector<int> expected = values();
+    for (int round = 0; round < 2; ++round) {
+      queue().launch(reverse, {1}, head);
+      queue().wait();
+      std::ranges::reverse(expected);
+      for (int& value : expected) value *= 2;
+      CHECK(values() == expected);
+      expected[0] = head[0]->value = 7;
+    }
+  }
+
+  TEST_CASE("a vector is prefetched, used through inner pointers and waited for by any queue") {
+    SKIP_UNLESS(device().info().sharing != Sharing::none, no_sharing);
+    std::vector<int, SharedAllocator<int>> values(30000, 1, device());
+    const Queue second{device()};
+    queue().prefetch(values);
+    queue().launch(basic_kernel("add"), {2}, values, 1);
+    second.wait_for(queue().record());
+    second.launch(basic_kernel("add"), {2}, &values[1], 10);
+    second.prefetch(values, Location::host);
+    second.record().wait();
+    CHECK(std::vector(values.begin(), values.begin() + 4) == std::vector{2, 12, 11, 1});
+  }
+
+  TEST_CASE("a program's variable keeps an address from launch to launch") {
+    SKIP_UNLESS(device().info().sharing != Sharing::none, no_sharing);
+    const Program program = list_program();
+    const SharedBuffer<Link> link{device(), 1};
+    queue().launch(program.kernel("remember"), {1}, link);
+    queue().wait();
+    link[0].value = 41;
+    queue().launch(program.kernel("bump"), {1});
+    queue().wait();
+    CHECK(link[0].value == 42);
+  }
+
+  TEST_CASE("what is not shared memory is refused by name") {
+    check_error(Error::Code::invalid_argument, {"shared memory"},
+                [] { queue().prefetch(std::vector{1}); });
+    if (device().info().sharing != Sharing::none) return;
+    check_error(Error::Code::unsupported, {"shared virtual memory"},
+                [] { SharedBuffer<int>(device(), 1); });
+  }
+}
+
+}  // namespace koine::conformance
