@@ -1,6 +1,7 @@
 # koine-bench finds its kernels in share/koine-bench, beside the folder that it is in.
 set(KOINE_BENCH_CUDA_ARCH sm_90 CACHE STRING "The GPU that nvcc builds the baselines for")
 set(kernel_folder "${PROJECT_BINARY_DIR}/share/koine-bench")
+file(MAKE_DIRECTORY "${kernel_folder}")
 
 add_library(koine_bench_harness STATIC harness/bench.cpp)
 target_include_directories(koine_bench_harness PUBLIC . PRIVATE ..)
@@ -8,7 +9,7 @@ target_link_libraries(koine_bench_harness PUBLIC koine koine_support)
 
 file(GLOB portable_kernels CONFIGURE_DEPENDS kernels/*.cl)
 foreach(kernel IN LISTS portable_kernels)
-  configure_file("${kernel}" "${kernel_folder}/" COPYONLY)
+  configure_file("${kernel}" "${kernel_folder}" COPYONLY)
 endforeach()
 
 function(koine_add_baseline backend)
