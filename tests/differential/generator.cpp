@@ -32,7 +32,7 @@ class KernelWriter {
     }
     for (unsigned i = 0; i < 3; ++i) declare_variable();
     declare_box();
-    for (unsigned i = 0; i < 7; ++i) write_statement(2);
+    for (unsigned i = 0; i < 5; ++i) write_statement(2);
     for (const Object& object : make_.objects) {
       if (object.is_writable) write_output(object);
     }
@@ -88,17 +88,12 @@ class KernelWriter {
 
   /// The sign of a zero is the one thing that `fmin` and `fmax` leave open.
   void write_output(const Object& object) {
-    const Number bits = object.type.as(Kind::unsigned_);
-    const std::string name = fresh_name();
-    line(formatted("{0} {1} = as_{0}(({2})({3}{4}));", bits.name(), name, object.type.name(),
-                   object.text, object.type.is_floating() ? " + 0.0f" : ""));
-    const unsigned slot = dice_.below(outputs_per_item);
-    std::string mixed = formatted("out[{}]", slot);
-    for (unsigned lane = 0; lane < bits.lanes; ++lane) {
-      mixed = formatted("({} * 1000003 + {}{})", mixed, name,
-                        bits.lanes == 1 ? "" : formatted(".s{:x}", lane));
-    }
-    line(formatted("out[{}] = {};", slot, mixed));
+    const Number& type = object.type;
+    const std::string bits =
+        formatted("as_{}(({})({}{}))", type.as(Kind::unsigned_).name(), type.name(), object.text,
+                  type.is_floating() ? " + 0.0f" : "");
+    line(formatted("out[{0}] = mix_{1}(out[{0}], convert_{1}({2}));", dice_.below(outputs_per_item),
+                   word.with_lanes(type.lanes).name(), bits));
   }
 
   void write_block(const std::string& head, unsigned depth, const std::string& tail = "}") {
@@ -189,7 +184,16 @@ class KernelWriter {
 
 // Drivers differ in what they fuse, so they could not be the reference for that.
 std::string prelude() {
-  return "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#pragma OPENCL FP_CONTRACT OFF\n";
+  return R"(#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL FP_CONTRACT OFF
+#define MIX(Type) __attribute__((noinline)) ulong mix_##Type(ulong hash, Type x)
+MIX(ulong) { return hash * 1000003 + x; }
+MIX(ulong2) { return mix_ulong(mix_ulong(hash, x.x), x.y); }
+MIX(ulong3) { return mix_ulong(mix_ulong2(hash, x.xy), x.z); }
+MIX(ulong4) { return mix_ulong2(mix_ulong2(hash, x.lo), x.hi); }
+MIX(ulong8) { return mix_ulong4(mix_ulong4(hash, x.lo), x.hi); }
+MIX(ulong16) { return mix_ulong8(mix_ulong8(hash, x.lo), x.hi); }
+)";
 }
 
 std::string generate_kernel(std::uint64_t seed) { return KernelWriter{seed}.write(); }

@@ -16,7 +16,7 @@ namespace {
 
 using Words = std::vector<std::uint64_t>;
 
-constexpr std::uint64_t kernels_per_program = 10;
+constexpr std::uint64_t kernels_per_program = 20;
 /// With three work-items a thread, that gives groups that are interleaved and a ragged end.
 constexpr unsigned work_items = 61;
 constexpr unsigned group_size = 8;
@@ -38,7 +38,7 @@ Words reference_output(const std::string& source, std::uint64_t seed) {
   Words input = input_for(seed);
   Words output(std::size_t{work_items} * outputs_per_item);
   conformance::run_kernel(
-      {source, "-w"}, formatted("k{}", seed), work_items,
+      {source, "-w -cl-opt-disable"}, formatted("k{}", seed), work_items,
       {std::as_writable_bytes(std::span{input}), std::as_writable_bytes(std::span{output})});
   return output;
 }

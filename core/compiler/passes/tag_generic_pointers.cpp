@@ -68,13 +68,15 @@ class PointerTagging {
     const std::optional<std::int64_t> tag = tag_of(pointer.type->pointee.space);
     if (!tag) return bits(std::move(pointer));
     ir::Expression mark = number(static_cast<std::uint64_t>(*tag) << tag_position);
-    if (is_surely_an_object(pointer))
-      return apply(ir::BinaryOp::bit_or, std::move(pointer), std::move(mark));
-    std::vector<ir::Expression> steps;
-    pointer = ir::reusable(program_, function_, std::move(pointer), steps);
-    return ir::after(
-        std::move(steps),
-        ir::conditional(pointer, apply(ir::BinaryOp::bit_or, pointer, std::move(mark)), number(0)));
+    const bool may_be_null = !is_surely_an_object(pointer);
+    // Intel's compiler overlooks that a local array's address escapes as an integer, and then keeps
+    // its elements in registers. It does see a pointer being stored.
+    ir::Variable* escaped = program_.add_temporary(function_, "escaped", pointer.type);
+    escaped->qualifiers.is_volatile = tag == local_tag;
+    ir::Expression value = apply(ir::BinaryOp::bit_or, ir::value_of(escaped), std::move(mark));
+    if (may_be_null) value = ir::conditional(ir::value_of(escaped), std::move(value), number(0));
+    return ir::after(ir::list(ir::assign(ir::place_of(escaped), std::move(pointer))),
+                     std::move(value));
   }
 
   ir::Expression untagged(ir::Space space, ir::Expression pointer) {
