@@ -1,30 +1,14 @@
 // `koine run`.
 
-#include <map>
 #include <ostream>
 
+#include "cli/arguments.hpp"
 #include "cli/command.hpp"
 #include "cli/elements.hpp"
 #include "cli/subcommands.hpp"
-#include "support/os/files.hpp"
-#include "support/text.hpp"
 
 namespace koine::cli {
 namespace {
-
-using Assignments = std::vector<std::pair<std::string, std::string>>;
-
-Assignments parse_assignments(const char* flag, const std::vector<std::string>& words) {
-  Assignments assignments;
-  for (const std::string& word : words) {
-    const std::size_t equals = word.find('=');
-    if (equals == 0 || equals == std::string::npos || equals + 1 == word.size()) {
-      throw UsageError{formatted("{} {}: write {} NAME=VALUE", flag, word, flag)};
-    }
-    assignments.emplace_back(trimmed(word.substr(0, equals)), word.substr(equals + 1));
-  }
-  return assignments;
-}
 
 Range parse_range(const Invocation& invocation) {
   const auto sizes = [](const std::string& text, const char* flag) {
@@ -40,158 +24,12 @@ Range parse_range(const Invocation& invocation) {
   }
 }
 
-Kernel choose_kernel(const Program& program, const Invocation& invocation) {
-  const std::vector<Signature> kernels = program.signatures();
-  if (kernels.empty()) throw DataError{invocation.file + " has no kernel"};
-  if (invocation.kernel.empty() && kernels.size() == 1) return program.kernel(kernels[0].name);
-  if (std::ranges::count(kernels, invocation.kernel, &Signature::name) == 0) {
-    throw UsageError{formatted(
-        "{}; choose with --kernel: {}",
-        invocation.kernel.empty() ? "there are several kernels"
-                                  : formatted("there is no kernel '{}'", invocation.kernel),
-        joined(kernels, ", ", [](const Signature& kernel) { return kernel.name; }))};
-  }
-  return program.kernel(invocation.kernel);
-}
-
-/// A kernel's arguments, from their text.
-class CommandArguments {
- public:
-  CommandArguments(const Queue& queue, const Signature& signature, const Assignments& given)
-      : queue_{queue}, signature_{signature} {
-    std::map<std::string, std::string> texts;
-    for (const auto& [name, text] : given) {
-      check_name("--arg", name);
-      if (!texts.emplace(name, text).second) throw UsageError{"--arg " + name + " is given twice"};
-    }
-    for (const Parameter& parameter : signature.parameters) {
-      if (texts.contains(parameter.name)) continue;
-      throw UsageError{formatted("--arg {}=... is missing; {}", parameter.name, parameter_list())};
-    }
-    for (const Parameter& parameter : signature.parameters) {
-      const std::string context = formatted("--arg {} ({}): ", parameter.name, parameter.spelling);
-      try {
-        list_.push_back(argument_for(parameter, texts[parameter.name]));
-      } catch (const UsageError& error) {
-        throw UsageError{context + error.what()};
-      } catch (const std::runtime_error& error) {
-        throw DataError{context + error.what()};
-      }
-    }
-  }
-
-  const std::vector<Argument>& list() const { return list_; }
-
-  void check_is_buffer(const char* flag, const std::string& name) const {
-    check_name(flag, name);
-    if (!buffers_.contains(name)) throw UsageError{formatted("{} {}: that is no buffer", flag, name)};
-  }
-
-  /// The buffer as it is now.
-  Elements read(const std::string& name) const {
-    const auto& [buffer, layout, shape] = buffers_.at(name);
-    Elements elements{layout, shape};
-    queue_.read(buffer, elements.bytes());
-    return elements;
-  }
-
- private:
-  struct NamedBuffer {
-    Buffer<std::byte> buffer;
-    ElementLayout layout;
-    Shape shape;
-  };
-
-  std::string parameter_list() const {
-    const auto declaration = [](const Parameter& p) { return p.spelling + ' ' + p.name; };
-    return formatted("the kernel is {}({})", signature_.name,
-                     joined(signature_.parameters, ", ", declaration));
-  }
-
-  void check_name(const char* flag, const std::string& name) const {
-    if (std::ranges::count(signature_.parameters, name, &Parameter::name) > 0) return;
-    throw UsageError{formatted("{} {}: no such parameter; {}", flag, name, parameter_list())};
-  }
-
-  Argument argument_for(const Parameter& parameter, const std::string& text) {
-    const ElementLayout layout{parameter.type, signature_};
-    const std::string form = lower_case(trimmed(text));
-    const bool is_local = parameter.kind == Parameter::Kind::local_pointer;
-    if (is_local != form.starts_with("local:")) {
-      throw UsageError{is_local ? "local memory is given as local:N" : "this is no local pointer"};
-    }
-    if (is_local) return Local<std::byte>{count_of({count_of(shape_in(form)), layout.size()})};
-    if (parameter.kind == Parameter::Kind::value) return value_for(parameter, layout, text);
-    if (form == "null") return nullptr;
-
-    NamedBuffer named{{}, layout, {}};
-    if (form.starts_with("zeros:")) {
-      named.shape = shape_in(form);
-      named.buffer = {queue_, count_of({count_of(named.shape), layout.size()}), std::byte{0}};
-    } else {
-      Elements elements = elements_for(parameter, layout, text);
-      named.shape = elements.shape();
-      named.buffer = Buffer<std::byte>{queue_, elements.bytes()};
-    }
-    return buffers_.emplace(parameter.name, std::move(named)).first->second.buffer;
-  }
-
-  Argument value_for(const Parameter& parameter, const ElementLayout& layout,
-                     const std::string& text) const {
-    // As in OpenCL C, one number fills a vector.
-    const bool fills = parameter.type.lanes > 1 && text.find_first_of(",:@") == std::string::npos;
-    Elements elements = elements_for(
-        parameter, layout, fills ? joined(std::vector(parameter.type.lanes, text), ",") : text);
-    if (elements.count() != 1) {
-      throw UsageError{formatted("it takes one value, not {}", elements.count())};
-    }
-    return Argument::from_bytes(elements.bytes());
-  }
-
-  Elements elements_for(const Parameter& parameter, const ElementLayout& layout,
-                        const std::string& text) const {
-    if (text.starts_with('@')) {
-      const std::string path = text.substr(1);
-      try {
-        return Elements::from_array(layout, parse_npy(os::read_file(path, most_bytes())));
-      } catch (const DataError& error) {
-        throw DataError{formatted("cannot use {}: {}", path, error.what())};
-      }
-    }
-    const std::string form = lower_case(trimmed(text));
-    if (form.find(':') == std::string::npos) return Elements::from_list(layout, text);
-    const std::string kind = form.substr(0, form.find(':'));
-    if (kind != "zeros" && kind != "iota" && kind != "random") {
-      throw UsageError{formatted("'{}:' is none of zeros:, iota:, random: and local:", kind)};
-    }
-    const Shape shape = shape_in(form);
-    if (const std::uint64_t size = count_of({count_of(shape), layout.size()}); size > most_bytes()) {
-      throw DataError{formatted("{} bytes are more than the device's memory allows a buffer, {}",
-                                size, most_bytes())};
-    }
-    Elements elements{layout, shape};
-    if (kind == "iota") elements.count_up();
-    if (kind == "random") elements.randomize(parameter.name);
-    return elements;
-  }
-
-  static Shape shape_in(const std::string& form) {
-    return parse_sizes(form.substr(form.find(':') + 1), "x", form);
-  }
-
-  std::uint64_t most_bytes() const { return queue_.device().info().max_buffer_size; }
-
-  const Queue& queue_;
-  const Signature& signature_;
-  std::vector<Argument> list_;
-  std::map<std::string, NamedBuffer> buffers_;
-};
-
 /// Found out before the kernel runs, which may take long.
 void check_can_save(const std::string& path) {
   const auto folder = std::filesystem::absolute(path).parent_path();
   if (std::filesystem::is_directory(path) || !std::filesystem::is_directory(folder)) {
-    throw DataError{formatted("cannot write {}: it must name a file in a folder that exists", path)};
+    throw DataError{
+        formatted("cannot write {}: it must name a file in a folder that exists", path)};
   }
 }
 
