@@ -1,2 +1,2 @@
-koine_add_backend(cuda api.cpp backend.cpp)
+koine_add_backend(cuda api.cpp backend.cpp textures.cpp)
 add_subdirectory(compiler)

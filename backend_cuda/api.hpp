@@ -9,6 +9,8 @@
 
 namespace koine::backend::cuda {
 
+class TextureArray;
+
 /// The driver's functions, as `StreamDevice` wants them.
 struct Api : CheckedCalls<Api> {
   explicit Api(const os::SharedLibrary& driver) : library{driver} {}
@@ -21,6 +23,7 @@ struct Api : CheckedCalls<Api> {
   using ExecutableHandle = CUgraphExec;
   using NodeHandle = CUgraphNode;
   using CaptureStatus = CUstreamCaptureStatus;
+  using TextureCopy = TextureArray;
   using KernelNode = CUDA_KERNEL_NODE_PARAMS_v1;
 
   static constexpr auto success = CUDA_SUCCESS;
@@ -30,6 +33,7 @@ struct Api : CheckedCalls<Api> {
   static constexpr auto private_size_attribute = CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
   static constexpr auto relaxed_capture = CU_STREAM_CAPTURE_MODE_RELAXED;
   static constexpr unsigned non_blocking_stream = CU_STREAM_NON_BLOCKING;
+  static constexpr bool may_launch_without_context = true;
   /// A function has to ask for more.
   static constexpr std::uint64_t plain_local_limit = 48 << 10;
 
@@ -81,6 +85,12 @@ struct Api : CheckedCalls<Api> {
   KOINE_OPTIONAL_DRIVER_FUNCTION(destroy_graph, cuGraphDestroy);
   KOINE_OPTIONAL_DRIVER_FUNCTION(destroy_executable, cuGraphExecDestroy);
 
+  KOINE_OPTIONAL_DRIVER_FUNCTION(create_array, cuArray3DCreate);
+  KOINE_OPTIONAL_DRIVER_FUNCTION(destroy_array, cuArrayDestroy);
+  KOINE_OPTIONAL_DRIVER_FUNCTION(copy_3d, cuMemcpy3DAsync);
+  KOINE_OPTIONAL_DRIVER_FUNCTION(create_texture, cuTexObjectCreate);
+  KOINE_OPTIONAL_DRIVER_FUNCTION(destroy_texture, cuTexObjectDestroy);
+
   // Recent headers map these names to versions that older drivers lack. Every driver has the old.
   DriverFunction<CUresult(float*, CUevent, CUevent)> time_events{library, "cuEventElapsedTime"};
   DriverFunction<CUresult(CUdeviceptr, std::size_t, CUdevice, CUstream)> prefetch{
@@ -120,6 +130,9 @@ struct Api : CheckedCalls<Api> {
     bool must_restore_ = false;
   };
 
+  static bool is_wrong_context(CUresult status) {
+    return status == CUDA_ERROR_INVALID_CONTEXT || status == CUDA_ERROR_INVALID_HANDLE;
+  }
   static Error::Code code_for(CUresult status);
   std::string name_of(CUresult status) const;
   bool has_graphs() const;

@@ -2,6 +2,7 @@
 
 #include "api.hpp"
 #include "runtime/backend/stream_device.hpp"
+#include "textures.hpp"
 
 namespace koine::backend {
 namespace cuda {
@@ -57,12 +58,13 @@ std::unique_ptr<Device> describe(const Api& api, int ordinal) {
       .has_fp16 = true,
       .has_fp64 = true,
       .sharing = sharing};
-  device->traits = {.max_groups = {attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
-                                   attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
-                                   attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
-                    .max_items = {UINT64_MAX, UINT64_MAX, UINT64_MAX},
-                    .max_total_groups = UINT64_MAX,
-                    .native_features = {"generic address space", "C11 atomics", "sub-groups"}};
+  device->traits = {
+      .max_groups = {attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
+                     attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
+                     attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
+      .max_items = {UINT64_MAX, UINT64_MAX, UINT64_MAX},
+      .max_total_groups = UINT64_MAX,
+      .native_features = {"generic address space", "C11 atomics", "sub-groups", "images"}};
   return device;
 }
 

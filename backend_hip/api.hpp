@@ -30,6 +30,7 @@ struct Api : CheckedCalls<Api> {
   static constexpr auto private_size_attribute = HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
   static constexpr auto relaxed_capture = hipStreamCaptureModeRelaxed;
   static constexpr unsigned non_blocking_stream = hipStreamNonBlocking;
+  static constexpr bool may_launch_without_context = false;
   /// Every function may use all the local memory.
   static constexpr std::uint64_t plain_local_limit = UINT64_MAX;
 
@@ -112,6 +113,7 @@ struct Api : CheckedCalls<Api> {
     bool must_restore_ = false;
   };
 
+  static bool is_wrong_context(hipError_t) { return false; }
   static Error::Code code_for(hipError_t status);
   std::string name_of(hipError_t status) const { return get_error_name(status); }
   bool has_graphs() const;

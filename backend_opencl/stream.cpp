@@ -15,7 +15,8 @@ void check_completion(const Api& api, cl_int status, std::string_view doing, con
 
 class ClMarker final : public Marker {
  public:
-  ClMarker(const Api& api, cl_event event) : api_{api}, event_{Api::own(event, api.release_event)} {}
+  ClMarker(const Api& api, cl_event event)
+      : api_{api}, event_{Api::own(event, api.release_event)} {}
 
   const cl_event* handle() const { return &event_.get(); }
 
@@ -105,12 +106,13 @@ class ClStream final : public Stream {
   }
 
   void copy_row(const Transfer& transfer) {
-    const auto& [source, target, width, rows] = transfer;
+    const auto& [source, target, width, rows, may_block] = transfer;
+    const cl_bool blocks = may_block ? CL_TRUE : CL_FALSE;
     if (source.memory == nullptr) {
-      enqueue("write a buffer", api_.write, buffer_of(*target.memory), CL_FALSE, target.offset,
-              width, source.host + source.offset);
+      enqueue("write a buffer", api_.write, buffer_of(*target.memory), blocks, target.offset, width,
+              source.host + source.offset);
     } else if (target.memory == nullptr) {
-      enqueue("read a buffer", api_.read, buffer_of(*source.memory), CL_FALSE, source.offset, width,
+      enqueue("read a buffer", api_.read, buffer_of(*source.memory), blocks, source.offset, width,
               target.host + target.offset);
     } else {
       enqueue("copy", api_.copy, buffer_of(*source.memory), buffer_of(*target.memory),
@@ -120,17 +122,18 @@ class ClStream final : public Stream {
 
   void copy_rows(const Transfer& transfer) {
     using Triple = std::array<std::size_t, 3>;
-    const auto& [source, target, width, rows] = transfer;
+    const auto& [source, target, width, rows, may_block] = transfer;
+    const cl_bool blocks = may_block ? CL_TRUE : CL_FALSE;
     const Triple from{source.offset, 0, 0};
     const Triple to{target.offset, 0, 0};
     const Triple zero{};
     const Triple box{width, rows, 1};
     if (source.memory == nullptr) {
-      enqueue("write a buffer", api_.write_rows, buffer_of(*target.memory), CL_FALSE, to.data(),
+      enqueue("write a buffer", api_.write_rows, buffer_of(*target.memory), blocks, to.data(),
               zero.data(), box.data(), target.row_pitch, 0U, source.row_pitch, 0U,
               source.host + source.offset);
     } else if (target.memory == nullptr) {
-      enqueue("read a buffer", api_.read_rows, buffer_of(*source.memory), CL_FALSE, from.data(),
+      enqueue("read a buffer", api_.read_rows, buffer_of(*source.memory), blocks, from.data(),
               zero.data(), box.data(), source.row_pitch, 0U, target.row_pitch, 0U,
               target.host + target.offset);
     } else {

@@ -1,8 +1,10 @@
 // What Koine itself costs: launches, graphs, buffers, builds and host memory.
 
+#include <cstdlib>
 #include <random>
 
 #include "harness/bench.hpp"
+#include "support/environment.hpp"
 #include "support/formatted.hpp"
 #include "support/os/files.hpp"
 #include "support/os/process.hpp"
@@ -93,10 +95,10 @@ void measure_graphs(Bench& bench) {
 void measure_buffers(Bench& bench) {
   constexpr std::size_t size = 1 << 20;
   const auto seconds = race({[&] {
-                               for (int i = 0; i < batch_size; ++i) {
-                                 const Buffer<std::byte> buffer{bench.queue, size};
-                               }
-                             }});
+    for (int i = 0; i < batch_size; ++i) {
+      const Buffer<std::byte> buffer{bench.queue, size};
+    }
+  }});
   const double each = seconds[0] * 1e6 / batch_size;
   bench.report({"make and drop a 1 MiB buffer", "us", each, "", 0, "at most 2 us", each <= 2});
 }
@@ -127,7 +129,11 @@ void measure_builds(Bench& bench) {
   report("source to first result, cached", median(warm), 2);
 }
 
+// Khronos's loader cuts this variable's value into pieces in place, so children would lose drivers.
+const std::optional<std::string> icd_files = environment("OCL_ICD_FILENAMES");
+
 void measure_host_memory(Bench& bench) {
+  if (icd_files) ::setenv("OCL_ICD_FILENAMES", icd_files->c_str(), 1);
   const DeviceInfo& info = bench.device.info();
   const auto megabytes = [&](const std::string& through) {
     const std::vector command{os::own_binary_path() + "-footprint", through, info.backend,
@@ -140,8 +146,9 @@ void measure_host_memory(Bench& bench) {
   for (const char* through : {"koine", "bare"}) {
     if (!bench.is_cuda()) megabytes(through);
   }
-  Figure figure{"peak host memory", "MB", megabytes("koine"), bench.baseline->name(),
-                megabytes("bare"), "at most 10 MB more"};
+  Figure figure{"peak host memory", "MB",
+                megabytes("koine"), bench.baseline->name(),
+                megabytes("bare"),  "at most 10 MB more"};
   figure.meets_target = figure.koine <= figure.baseline + 10;
   bench.report(figure);
 }

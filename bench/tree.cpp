@@ -40,11 +40,13 @@ void walk_tree(Bench& bench) {
   const auto baseline_found = baseline.upload(std::vector(lookups, -2));
 
   bench.queue.prefetch(nodes);
-  std::vector<Work> contestants{[&] {
-    bench.queue.launch(search, {lookups}, nodes, device_keys, found);
-    bench.queue.wait();
-  }};
+  // The walk is bound by latency, so the group's size matters, and each side gets its best.
+  std::vector<Work> contestants;
   for (const int block : {128, 256, 512}) {
+    contestants.emplace_back([&, block] {
+      bench.queue.launch(search, Range{lookups}.local(block), nodes, device_keys, found);
+      bench.queue.wait();
+    });
     const Work launch = baseline.launcher("tree", "search", Range{lookups}.local(block),
                                           {nodes.data(), baseline_keys, baseline_found});
     contestants.emplace_back([&, launch] {
@@ -58,8 +60,9 @@ void walk_tree(Bench& bench) {
   for (std::size_t i = 0; i < lookups; i += 101) {
     require(result[i] == descend(nodes.data(), keys[i]).first->value, "tree walk");
   }
-  const double best = *std::min_element(seconds.begin() + 1, seconds.end());
-  bench.report({"tree walk in shared memory", "Gkeys/s", lookups / seconds[0] / 1e9, baseline.name(),
+  const double own = std::min({seconds[0], seconds[2], seconds[4]});
+  const double best = std::min({seconds[1], seconds[3], seconds[5]});
+  bench.report({"tree walk in shared memory", "Gkeys/s", lookups / own / 1e9, baseline.name(),
                 lookups / best / 1e9},
                0.95);
 }

@@ -12,13 +12,14 @@ add_library(koine_runtime STATIC
   device_state.cpp discovery.cpp error.cpp features.cpp half.cpp shutdown.cpp
   backend/driver_error.cpp
   launch/binding.cpp launch/launch.cpp launch/plan.cpp launch/print_format.cpp launch/printer.cpp
-  launch/range.cpp
+  launch/range.cpp launch/relay.cpp launch/request_tree.cpp
   memory/allocation.cpp memory/copy_plan.cpp memory/host_memory.cpp memory/pool.cpp
   memory/shared_heap.cpp memory/stager.cpp
   program/build.cpp program/cache.cpp program/options.cpp program/program.cpp
   program/program_state.cpp
-  queue/event.cpp queue/graph.cpp
-  queue/queue.cpp queue/queue_state.cpp queue/timeline.cpp queue/transfers.cpp)
+  queue/event.cpp queue/graph.cpp queue/launching.cpp
+  queue/queue.cpp queue/queue_state.cpp queue/timeline.cpp queue/transfers.cpp
+  resources/image.cpp resources/image_format.cpp resources/image_transfers.cpp resources/pipe.cpp)
 target_link_libraries(koine_runtime PUBLIC koine_module koine_support)
 # The standard headers take most of each file's time, and a launch is inlined across files.
 set_target_properties(koine_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)

@@ -18,6 +18,9 @@ constexpr std::array substitutes{
     Substitute{"sub-groups", "each has one work-item"},
     Substitute{"work-group collectives", "through local memory"},
     Substitute{"program-scope variables", "in a buffer of the program's"},
+    Substitute{"images", "in buffers, filtered in software"},
+    Substitute{"pipes", "in device memory; kernels take turns"},
+    Substitute{"device-side enqueue", "relayed by the host"},
     Substitute{"printf", "formatted by the host"},
 };
 

@@ -4,6 +4,8 @@
 #include <koine/buffer.hpp>
 #include <koine/detail/argument_view.hpp>
 #include <koine/host_memory.hpp>
+#include <koine/image.hpp>
+#include <koine/pipe.hpp>
 #include <ranges>
 #include <span>
 #include <type_traits>
@@ -18,6 +20,9 @@ struct Local {
 
   std::uint64_t count;
 };
+
+/// The argument for a `queue_t` parameter: the queue that `get_default_queue` gives.
+struct DeviceQueue {};
 
 class Argument;
 
@@ -62,12 +67,30 @@ ArgumentView view_of(const Local<T>& local) {
           overflows ? UINT64_MAX : local.count * sizeof(T)};
 }
 
+inline ArgumentView view_of(const Image& image) {
+  return {.kind = ArgumentView::Kind::image, .resource = &resource_of(image)};
+}
+
+template <class T>
+ArgumentView view_of(const Pipe<T>& pipe) {
+  return {.kind = ArgumentView::Kind::pipe, .type = host_type<T>(), .resource = &resource_of(pipe)};
+}
+
+inline ArgumentView view_of(const Sampler& sampler) {
+  return {.kind = ArgumentView::Kind::sampler,
+          .size = static_cast<unsigned>(sampler.normalized) |
+                  static_cast<unsigned>(sampler.addressing) |
+                  static_cast<unsigned>(sampler.filter)};
+}
+
+inline ArgumentView view_of(DeviceQueue) { return {.kind = ArgumentView::Kind::queue}; }
+
 inline ArgumentView view_of(const Argument& argument);
 
 }  // namespace detail
 
 /// Any argument of a kernel, for lists that are put together at run time. It keeps a copy of a
-/// value and a handle to a `Buffer`, but only the address of shared memory.
+/// value and a handle to a buffer, image or pipe, but only the address of shared memory.
 class KOINE_API Argument {
  public:
   /// A null pointer.
@@ -87,6 +110,7 @@ class KOINE_API Argument {
   detail::ArgumentView view_;
   std::vector<std::byte> value_;
   detail::Slice slice_;
+  std::shared_ptr<detail::Resource> resource_;
 };
 
 inline detail::ArgumentView detail::view_of(const Argument& argument) { return argument.view(); }

@@ -10,6 +10,8 @@
 #include <koine/graph.hpp>
 #include <koine/half.hpp>
 #include <koine/host_memory.hpp>
+#include <koine/image.hpp>
+#include <koine/pipe.hpp>
 #include <koine/program.hpp>
 #include <koine/queue.hpp>
 #include <koine/range.hpp>

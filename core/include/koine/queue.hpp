@@ -138,6 +138,53 @@ class KOINE_API Queue {
     prefetch_bytes(std::as_bytes(std::span{elements}), where);
   }
 
+  /// These three wait. Without pitches, the host memory has exactly the region's bytes.
+  template <std::ranges::contiguous_range Pixels>
+  void read(const Image& source, Pixels&& target, const ImageRegion& region = {},
+            const Pitches& pitches = {}) const {
+    read_pixels(source, std::as_writable_bytes(std::span{target}), region, pitches);
+  }
+  template <class T>
+  std::vector<T> read(const Image& source, const ImageRegion& region = {}) const {
+    std::vector<T> pixels(size_of_pixels(source, region) / sizeof(T));
+    read(source, pixels, region);
+    return pixels;
+  }
+  template <std::ranges::contiguous_range Pixels>
+  void write(const Image& target, const Pixels& source, const ImageRegion& region = {},
+             const Pitches& pitches = {}) const {
+    write_pixels(target, std::as_bytes(std::span{source}), region, pitches);
+  }
+
+  /// The images have one format. `to` is where the region's first pixel goes.
+  void copy(const Image& source, const Image& target, const ImageRegion& from = {},
+            const std::array<Size, 3>& to = {}) const;
+  void copy(const Image& source, const Buffer<std::byte>& target, const ImageRegion& region = {},
+            const Pitches& pitches = {}) const;
+  void copy(const Buffer<std::byte>& source, const Image& target, const ImageRegion& region = {},
+            const Pitches& pitches = {}) const;
+
+  /// The colour is converted as `write_image` does.
+  void fill(const Image& target, const float4& colour, const ImageRegion& region = {}) const;
+  void fill(const Image& target, const int4& colour, const ImageRegion& region = {}) const;
+  void fill(const Image& target, const uint4& colour, const ImageRegion& region = {}) const;
+
+  /// Appends as many packets as fit, waits, and gives their number.
+  template <class T>
+  std::uint64_t write(const Pipe<T>& target, Span<const T> packets) const {
+    return write_packets(*resource_of(target), std::as_bytes(packets));
+  }
+  /// Waits, and takes the oldest packets out.
+  template <class T>
+  std::vector<T> read(const Pipe<T>& source, Size most = UINT64_MAX) const {
+    std::vector<T> packets;
+    read_packets(*resource_of(source), most, [&packets](std::uint64_t size) {
+      packets.resize(size / sizeof(T));
+      return std::as_writable_bytes(std::span{packets});
+    });
+    return packets;
+  }
+
   /// An event for the work so far, which is sure to start without further calls.
   [[nodiscard]] Event record() const;
 
@@ -171,6 +218,14 @@ class KOINE_API Queue {
   std::shared_ptr<std::byte> map_bytes(const detail::Slice& slice, Access access,
                                        std::size_t alignment) const;
   void prefetch_bytes(std::span<const std::byte> bytes, Location where) const;
+  static std::uint64_t size_of_pixels(const Image& image, const ImageRegion& region);
+  void read_pixels(const Image& source, std::span<std::byte> target, const ImageRegion& region,
+                   const Pitches& pitches) const;
+  void write_pixels(const Image& target, std::span<const std::byte> source,
+                    const ImageRegion& region, const Pitches& pitches) const;
+  std::uint64_t write_packets(detail::Resource& target, std::span<const std::byte> source) const;
+  void read_packets(detail::Resource& source, std::uint64_t most,
+                    const std::function<std::span<std::byte>(std::uint64_t)>& room_for) const;
 
   detail::Handle<detail::QueueState> state_;
 };

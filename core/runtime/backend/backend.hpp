@@ -9,6 +9,7 @@
 #include <functional>
 #include <koine/device.hpp>
 #include <koine/error.hpp>
+#include <koine/image.hpp>
 #include <koine/program.hpp>
 #include <memory>
 #include <span>
@@ -57,6 +58,7 @@ struct Transfer {
   Side target;
   std::uint64_t width = 0;
   std::uint64_t rows = 1;  ///< The pitches matter only where this is more than 1.
+  bool may_block = false;  ///< The caller is about to wait, and some drivers are quicker so.
 };
 
 class Function : public Object {
@@ -137,6 +139,14 @@ class Replay : public Object {
   virtual void update(std::size_t first, const std::function<void(Launcher&)>& issue) = 0;
 };
 
+/// A copy of an image that texture hardware filters linearly. One thread at a time uses it.
+class Textures : public Object {
+ public:
+  /// The pixels have no gaps between their rows.
+  virtual void copy_from(Stream& stream, const Memory& pixels) = 0;
+  virtual std::uint64_t object_for(const Sampler& sampler) = 0;
+};
+
 struct Traits {
   /// Of one launch.
   Sizes max_groups{};
@@ -168,6 +178,9 @@ class Device : public Object {
   virtual std::unique_ptr<Replay> capture(const std::function<void(Stream&)>& /*issue*/) {
     return nullptr;
   }
+
+  /// For a 2-D or 3-D image of normalised or floating-point channels. Null if there are none.
+  virtual std::unique_ptr<Textures> make_textures(const ImageInfo& /*info*/) { return nullptr; }
 
   /// Both block. They are called for buffers where `info.uses_host_memory`, and for shared memory
   /// where `traits.maps_shared_memory`. Null if the driver has no mapping.

@@ -23,7 +23,8 @@ namespace koine::backend {
 template <class Api>
 class StreamDevice final : public Device {
  public:
-  StreamDevice(const Api& api, int ordinal, std::uint32_t warp_size) : api_{api}, ordinal_{ordinal}, warp_size_{warp_size} {}
+  StreamDevice(const Api& api, int ordinal, std::uint32_t warp_size)
+      : api_{api}, ordinal_{ordinal}, warp_size_{warp_size} {}
 
   std::unique_ptr<Memory> allocate(Memory::Kind kind, std::uint64_t size) override {
     const auto scope = enter();
@@ -47,6 +48,16 @@ class StreamDevice final : public Device {
 
   std::unique_ptr<Replay> capture(const std::function<void(Stream&)>& issue) override {
     return api_.has_graphs() ? std::make_unique<StreamReplay>(*this, issue) : nullptr;
+  }
+
+  std::unique_ptr<Textures> make_textures(const ImageInfo& image) override {
+    if constexpr (requires { typename Api::TextureCopy; }) {
+      const auto scope = enter();
+      if (auto copy = Api::TextureCopy::make(api_, image)) {
+        return std::make_unique<StreamTextures<typename Api::TextureCopy>>(*this, std::move(copy));
+      }
+    }
+    return nullptr;
   }
 
  private:
@@ -86,7 +97,8 @@ class StreamDevice final : public Device {
       const auto scope = device.enter();
       typename Api::ModuleHandle handle{};
       device.api_.call("load a program", device.api_.load_module, &handle, module.code.c_str());
-      module_ = device.own(handle, [](const Api& api, auto owned) { (void)api.unload_module(owned); });
+      module_ =
+          device.own(handle, [](const Api& api, auto owned) { (void)api.unload_module(owned); });
     }
 
     std::unique_ptr<Function> function(const std::string& symbol) override {
@@ -118,7 +130,8 @@ class StreamDevice final : public Device {
       const auto scope = device.enter();
       typename Api::EventHandle handle{};
       api().call("make an event", api().create_event, &handle, 0U);
-      event_ = device.own(handle, [](const Api& api, auto owned) { (void)api.destroy_event(owned); });
+      event_ =
+          device.own(handle, [](const Api& api, auto owned) { (void)api.destroy_event(owned); });
       api().call("record an event", api().record_event, handle, stream);
     }
 
@@ -153,7 +166,7 @@ class StreamDevice final : public Device {
   };
 
   /// Points `parameters` at the launch's operands, and lets its function have the local memory.
-  StreamFunction& prepare(const Launch& launch, std::vector<void*>& parameters) const {
+  StreamFunction& prepare(const Launch& launch, std::vector<void*>& parameters) {
     parameters.clear();
     for (const Operand& operand : launch.operands) {
       const void* value = operand.kind == Operand::Kind::bytes
@@ -165,6 +178,7 @@ class StreamDevice final : public Device {
     const std::uint64_t declared = function.info.local_memory_size;
     if (declared + launch.dynamic_local_size > Api::plain_local_limit &&
         !function.may_use_all_local_memory) {
+      const auto scope = enter();
       api_.allow_dynamic_local(function.handle, info.local_memory_size - declared);
       function.may_use_all_local_memory = true;
     }
@@ -177,25 +191,38 @@ class StreamDevice final : public Device {
       const auto scope = device.enter();
       typename Api::StreamHandle handle{};
       api_.call("make a queue", api_.create_stream, &handle, Api::non_blocking_stream);
-      stream_ = device.own(handle, [](const Api& api, auto owned) { (void)api.destroy_stream(owned); });
+      stream_ =
+          device.own(handle, [](const Api& api, auto owned) { (void)api.destroy_stream(owned); });
       parameters_.reserve(128);
     }
 
     typename Api::StreamHandle handle() const { return stream_.get(); }
 
     void launch(const Launch& launch) override {
-      const auto scope = device_.enter();
       const StreamFunction& function = device_.prepare(launch, parameters_);
-      const auto [gx, gy, gz] = narrowed(launch.groups);
-      const auto [lx, ly, lz] = narrowed(launch.group_size);
-      api_.call(function.doing, api_.launch, function.handle, gx, gy, gz, lx, ly, lz,
-                static_cast<unsigned>(launch.dynamic_local_size), handle(), parameters_.data(),
-                nullptr);
+      const auto groups = narrowed(launch.groups);
+      const auto threads = narrowed(launch.group_size);
+      const auto attempt = [&] {
+        return api_.launch(function.handle, groups[0], groups[1], groups[2], threads[0], threads[1],
+                           threads[2], static_cast<unsigned>(launch.dynamic_local_size), handle(),
+                           parameters_.data(), nullptr);
+      };
+      // Making the context current and restoring the caller's is much of a launch's overhead.
+      if (stream_implies_context_) {
+        const auto status = attempt();
+        if (!Api::is_wrong_context(status)) {
+          api_.check(status, function.doing, api_.launch.name());
+          return;
+        }
+        stream_implies_context_ = false;
+      }
+      const auto scope = device_.enter();
+      api_.check(attempt(), function.doing, api_.launch.name());
     }
 
     void copy(const Transfer& transfer) override {
       const auto scope = device_.enter();
-      const auto& [source, target, width, rows] = transfer;
+      const auto& [source, target, width, rows, may_block] = transfer;
       constexpr std::uint64_t largest_pitch = 0x7FFFFFFF;
       if (rows > 1 && std::max(source.row_pitch, target.row_pitch) <= largest_pitch) {
         api_.copy_rows(address_of(target), target.row_pitch, address_of(source), source.row_pitch,
@@ -256,6 +283,29 @@ class StreamDevice final : public Device {
     const Api& api_;
     Owned<typename Api::StreamHandle> stream_;
     std::vector<void*> parameters_;
+    bool stream_implies_context_ = Api::may_launch_without_context;
+  };
+
+  template <class Copy>
+  class StreamTextures final : public Textures {
+   public:
+    StreamTextures(StreamDevice& device, std::unique_ptr<Copy> copy)
+        : device_{device},
+          copy_{device.own(copy.release(), [](const Api&, Copy* owned) { delete owned; })} {}
+
+    void copy_from(Stream& stream, const Memory& pixels) override {
+      const auto scope = device_.enter();
+      copy_.get()->copy_from(static_cast<DriverStream&>(stream).handle(), pixels.address);
+    }
+
+    std::uint64_t object_for(const Sampler& sampler) override {
+      const auto scope = device_.enter();
+      return copy_.get()->object_for(sampler);
+    }
+
+   private:
+    StreamDevice& device_;
+    Owned<Copy*> copy_;
   };
 
   /// A graph, captured from a stream of its own.
@@ -267,7 +317,8 @@ class StreamDevice final : public Device {
       Recorder recorder{*this};
       typename Api::GraphHandle graph{};
       const auto own_graph = [&] {
-        graph_ = device.own(graph, [](const Api& api, auto owned) { (void)api.destroy_graph(owned); });
+        graph_ =
+            device.own(graph, [](const Api& api, auto owned) { (void)api.destroy_graph(owned); });
       };
       api_.call("record a graph", api_.begin_capture, recorder.handle(), Api::relaxed_capture);
       try {
@@ -280,9 +331,8 @@ class StreamDevice final : public Device {
       own_graph();
       typename Api::ExecutableHandle executable{};
       api_.call("prepare a graph", api_.instantiate, &executable, graph, 0ULL);
-      executable_ = device.own(executable, [](const Api& api, auto owned) {
-        (void)api.destroy_executable(owned);
-      });
+      executable_ = device.own(
+          executable, [](const Api& api, auto owned) { (void)api.destroy_executable(owned); });
     }
 
     void run(Stream& stream) override {
@@ -320,9 +370,9 @@ class StreamDevice final : public Device {
 
       void launch(const Launch& launch) override {
         const StreamFunction& function = replay.device_.prepare(launch, parameters);
-        const auto node = Api::kernel_node(
-            function.handle, narrowed(launch.groups), narrowed(launch.group_size),
-            static_cast<unsigned>(launch.dynamic_local_size), parameters.data());
+        const auto node =
+            Api::kernel_node(function.handle, narrowed(launch.groups), narrowed(launch.group_size),
+                             static_cast<unsigned>(launch.dynamic_local_size), parameters.data());
         replay.api_.call("change a graph's argument", replay.api_.set_kernel_node,
                          replay.executable_.get(), replay.kernel_nodes_.at(next++), &node);
       }

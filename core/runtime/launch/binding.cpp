@@ -5,6 +5,8 @@
 #include "runtime/device_state.hpp"
 #include "runtime/internals.hpp"
 #include "runtime/program/program_state.hpp"
+#include "runtime/resources/image_state.hpp"
+#include "runtime/resources/pipe_state.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
 
@@ -40,6 +42,12 @@ std::string description_of(const ArgumentView& view) {
                                                   : "a value of type " + name_of(view.type);
     case ViewKind::buffer: return "a buffer of " + name_of(view.type);
     case ViewKind::local: return "local memory of " + name_of(view.type);
+    case ViewKind::image:
+      return formatted("an {}",
+                       detail::name_of(static_cast<ImageState&>(**view.resource).info().kind));
+    case ViewKind::pipe: return "a pipe of " + name_of(view.type);
+    case ViewKind::sampler: return "a sampler";
+    case ViewKind::queue: return "a device queue";
     case ViewKind::address: break;
   }
   return view.bytes == nullptr ? "a null pointer" : "a pointer to " + name_of(view.type);
@@ -105,17 +113,50 @@ class Binder {
       check_alignment(address);
       return {ViewKind::address, nullptr, address};
     }
-    Allocation* allocation = view_.slice != nullptr ? view_.slice->allocation.get() : nullptr;
-    if (allocation == nullptr) return {ViewKind::buffer};
-    if (&allocation->device() != &device) {
-      refuse(formatted("the buffer belongs to another device, {}, not to {}; Queue::copy moves it",
-                       allocation->device().description(), device.description()));
-    }
+    if (view_.slice == nullptr || !view_.slice->allocation) return {ViewKind::buffer};
     check_alignment(view_.slice->offset);
-    return {ViewKind::buffer, allocation, view_.slice->offset};
+    return memory_of(*view_.slice, nullptr);
+  }
+
+  Binding::Bound image() const {
+    if (view_.kind != ViewKind::image) refuse_type();
+    auto& image = static_cast<ImageState&>(**view_.resource);
+    if (image.info().kind != parameter_.image_kind) refuse_type();
+    return memory_of(image.slice(), &image);
+  }
+
+  Binding::Bound pipe() const {
+    if (view_.kind != ViewKind::pipe) refuse_type();
+    auto& pipe = static_cast<PipeState&>(**view_.resource);
+    if (pipe.packet_size() != wanted_.size || !elements_suit(view_.type, wanted_)) {
+      refuse_type(formatted(", with packets of {} bytes; {} has {}", pipe.packet_size(),
+                            wanted_.name, wanted_.size));
+    }
+    return memory_of(pipe.slice(), &pipe);
+  }
+
+  Binding::Bound sampler() const {
+    if (view_.kind != ViewKind::sampler) refuse_type();
+    const bool repeats = (view_.size & 0xE) >= static_cast<unsigned>(Sampler::Addressing::repeat);
+    if (repeats && (view_.size & 1) == 0) refuse("repeating needs normalised coordinates");
+    return {ViewKind::sampler, nullptr, view_.size};
+  }
+
+  Binding::Bound queue() const {
+    if (view_.kind != ViewKind::queue) refuse_type("; pass koine::DeviceQueue{}");
+    return {ViewKind::queue};
   }
 
  private:
+  Binding::Bound memory_of(const Slice& slice, Resource* resource) const {
+    const DeviceState& device = kernel_.program().device();
+    if (&slice.allocation->device() != &device) {
+      refuse(formatted("it belongs to another device, {}, not to {}; Queue::copy moves data",
+                       slice.allocation->device().description(), device.description()));
+    }
+    return {view_.kind, slice.allocation.get(), slice.offset, resource};
+  }
+
   [[noreturn]] void refuse(const std::string& reason) const {
     fail(Code::invalid_argument, "cannot launch '{}': parameter {}, '{}' ({}): {}",
          kernel_.signature().name, index_ + 1, parameter_.name, declaration_of(parameter_), reason);
@@ -193,8 +234,10 @@ void Binding::rebind(const KernelState& kernel, std::size_t index, const Argumen
     case Parameter::Kind::local_pointer: bound = binder.local_memory(); break;
     case Parameter::Kind::global_pointer:
     case Parameter::Kind::constant_pointer: bound = binder.pointer(); break;
-    default:
-      fail(Code::unsupported, "images, samplers, pipes and device queues cannot be passed yet");
+    case Parameter::Kind::image: bound = binder.image(); break;
+    case Parameter::Kind::sampler: bound = binder.sampler(); break;
+    case Parameter::Kind::pipe: bound = binder.pipe(); break;
+    case Parameter::Kind::queue: bound = binder.queue(); break;
   }
 }
 
@@ -206,11 +249,20 @@ std::vector<std::shared_ptr<Allocation>> Binding::owned_allocations() const {
   return owned;
 }
 
+std::vector<std::shared_ptr<Resource>> Binding::owned_resources() const {
+  std::vector<std::shared_ptr<Resource>> owned;
+  for (const Bound& bound : arguments_) {
+    if (bound.resource != nullptr) owned.push_back(bound.resource->shared_from_this());
+  }
+  return owned;
+}
+
 }  // namespace detail
 
 Argument::Argument(const detail::ArgumentView& view) : view_{view} {
   if (view.kind == detail::ViewKind::value) value_.assign(view.bytes, view.bytes + view.size);
   if (view.slice != nullptr) slice_ = *view.slice;
+  if (view.resource != nullptr) resource_ = *view.resource;
 }
 
 Argument Argument::from_bytes(std::span<const std::byte> bytes) {
@@ -224,6 +276,7 @@ detail::ArgumentView Argument::view() const {
     view.size = value_.size();
   }
   view.slice = view.kind == detail::ViewKind::buffer ? &slice_ : nullptr;
+  view.resource = resource_ ? &resource_ : nullptr;
   return view;
 }
 

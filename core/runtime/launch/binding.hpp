@@ -17,8 +17,10 @@ class Binding {
   struct Bound {
     ArgumentView::Kind kind = ArgumentView::Kind::value;
     Allocation* allocation = nullptr;
-    /// A buffer's offset, an address, the size of local memory or a value's place in `value`.
+    /// A buffer's offset, an address, the size of local memory, a sampler's flags or a value's
+    /// place.
     std::uint64_t word = 0;
+    Resource* resource = nullptr;
   };
 
   /// With room for ordinary kernels, so that binding allocates nothing.
@@ -31,6 +33,7 @@ class Binding {
   std::span<const Bound> arguments() const { return arguments_; }
   const std::byte* value(const Bound& bound) const { return values_.data() + bound.word; }
   std::vector<std::shared_ptr<Allocation>> owned_allocations() const;
+  std::vector<std::shared_ptr<Resource>> owned_resources() const;
 
  private:
   std::vector<Bound> arguments_;

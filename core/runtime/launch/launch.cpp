@@ -2,9 +2,8 @@
 
 #include "runtime/device_state.hpp"
 #include "runtime/internals.hpp"
-#include "runtime/launch/printer.hpp"
 #include "runtime/program/program_state.hpp"
-#include "runtime/queue/queue_state.hpp"
+#include "runtime/resources/image_state.hpp"
 
 namespace koine::detail {
 namespace {
@@ -14,6 +13,11 @@ using SlotSource = module::Slot::Source;
 
 Operand word32(std::uint64_t value) { return {Operand::Kind::word, 4, value}; }
 Operand word64(std::uint64_t value) { return {Operand::Kind::word, 8, value}; }
+
+template <class T>
+Operand bytes_operand(const T& value) {
+  return {Operand::Kind::bytes, sizeof value, 0, reinterpret_cast<const std::byte*>(&value)};
+}
 
 Operand buffer_operand(const backend::Memory* memory, std::uint64_t offset = 0) {
   return {Operand::Kind::buffer, 8, memory != nullptr ? memory->address + offset : 0, nullptr,
@@ -32,7 +36,7 @@ CheckedLaunch::CheckedLaunch(const KernelState& kernel, const Binding& binding, 
   };
   bool has_local_arguments = false;
   for (const Binding::Bound& bound : binding.arguments()) {
-    has_offsets_ |= bound.kind == ArgumentView::Kind::buffer && bound.word != 0;
+    has_offsets_ |= bound.allocation != nullptr && bound.word != 0;
     has_addresses_ |= bound.kind == ArgumentView::Kind::address;
     if (bound.kind != ArgumentView::Kind::local) continue;
     has_local_arguments = true;
@@ -74,7 +78,15 @@ Operand CheckedLaunch::argument_operand(std::size_t index) const {
               binding_.value(bound)};
     case ArgumentView::Kind::address: return {Operand::Kind::address, 8, bound.word};
     case ArgumentView::Kind::local: return {Operand::Kind::local, bound.word};
-    case ArgumentView::Kind::buffer: break;
+    case ArgumentView::Kind::queue: return word64(1);
+    case ArgumentView::Kind::sampler: {
+      const std::uint64_t number = samplers(index + 1).size();
+      const bool has_texture = number <= module::texture_count;
+      return word32(bound.word | (has_texture ? number << module::sampler_texture_shift : 0));
+    }
+    case ArgumentView::Kind::buffer:
+    case ArgumentView::Kind::image:
+    case ArgumentView::Kind::pipe: break;
   }
   return buffer_operand(bound.allocation != nullptr ? bound.allocation->memory() : nullptr,
                         bound.word);
@@ -87,7 +99,7 @@ Operand CheckedLaunch::operand_for(const module::Slot& slot, const Region& regio
     case SlotSource::argument: return argument_operand(i);
     case SlotSource::slice_offset: {
       const Binding::Bound& bound = binding_.arguments()[i];
-      return word64(bound.kind == ArgumentView::Kind::buffer ? bound.word : 0);
+      return word64(bound.allocation != nullptr ? bound.word : 0);
     }
     case SlotSource::local_offset: return word32(local_offset(i));
     case SlotSource::work_dim: return word32(shape_.dimensions);
@@ -99,23 +111,30 @@ Operand CheckedLaunch::operand_for(const module::Slot& slot, const Region& regio
     case SlotSource::first_group: return word64(region.first_group[i]);
     case SlotSource::print_buffer: return buffer_operand(extras.print_buffer);
     case SlotSource::program_variables: return buffer_operand(kernel_.program().variables());
-    default: break;
+    case SlotSource::image_shape:
+      return bytes_operand(static_cast<ImageState*>(binding_.arguments()[i].resource)->shape());
+    case SlotSource::image_textures: return bytes_operand(extras.textures[i]);
+    case SlotSource::enqueue_buffer: return buffer_operand(extras.enqueue_buffer);
+    case SlotSource::ticket: return word32(extras.ticket);
+    case SlotSource::child_table: return buffer_operand(extras.child_table);
   }
   fail(Code::internal, "'{}' has a hidden parameter that this version of Koine does not know",
        kernel_.signature().name);
 }
 
+void CheckedLaunch::issue_region(backend::Launcher& launcher, const LoadedEntry& entry,
+                                 const Region& region, std::vector<Operand>& operands,
+                                 const LaunchExtras& extras) const {
+  operands.clear();
+  for (const module::Slot& slot : entry.point.slots) {
+    operands.push_back(operand_for(slot, region, extras));
+  }
+  launcher.launch({*entry.function, shape_.dimensions, region.groups, region.group_size,
+                   dynamic_local_size_, operands, extras.reachable});
+}
+
 std::size_t CheckedLaunch::issue(backend::Launcher& launcher, std::vector<Operand>& operands,
                                  const LaunchExtras& extras) const {
-  const auto launch_region = [&](const KernelState::Entry& entry, const Region& region) {
-    operands.clear();
-    for (const module::Slot& slot : entry.point.slots) {
-      operands.push_back(operand_for(slot, region, extras));
-    }
-    launcher.launch({*entry.function, shape_.dimensions, region.groups, region.group_size,
-                     dynamic_local_size_, operands, extras.reachable});
-  };
-
   const auto entries = kernel_.entries();
   for (const KernelState::Entry& entry : entries.first(entries.size() - 1)) {
     if (shape_.group_size() > entry.function->largest_group_to_try ||
@@ -123,61 +142,73 @@ std::size_t CheckedLaunch::issue(backend::Launcher& launcher, std::vector<Operan
       continue;
     }
     if (const auto region = whole_region(shape_, entry.point, kernel_.limits())) {
-      launch_region(entry, *region);
+      issue_region(launcher, entry, *region, operands, extras);
       return 1;
     }
   }
   std::size_t count = 0;
   Regions regions{shape_, entries.back().point.padded, kernel_.limits()};
-  for (Region region; regions.next(region); ++count) launch_region(entries.back(), region);
+  for (Region region; regions.next(region); ++count) {
+    issue_region(launcher, entries.back(), region, operands, extras);
+  }
   return count;
 }
 
-std::size_t CheckedLaunch::run(backend::Stream& stream, std::vector<Operand>& operands,
-                               const backend::Memory* print_buffer) const {
-  SharedHeap& heap = kernel_.program().device().shared_heap();
-  if (!heap.needs_lending() || !(has_addresses_ || kernel_.may_be_given_addresses())) {
-    return issue(stream, operands, {print_buffer});
-  }
-  std::size_t count = 0;
-  heap.lend(stream, [&](std::span<std::byte* const> reachable) {
-    count = issue(stream, operands, {print_buffer, reachable});
-  });
-  return count;
+bool CheckedLaunch::borrows_shared_memory() const {
+  return kernel_.program().device().shared_heap().needs_lending() &&
+         (has_addresses_ || kernel_.may_be_given_addresses());
 }
 
-void check_device(const KernelState& kernel, const DeviceState& device) {
-  if (&kernel.program().device() != &device) {
-    fail(Code::invalid_argument, "cannot launch '{}' on {}: it was built for another device, {}",
-         kernel.signature().name, device.description(), kernel.program().device().description());
+std::vector<std::uint32_t> CheckedLaunch::samplers(std::size_t count) const {
+  std::vector<std::uint32_t> flags = kernel_.program().module().samplers;
+  for (const Binding::Bound& bound : binding_.arguments().first(count)) {
+    if (bound.kind == ArgumentView::Kind::sampler)
+      flags.push_back(static_cast<std::uint32_t>(bound.word));
   }
+  return flags;
 }
 
-void launch(QueueState& queue, const std::shared_ptr<KernelState>& kernel, const Range& range,
-            std::span<const ArgumentView> arguments) {
-  check_device(*kernel, queue.device());
-  const Shape shape = shape_for(range, kernel->description(), kernel->limits());
-  QueueState::Turn turn{queue};
-  auto& [binding, operands] = turn.scratch();
-  binding.bind(*kernel, arguments);
-  const CheckedLaunch checked{*kernel, binding, shape};
-  if (shape.items() == 0) return;
-
-  for (const Binding::Bound& bound : binding.arguments()) {
-    if (bound.allocation != nullptr) turn.use(*bound.allocation);
+std::vector<module::ImageTextures> CheckedLaunch::prepare_images(backend::Stream& stream) const {
+  if (!kernel_.takes_images()) return {};
+  const auto arguments = binding_.arguments();
+  const std::vector<std::uint32_t> flags = samplers(arguments.size());
+  std::vector<module::ImageTextures> textures(arguments.size());
+  for (const module::Slot& slot : kernel_.entries().back().point.slots) {
+    if (slot.source != SlotSource::image_textures) continue;
+    if (kernel_.signature().parameters[slot.index].is_written) continue;
+    auto& image = static_cast<ImageState&>(*arguments[slot.index].resource);
+    for (std::size_t i = 0; i < std::min<std::size_t>(flags.size(), module::texture_count); ++i) {
+      textures[slot.index][i] = image.texture_for(stream, flags[i]);
+    }
   }
-  if (kernel->prints()) {
-    if (!turn.printer()) turn.printer() = std::make_shared<Printer>(nullptr);
-    turn.hold([printer = turn.printer(), stored = StoredLaunch{kernel, binding, shape}](
-                  backend::Stream& stream) { printer->run(stream, stored); });
-  } else if (backend::Stream* stream = turn.direct()) {
-    checked.run(*stream, operands);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].kind == ArgumentView::Kind::image &&
+        kernel_.signature().parameters[i].is_written) {
+      static_cast<ImageState*>(arguments[i].resource)->note_written();
+    }
+  }
+  return textures;
+}
+
+void CheckedLaunch::with_memory_ready(backend::Stream& stream,
+                                      const std::function<void(const LaunchExtras&)>& work) const {
+  const std::vector<module::ImageTextures> textures = prepare_images(stream);
+  const auto work_reaching = [&](std::span<std::byte* const> reachable) {
+    work({.reachable = reachable, .textures = textures});
+  };
+  if (borrows_shared_memory()) {
+    kernel_.program().device().shared_heap().lend(stream, work_reaching);
   } else {
-    turn.hold([stored = StoredLaunch{kernel, binding, shape}](backend::Stream& later) {
-      std::vector<Operand> own_operands;
-      stored.checked().run(later, own_operands);
-    });
+    work_reaching({});
   }
+}
+
+std::size_t CheckedLaunch::run(backend::Stream& stream, std::vector<Operand>& operands) const {
+  if (!kernel_.takes_images() && !borrows_shared_memory()) return issue(stream, operands);
+  std::size_t count = 0;
+  with_memory_ready(stream,
+                    [&](const LaunchExtras& extras) { count = issue(stream, operands, extras); });
+  return count;
 }
 
 }  // namespace koine::detail

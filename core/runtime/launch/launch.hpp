@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "module/image.hpp"
 #include "runtime/backend/backend.hpp"
 #include "runtime/launch/binding.hpp"
 #include "runtime/launch/plan.hpp"
@@ -11,6 +12,7 @@
 namespace koine::detail {
 
 class QueueState;
+struct LoadedEntry;
 
 struct LaunchScratch {
   LaunchScratch() { operands.reserve(128); }
@@ -22,7 +24,11 @@ struct LaunchScratch {
 /// What a launch may need besides its arguments.
 struct LaunchExtras {
   const backend::Memory* print_buffer = nullptr;
+  const backend::Memory* enqueue_buffer = nullptr;
+  const backend::Memory* child_table = nullptr;
+  std::uint32_t ticket = 0;
   std::span<std::byte* const> reachable;
+  std::span<const module::ImageTextures> textures;  ///< By parameter.
 };
 
 /// A launch that has passed every check. It borrows the kernel and the binding.
@@ -33,16 +39,25 @@ class CheckedLaunch {
   /// Gives how many of the driver's launches it took.
   std::size_t issue(backend::Launcher& launcher, std::vector<backend::Operand>& operands,
                     const LaunchExtras& extras = {}) const;
-  /// As `issue`, having lent the device its shared memory if the kernel can reach that.
-  std::size_t run(backend::Stream& stream, std::vector<backend::Operand>& operands,
-           const backend::Memory* print_buffer = nullptr) const;
+  /// Readies the shared memory and the images that the kernel can reach, for `work` to launch it.
+  void with_memory_ready(backend::Stream& stream,
+                         const std::function<void(const LaunchExtras&)>& work) const;
+  /// `issue`, with the memory ready.
+  std::size_t run(backend::Stream& stream, std::vector<backend::Operand>& operands) const;
+
+  void issue_region(backend::Launcher& launcher, const LoadedEntry& entry, const Region& region,
+                    std::vector<backend::Operand>& operands, const LaunchExtras& extras) const;
+  backend::Operand operand_for(const module::Slot& slot, const Region& region,
+                               const LaunchExtras& extras) const;
 
  private:
   std::uint64_t local_offset(std::size_t index) const;
   bool lacks_slice_offsets(const module::EntryPoint& entry) const;
+  bool borrows_shared_memory() const;
+  /// The flags of the program's constant samplers, then those of the first `count` arguments.
+  std::vector<std::uint32_t> samplers(std::size_t count) const;
+  std::vector<module::ImageTextures> prepare_images(backend::Stream& stream) const;
   backend::Operand argument_operand(std::size_t index) const;
-  backend::Operand operand_for(const module::Slot& slot, const Region& region,
-                               const LaunchExtras& extras) const;
 
   const KernelState& kernel_;
   const Binding& binding_;
@@ -58,6 +73,7 @@ struct StoredLaunch {
   Binding binding;
   Shape shape;
   std::vector<std::shared_ptr<Allocation>> allocations = binding.owned_allocations();
+  std::vector<std::shared_ptr<Resource>> resources = binding.owned_resources();
 
   CheckedLaunch checked() const { return {*kernel, binding, shape}; }
 };

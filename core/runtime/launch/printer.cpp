@@ -7,39 +7,44 @@
 #include "support/formatted.hpp"
 
 namespace koine::detail {
+namespace {
 
-void Printer::run(backend::Stream& stream, const StoredLaunch& launch) {
-  constexpr std::uint64_t capacity = 1 << 21;
-  std::array<std::uint64_t, 2> header{0, capacity};
-  const ProgramState& program = launch.kernel->program();
+constexpr std::uint64_t print_capacity = 1 << 21;
+constexpr std::array<std::uint64_t, 2> empty_print_header{0, print_capacity};
+
+}  // namespace
+
+const backend::Memory* Printer::begin(backend::Stream& stream, DeviceState& device) {
+  const auto header = std::as_bytes(std::span{empty_print_header});
   if (!buffer_) {
     buffer_ = std::make_unique<Allocation>(
-        program.device(), sizeof header + capacity * sizeof(std::uint64_t), nullptr);
+        device, header.size() + print_capacity * sizeof(std::uint64_t), nullptr);
   }
-  const backend::Memory* memory = buffer_->memory();
+  stream.copy({{.host = const_cast<std::byte*>(header.data())},
+               {.memory = buffer_->memory()},
+               header.size()});
+  return buffer_->memory();
+}
+
+void Printer::finish(backend::Stream& stream, const KernelState& kernel) {
   const auto read = [&](std::uint64_t offset, std::span<std::uint64_t> words) {
     const auto bytes = std::as_writable_bytes(words);
-    stream.copy({{.memory = memory, .offset = offset}, {.host = bytes.data()}, bytes.size()});
+    stream.copy(
+        {{.memory = buffer_->memory(), .offset = offset}, {.host = bytes.data()}, bytes.size()});
     stream.wait();
   };
+  std::uint64_t asked = 0;
+  read(0, {&asked, 1});
+  if (asked == 0) return;
 
-  static constexpr std::array<std::uint64_t, 2> empty_header{0, capacity};
-  const auto empty_bytes = std::as_bytes(std::span{empty_header});
-  stream.copy({{.host = const_cast<std::byte*>(empty_bytes.data())},
-               {.memory = memory},
-               empty_bytes.size()});
-  std::vector<backend::Operand> operands;
-  launch.checked().run(stream, operands, memory);
-  read(0, header);
-  if (header[0] == 0) return;
-
-  std::vector<std::uint64_t> words(std::min(header[0], capacity));
-  read(sizeof header, words);
-  format_print_calls(program.module(), words, [this](std::string_view text) { deliver(text); });
-  if (header[0] > capacity) {
-    deliver(formatted("\n[koine: '{}' printed more than the {} values that one launch can; the rest "
-                      "is lost]\n",
-                      launch.kernel->signature().name, capacity));
+  std::vector<std::uint64_t> words(std::min(asked, print_capacity));
+  read(sizeof empty_print_header, words);
+  format_print_calls(kernel.program().module(), words,
+                     [this](std::string_view text) { deliver(text); });
+  if (asked > print_capacity) {
+    deliver(formatted(
+        "\n[koine: '{}' printed more than the {} values that one launch can; the rest is lost]\n",
+        kernel.signature().name, print_capacity));
   }
 }
 

@@ -8,7 +8,7 @@
 
 namespace koine::detail {
 
-/// Runs one queue's kernels that call `printf`, and passes on what they print.
+/// Passes on what one queue's kernels print.
 class Printer {
  public:
   using Receiver = std::function<void(std::string_view)>;
@@ -16,8 +16,10 @@ class Printer {
   /// With no receiver, the text goes to standard output.
   explicit Printer(Receiver receiver) : receiver_{std::move(receiver)} {}
 
-  /// Blocks until the kernel is done.
-  void run(backend::Stream& stream, const StoredLaunch& launch);
+  /// Gives an empty print buffer for the work that follows on the stream.
+  const backend::Memory* begin(backend::Stream& stream, DeviceState& device);
+  /// Waits for that work.
+  void finish(backend::Stream& stream, const KernelState& kernel);
 
  private:
   void deliver(std::string_view text) const;

@@ -97,7 +97,7 @@ backend::Transfer CopyPlan::transfer(std::uint64_t slice) const {
     return {end.allocation ? end.allocation->memory() : nullptr, end.host,
             end.offset + slice * end.slice_pitch, end.row_pitch};
   };
-  return {side_of(source), side_of(target), width, rows};
+  return {side_of(source), side_of(target), width, rows, may_block};
 }
 
 void CopyPlan::issue(backend::Stream& stream) const {

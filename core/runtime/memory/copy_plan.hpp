@@ -34,6 +34,7 @@ struct CopyPlan {
   std::uint64_t width = 0;
   std::uint64_t rows = 1;
   std::uint64_t slices = 1;
+  bool may_block = false;
 
   /// Throws if the sizes differ, or the box leaves either side. `action` is for the message.
   static CopyPlan make(const char* action, CopyEnd source, CopyEnd target,

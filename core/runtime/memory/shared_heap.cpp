@@ -68,7 +68,7 @@ bool SharedHeap::contains(const std::byte* address) {
 
 void SharedHeap::lend(backend::Stream& stream,
                       const std::function<void(std::span<std::byte* const>)>& launch) {
-  const std::lock_guard lock{mutex_};
+  std::unique_lock lock{mutex_};
   const bool takes_turns = device_.traits.maps_shared_memory;
   // A loan with no marker is over already: if the launch fails, the next wait maps the memory.
   if (takes_turns) loans_.try_emplace(&stream);
@@ -78,7 +78,18 @@ void SharedHeap::lend(backend::Stream& stream,
     region.is_mapped = false;
     starts.push_back(region.memory->host);
   }
-  launch(starts);
+  // A launch that enqueues takes long, and other threads must be able to launch meanwhile.
+  ++launches_under_way_;
+  lock.unlock();
+  std::exception_ptr failure;
+  try {
+    launch(starts);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  lock.lock();
+  --launches_under_way_;
+  if (failure) std::rethrow_exception(failure);
   if (takes_turns) loans_[&stream] = stream.mark();
 }
 
@@ -86,7 +97,7 @@ void SharedHeap::reclaim() {
   if (!device_.traits.maps_shared_memory) return;
   const std::lock_guard lock{mutex_};
   const auto is_over = [](const auto& loan) { return !loan.second || loan.second->is_reached(); };
-  if (loans_.empty() || !std::ranges::all_of(loans_, is_over)) return;
+  if (loans_.empty() || launches_under_way_ > 0 || !std::ranges::all_of(loans_, is_over)) return;
   for (auto& [start, region] : regions_) {
     if (!region.is_mapped) device_.map(*region.memory, 0, region.size);
     region.is_mapped = true;

@@ -35,7 +35,8 @@ class SharedHeap {
     return device_.traits.lists_shared_memory && region_count_.load(std::memory_order_relaxed) > 0;
   }
   /// `launch` is given the regions' starts, and puts work on `stream` that may use them.
-  void lend(backend::Stream& stream, const std::function<void(std::span<std::byte* const>)>& launch);
+  void lend(backend::Stream& stream,
+            const std::function<void(std::span<std::byte* const>)>& launch);
   /// Gives the memory back to the host if all work that borrowed it is done.
   void reclaim();
 
@@ -55,6 +56,7 @@ class SharedHeap {
   std::mutex mutex_;
   std::map<const std::byte*, Region> regions_;
   std::map<const backend::Stream*, std::unique_ptr<backend::Marker>> loans_;
+  std::size_t launches_under_way_ = 0;
 
   std::mutex pieces_mutex_;
   std::map<std::uint64_t, Pieces> pieces_;  ///< By size.

@@ -12,13 +12,17 @@
 namespace koine::detail {
 namespace {
 
-std::uint64_t tunable(const char* n, std::uint64_t v) { auto e = environment(n); return e ? std::stoull(*e) : v; }
+std::uint64_t tunable(const char* n, std::uint64_t v) {
+  auto e = environment(n);
+  return e ? std::stoull(*e) : v;
+}
 // Small blocks stay in the processor's cache, and all of them together take 8 MiB at most.
 const std::uint64_t staging_block_size = tunable("T_BLOCK", 512) << 10;
 const std::uint64_t most_staging_lanes = tunable("T_LANES", 8);
 /// Less work than this does not repay starting a thread.
 const std::uint64_t least_bytes_per_lane = tunable("T_LEAST", 2048) << 10;
 
+const std::uint64_t slots = tunable("T_SLOTS", 2), nstreams = tunable("T_STREAMS", 1);
 std::uint64_t staging_lane_count() {
   static const auto count = std::min<std::uint64_t>(os::usable_processors(), most_staging_lanes);
   return count;
@@ -36,7 +40,7 @@ class Stager::Job {
       whole_.source.memory != nullptr ? download(lane) : upload(lane);
     } catch (...) {
       next_ = whole_.width;
-      for (Slot& slot : lane) ignoring_failure([&] { slot.stream->wait(); });
+      ignoring_failure([&] { lane.stream->wait(); });
       throw;
     }
   }
@@ -52,30 +56,42 @@ class Stager::Job {
     return piece;
   }
 
+  void send(Lane& lane, Slot& slot, const backend::Transfer& transfer) {
+    const std::lock_guard lock{mutex_};
+    lane.stream->copy(transfer);
+    slot.copied = lane.stream->mark();
+  }
+
+  static void await(Slot& slot) {
+    if (const auto copied = std::exchange(slot.copied, nullptr)) copied->wait();
+  }
+
   void upload(Lane& lane) {
-    for (std::size_t turn = 0; const auto piece = take_piece(); turn ^= 1) {
-      Slot& slot = lane[turn];
-      slot.stream->wait();
+    for (std::size_t turn = 0; const auto piece = take_piece(); turn ^= slots - 1) {
+      Slot& slot = lane.slots[turn];
+      await(slot);
       std::memcpy(slot.block, piece->source.host + piece->source.offset, piece->width);
-      slot.stream->copy({{.host = slot.block}, piece->target, piece->width});
+      send(lane, slot, {{.host = slot.block}, piece->target, piece->width});
     }
-    for (Slot& slot : lane) slot.stream->wait();
+    std::ranges::for_each(lane.slots, await);
   }
 
   void download(Lane& lane) {
-    const auto request = [this](Slot& slot) {
+    const auto request = [&](Slot& slot) {
       const auto piece = take_piece();
-      if (piece) slot.stream->copy({piece->source, {.host = slot.block}, piece->width});
+      if (piece) send(lane, slot, {piece->source, {.host = slot.block}, piece->width});
       return piece;
     };
-    std::array pieces{request(lane[0]), request(lane[1])};
-    for (std::size_t turn = 0; auto& piece = pieces[turn]; turn ^= 1) {
-      lane[turn].stream->wait();
-      std::memcpy(piece->target.host + piece->target.offset, lane[turn].block, piece->width);
-      piece = request(lane[turn]);
+    std::array pieces{request(lane.slots[0]), slots > 1 ? request(lane.slots[1]) : std::nullopt};
+    for (std::size_t turn = 0; auto& piece = pieces[turn]; turn ^= slots - 1) {
+      Slot& slot = lane.slots[turn];
+      await(slot);
+      std::memcpy(piece->target.host + piece->target.offset, slot.block, piece->width);
+      piece = request(slot);
     }
   }
 
+  std::mutex mutex_;
   const backend::Transfer& whole_;
   std::atomic<std::uint64_t> next_ = 0;
 };
@@ -96,9 +112,11 @@ void Stager::prepare_lanes() {
   std::vector<Lane> lanes(staging_lane_count());
   blocks_ = device_.allocate(backend::Memory::Kind::pinned, lanes.size() * 2 * staging_block_size);
   std::byte* block = blocks_->host;
-  for (Lane& lane : lanes) {
-    for (Slot& slot : lane) {
-      slot = {device_.make_stream(), block};
+  for (std::size_t i = 0; i < lanes.size(); ++i) {
+    if (i < nstreams) streams_.push_back(device_.make_stream());
+    lanes[i].stream = streams_[i % nstreams].get();
+    for (Slot& slot : lanes[i].slots) {
+      slot.block = block;
       block += staging_block_size;
     }
   }

@@ -28,12 +28,15 @@ class Stager {
   void forget_pinned(const std::byte* start);
 
  private:
-  /// A thread fills or empties one of its two while the other is on the bus.
+  /// A thread fills or empties one of its blocks while the other is on the bus.
   struct Slot {
-    std::unique_ptr<backend::Stream> stream;
     std::byte* block = nullptr;
+    std::unique_ptr<backend::Marker> copied;
   };
-  using Lane = std::array<Slot, 2>;
+  struct Lane {
+    backend::Stream* stream = nullptr;
+    std::array<Slot, 2> slots;
+  };
   class Job;
 
   void prepare_lanes();
@@ -41,6 +44,7 @@ class Stager {
   backend::Device& device_;
   std::mutex lanes_mutex_;
   std::unique_ptr<backend::Memory> blocks_;
+  std::vector<std::unique_ptr<backend::Stream>> streams_;
   std::vector<Lane> lanes_;
 
   std::mutex pinned_mutex_;

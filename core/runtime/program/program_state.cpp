@@ -14,6 +14,18 @@ bool has_room_for_address(const Type& type) {
          type.scalar == Scalar::i64;
 }
 
+bool has_slot(const module::Kernel& kernel, module::Slot::Source source) {
+  return std::ranges::count(kernel.entry_points.back().slots, source, &module::Slot::source) > 0;
+}
+
+bool has_print_slot(const module::Kernel& kernel) {
+  return has_slot(kernel, module::Slot::Source::print_buffer);
+}
+
+bool has_parameter(const module::Kernel& kernel, Parameter::Kind kind) {
+  return std::ranges::count(kernel.signature.parameters, kind, &Parameter::kind) > 0;
+}
+
 LaunchLimits limits_for(const backend::Device& device, const backend::Function& function) {
   const auto& [x, y, z] = device.info.max_group_shape;
   return {.max_group_size = function.info.max_group_size,
@@ -33,8 +45,11 @@ KernelState::KernelState(const ProgramState& program, backend::Code& code,
                          const module::Kernel& description)
     : program_{program},
       description_{description},
-      prints_{std::ranges::count(description.entry_points.back().slots,
-                                 module::Slot::Source::print_buffer, &module::Slot::source) > 0},
+      enqueues_{has_slot(description, module::Slot::Source::enqueue_buffer)},
+      prints_{has_print_slot(description) ||
+              (enqueues_ && std::ranges::any_of(program.module().children, has_print_slot))},
+      takes_pipes_{has_parameter(description, Parameter::Kind::pipe)},
+      takes_images_{has_parameter(description, Parameter::Kind::image)},
       may_be_given_addresses_{
           program.variables() != nullptr ||
           std::ranges::any_of(signature().parameters, has_room_for_address, &Parameter::type)} {
@@ -51,6 +66,13 @@ KernelState::KernelState(const ProgramState& program, backend::Code& code,
   info_.max_group_size = static_cast<std::uint32_t>(limits_.max_group_size);
   info_.local_memory_size =
       std::max(info_.local_memory_size + description.dynamic_local_size, description.local_size);
+}
+
+const char* KernelState::need_of_host() const {
+  if (enqueues_) return "enqueues kernels";
+  if (prints_) return "prints";
+  if (takes_pipes_) return "takes a pipe";
+  return takes_images_ ? "takes an image" : nullptr;
 }
 
 std::shared_ptr<ProgramState> ProgramState::load(DeviceState& device, module::Module module,
@@ -111,6 +133,13 @@ KernelState& ProgramState::kernel(std::string_view name) {
   if (found == module_.kernels.end()) {
     fail(Code::invalid_argument, "the program has no kernel '{}'; it has {}", name,
          module_.kernels.empty() ? "none" : joined(module_.kernels, ", ", name_of));
+  }
+  if (children_.empty() && has_slot(*found, module::Slot::Source::enqueue_buffer)) {
+    std::vector<KernelState> children;
+    children.reserve(module_.children.size());
+    for (const module::Kernel& child : module_.children)
+      children.emplace_back(*this, *code_, child);
+    children_.swap(children);
   }
   return kernels_.try_emplace(name_of(*found), *this, *code_, *found).first->second;
 }

@@ -11,13 +11,15 @@
 
 namespace koine::detail {
 
+struct LoadedEntry {
+  const module::EntryPoint& point;
+  std::unique_ptr<backend::Function> function;
+};
+
 /// It belongs to its program, and handles to it keep that alive.
 class KernelState {
  public:
-  struct Entry {
-    const module::EntryPoint& point;
-    std::unique_ptr<backend::Function> function;
-  };
+  using Entry = LoadedEntry;
 
   KernelState(const ProgramState& program, backend::Code& code, const module::Kernel& description);
 
@@ -28,9 +30,13 @@ class KernelState {
   const KernelInfo& info() const { return info_; }
   const LaunchLimits& limits() const { return limits_; }
 
+  /// It, or a block that it may enqueue.
   bool prints() const { return prints_; }
+  bool enqueues() const { return enqueues_; }
+  bool takes_pipes() const { return takes_pipes_; }
+  bool takes_images() const { return takes_images_; }
   /// Why a launch is more than a driver's launches, such as "prints"; null if it is not.
-  const char* need_of_host() const { return prints_ ? "prints" : nullptr; }
+  const char* need_of_host() const;
   /// Its arguments or its program's variables have room for an address.
   bool may_be_given_addresses() const { return may_be_given_addresses_; }
 
@@ -40,7 +46,10 @@ class KernelState {
   std::vector<Entry> entries_;
   KernelInfo info_;
   LaunchLimits limits_;
+  bool enqueues_;
   bool prints_;
+  bool takes_pipes_;
+  bool takes_images_;
   bool may_be_given_addresses_;
 };
 
@@ -58,6 +67,8 @@ class ProgramState {
   const backend::Memory* variables() const { return variables_.get(); }
 
   KernelState& kernel(std::string_view name);
+  /// Loaded with the first kernel that enqueues.
+  std::span<const KernelState> children() const { return children_; }
 
  private:
   void load_code();
@@ -71,6 +82,7 @@ class ProgramState {
 
   std::mutex mutex_;
   std::map<std::string_view, KernelState> kernels_;  ///< Those that have been asked for.
+  std::vector<KernelState> children_;
 };
 
 }  // namespace koine::detail

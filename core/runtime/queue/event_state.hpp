@@ -28,6 +28,7 @@ class EventState {
 
   /// Null for a signal.
   DeviceState* device() const { return device_; }
+  bool is_of(const Timeline& timeline) const { return place_.timeline == &timeline; }
   const Gates& gates() const { return gates_; }
 
   /// `failure` is what has gone wrong before the event. Only the first call counts.

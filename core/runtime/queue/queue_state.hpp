@@ -16,6 +16,7 @@
 namespace koine::detail {
 
 class Printer;
+class Relay;
 
 /// A driver's stream, and a backlog in front of it.
 ///
@@ -53,6 +54,7 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
     /// Reused from launch to launch, so that launches allocate nothing.
     LaunchScratch& scratch() { return queue_.scratch_; }
     std::shared_ptr<Printer>& printer() { return queue_.printer_; }
+    std::shared_ptr<Relay>& relay() { return queue_.relay_; }
 
    private:
     void follow_inherited(Allocation& allocation);
@@ -110,6 +112,7 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
   std::mutex mutex_;
   LaunchScratch scratch_;
   std::shared_ptr<Printer> printer_;
+  std::shared_ptr<Relay> relay_;
   std::exception_ptr failure_;
   Gates gates_;
 

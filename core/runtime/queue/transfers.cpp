@@ -102,8 +102,9 @@ std::shared_ptr<std::byte> map_in_place(const Queue& queue, const Slice& slice) 
 void Queue::read_bytes(const Slice& source, std::span<std::byte> target, const Box& box,
                        std::size_t element_size, Waiting waiting) const {
   check_owner("read", source, state_->device());
-  enqueue_copy(*state_,
-               CopyPlan::make("read", CopyEnd::of(source), CopyEnd::of(target), box, element_size));
+  auto plan = CopyPlan::make("read", CopyEnd::of(source), CopyEnd::of(target), box, element_size);
+  plan.may_block = waiting == Waiting::yes;
+  enqueue_copy(*state_, plan);
   if (waiting == Waiting::yes) wait();
 }
 

@@ -10,6 +10,8 @@
 
 namespace koine::detail {
 
+class Resource;
+
 /// What can be told of a C++ type, to check it against a kernel's. `opaque` suits any.
 struct HostType {
   Type::Kind kind = Type::Kind::opaque;
@@ -61,6 +63,10 @@ struct ArgumentView {
     buffer,   ///< `slice`
     address,  ///< `bytes` itself, which is null or points into shared memory.
     local,    ///< `size` bytes of local memory.
+    image,    ///< `resource`, as is the next.
+    pipe,
+    sampler,  ///< `size` has its flags.
+    queue,
   };
 
   Kind kind = Kind::address;
@@ -68,6 +74,7 @@ struct ArgumentView {
   const std::byte* bytes = nullptr;
   std::uint64_t size = 0;
   const Slice* slice = nullptr;
+  const std::shared_ptr<Resource>* resource = nullptr;
 };
 
 }  // namespace koine::detail

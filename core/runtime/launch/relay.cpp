@@ -1,0 +1,196 @@
+#include "runtime/launch/relay.hpp"
+
+#include <cstring>
+#include <deque>
+#include <map>
+
+#include "runtime/device_state.hpp"
+#include "runtime/internals.hpp"
+#include "runtime/program/program_state.hpp"
+
+namespace koine::detail {
+namespace {
+
+constexpr std::uint64_t word_size = sizeof(std::uint64_t);
+constexpr std::uint64_t relay_header_words = sizeof(module::EnqueueHeader) / word_size;
+constexpr std::uint64_t relay_capacity = 1 << 22;
+constexpr std::uint64_t relay_window_words = 1 << 15;
+/// Short rounds append to one another's requests, which saves a command in each.
+constexpr std::uint64_t words_before_rewind = 512;
+
+Range range_of(const module::EnqueueRequest& request) {
+  const std::size_t dimensions = std::clamp(request.work_dim, 1U, 3U);
+  const Range range = Range{std::span{request.global_size}.first(dimensions)}.offset(
+      std::span{request.offset}.first(dimensions));
+  const Sizes local{request.local_size[0], request.local_size[1], request.local_size[2]};
+  return local[0] == 0 ? range : range.local(std::span{local}.first(dimensions));
+}
+
+}  // namespace
+
+/// Regions that become one launch.
+struct Relay::Batch {
+  const KernelState* kernel = nullptr;
+  Binding binding;
+  Sizes group_size{};
+  std::uint64_t groups = 0;
+  std::vector<std::uint64_t> table{0};
+};
+
+/// Launches one round's children. It must last until the stream has been waited for.
+class Relay::Dispatch {
+ public:
+  Dispatch(Relay& relay, backend::Stream& stream, std::span<const KernelState> kernels,
+           const LaunchExtras& extras)
+      : relay_{relay}, stream_{stream}, kernels_{kernels}, extras_{extras} {}
+
+  void launch(const RequestTree::Round& round) {
+    for (const RequestTree::Child& child : round.children) {
+      add(child, std::span{round.payloads}.subspan(child.payload_start, child.payload_size));
+    }
+    for (auto& [key, batch] : batches_) flush(batch);
+  }
+
+ private:
+  void add(const RequestTree::Child& child, std::span<const std::uint64_t> payload) {
+    const auto index = static_cast<std::size_t>(child.request.subject);
+    if (index >= kernels_.size() || payload.size() != kernels_[index].description().payload_words) {
+      throw Error{Code::kernel_fault, "a kernel has overwritten a request in the device's queue"};
+    }
+    const KernelState& kernel = kernels_[index];
+    const module::EntryPoint& entry = kernel.entries().back().point;
+    const Shape shape = shape_for(range_of(child.request), kernel.description(), kernel.limits());
+    if (shape.items() == 0) return;
+
+    LaunchLimits limits = kernel.limits();
+    limits.max_total_groups = std::min(
+        {limits.max_total_groups, limits.max_groups[0], limits.max_items[0] / shape.local[0]});
+    extras_.ticket = child.ticket;
+    Regions regions{shape, entry.padded, limits};
+    for (Region region; regions.next(region);) {
+      Batch& batch = batch_for(index, region, payload);
+      const auto& [x, y, z] = region.groups;
+      if (batch.groups + x * y * z > limits.max_total_groups) flush(batch);
+      std::vector<std::uint64_t>& table = batch.table;
+      ++table[0];
+      table.insert(table.end(), {batch.groups, x, y});
+      batch.groups += x * y * z;
+      const CheckedLaunch checked{kernel, batch.binding, shape};
+      for (const module::Slot& slot : entry.row) {
+        table.push_back(checked.operand_for(slot, region, extras_).word);
+      }
+      table.insert(table.end(), payload.begin(), payload.end());
+    }
+  }
+
+  Batch& batch_for(std::size_t index, const Region& region,
+                   std::span<const std::uint64_t> payload) {
+    const KernelState& kernel = kernels_[index];
+    const auto local_sizes = payload.first(kernel.signature().parameters.size());
+    key_.assign({index, region.group_size[0], region.group_size[1], region.group_size[2]});
+    key_.insert(key_.end(), local_sizes.begin(), local_sizes.end());
+    const auto [found, is_new] = batches_.try_emplace(key_);
+    Batch& batch = found->second;
+    if (is_new) {
+      std::vector<ArgumentView> arguments;
+      for (const std::uint64_t size : local_sizes) {
+        arguments.push_back({.kind = ArgumentView::Kind::local, .size = size});
+      }
+      batch.binding.bind(kernel, arguments);
+      batch.kernel = &kernel;
+      batch.group_size = region.group_size;
+    }
+    return batch;
+  }
+
+  void flush(Batch& batch) {
+    const auto table =
+        std::as_writable_bytes(std::span{tables_.emplace_back(std::exchange(batch.table, {0}))});
+    if (table.size() > relay_.table_size_) {
+      stream_.wait();
+      relay_.table_ = std::make_unique<Allocation>(relay_.device_, 2 * table.size(), nullptr);
+      relay_.table_size_ = 2 * table.size();
+    }
+    extras_.child_table = relay_.table_->memory();
+    stream_.copy({{.host = table.data()}, {.memory = extras_.child_table}, table.size()});
+    const Shape shape{3, batch.group_size, batch.group_size};
+    const Region row{{}, {std::exchange(batch.groups, 0), 1, 1}, shape.local, shape.local};
+    CheckedLaunch{*batch.kernel, batch.binding, shape}.issue_region(
+        stream_, batch.kernel->entries().back(), row, operands_, extras_);
+  }
+
+  Relay& relay_;
+  backend::Stream& stream_;
+  std::span<const KernelState> kernels_;
+  LaunchExtras extras_;
+  std::vector<std::uint64_t> key_;
+  std::map<std::vector<std::uint64_t>, Batch> batches_;
+  std::deque<std::vector<std::uint64_t>> tables_;
+  std::vector<backend::Operand> operands_;
+};
+
+Relay::Relay(DeviceState& device)
+    : device_{device},
+      requests_{device, (relay_header_words + relay_capacity) * word_size, nullptr},
+      window_{
+          device.pool().allocate(backend::Memory::Kind::pinned, relay_window_words * word_size)} {}
+
+/// Waits for the stream. The result is good until the next call.
+std::span<const std::uint64_t> Relay::collect_requests(backend::Stream& stream) {
+  const auto read = [&](std::uint64_t first, std::uint64_t count, std::byte* target) {
+    stream.copy({{.memory = requests_.memory(), .offset = first * word_size},
+                 {.host = target},
+                 count * word_size});
+    stream.wait();
+  };
+  const std::uint64_t start = relay_header_words + words_read_;
+  const std::uint64_t guess = std::min(start + words_expected_ + 256, relay_window_words);
+  read(0, guess, window_->host);
+  const auto* words = reinterpret_cast<const std::uint64_t*>(window_->host);
+  const std::uint64_t used = std::clamp(words[0], words_read_, relay_capacity);
+  const std::uint64_t count = used - words_read_;
+  words_read_ = used;
+  words_expected_ = std::max(count, words_expected_ * 3 / 4);
+
+  std::span requests{words + start, count};
+  if (start + count > guess) {
+    overflow_.resize(count);
+    read(start, count, reinterpret_cast<std::byte*>(overflow_.data()));
+    requests = overflow_;
+  }
+  return requests;
+}
+
+void Relay::run(backend::Stream& stream, const StoredLaunch& launch, LaunchExtras extras) {
+  const std::span<const KernelState> kernels = launch.kernel->program().children();
+  module::EnqueueHeader header{0, relay_capacity, 0, device_.info().max_group_size, 1};
+  for (const KernelState& kernel : kernels) {
+    header.largest_group = std::min(header.largest_group, kernel.info().max_group_size);
+    header.preferred_multiple = kernel.info().preferred_group_multiple;
+  }
+  extras.enqueue_buffer = requests_.memory();
+  RequestTree tree;
+  std::optional<Dispatch> dispatch;
+  try {
+    std::memcpy(window_->host, &header, sizeof header);
+    stream.copy({{.host = window_->host}, {.memory = requests_.memory()}, sizeof header});
+    words_read_ = 0;
+    std::vector<backend::Operand> operands;
+    launch.checked().issue(stream, operands, extras);
+    while (true) {
+      const RequestTree::Round& round = tree.next_round(collect_requests(stream));
+      if (round.children.empty()) break;
+      if (words_read_ > words_before_rewind) {
+        stream.fill(*requests_.memory(), 0, word_size, std::array{std::byte{0}});
+        words_read_ = 0;
+      }
+      dispatch.emplace(*this, stream, kernels, extras).launch(round);
+    }
+  } catch (const Error& error) {
+    ignoring_failure([&] { stream.wait(); });
+    fail(error.code(), "in '{}' or what it enqueued: {}", launch.kernel->signature().name,
+         error.what());
+  }
+}
+
+}  // namespace koine::detail

@@ -1,0 +1,93 @@
+// How a launch joins a queue.
+
+#include "runtime/device_state.hpp"
+#include "runtime/internals.hpp"
+#include "runtime/launch/printer.hpp"
+#include "runtime/launch/relay.hpp"
+#include "runtime/program/program_state.hpp"
+#include "runtime/queue/queue_state.hpp"
+#include "runtime/resources/pipe_state.hpp"
+
+namespace koine::detail {
+namespace {
+
+/// Kernels rely on a pipe's moving one way only while they run.
+std::vector<PipeState*> pipes_among(const KernelState& kernel,
+                                    std::span<const ArgumentView> arguments) {
+  Binding binding;
+  binding.bind(kernel, arguments);
+  const std::vector<Parameter>& parameters = kernel.signature().parameters;
+  const auto bound = binding.arguments();
+  std::vector<PipeState*> pipes;
+  for (std::size_t i = 0; i < bound.size(); ++i) {
+    if (bound[i].kind != ArgumentView::Kind::pipe) continue;
+    for (std::size_t j = 0; j < i; ++j) {
+      if (bound[j].resource == bound[i].resource &&
+          parameters[j].is_read != parameters[i].is_read) {
+        fail(Code::invalid_argument,
+             "cannot launch '{}': '{}' and '{}' are one pipe, and no kernel may both read and "
+             "write one",
+             kernel.signature().name, parameters[j].name, parameters[i].name);
+      }
+    }
+    pipes.push_back(static_cast<PipeState*>(bound[i].resource));
+  }
+  return pipes;
+}
+
+/// Either helper may be null. With one, this blocks until the kernel is done.
+void run_stored(backend::Stream& stream, const StoredLaunch& launch, Printer* printer,
+                Relay* relay) {
+  const backend::Memory* print_buffer =
+      printer != nullptr ? printer->begin(stream, launch.kernel->program().device()) : nullptr;
+  launch.checked().with_memory_ready(stream, [&](LaunchExtras extras) {
+    extras.print_buffer = print_buffer;
+    if (relay != nullptr) {
+      relay->run(stream, launch, extras);
+    } else {
+      std::vector<backend::Operand> operands;
+      launch.checked().issue(stream, operands, extras);
+    }
+  });
+  if (printer != nullptr) printer->finish(stream, *launch.kernel);
+}
+
+}  // namespace
+
+void check_device(const KernelState& kernel, const DeviceState& device) {
+  if (&kernel.program().device() != &device) {
+    fail(Code::invalid_argument, "cannot launch '{}' on {}: it was built for another device, {}",
+         kernel.signature().name, device.description(), kernel.program().device().description());
+  }
+}
+
+void launch(QueueState& queue, const std::shared_ptr<KernelState>& kernel, const Range& range,
+            std::span<const ArgumentView> arguments) {
+  check_device(*kernel, queue.device());
+  const Shape shape = shape_for(range, kernel->description(), kernel->limits());
+  std::optional<PipeTurn> pipe_turn;
+  if (kernel->takes_pipes()) pipe_turn.emplace(queue, pipes_among(*kernel, arguments));
+
+  QueueState::Turn turn{queue};
+  auto& [binding, operands] = turn.scratch();
+  binding.bind(*kernel, arguments);
+  const CheckedLaunch checked{*kernel, binding, shape};
+  if (shape.items() == 0) return;
+  for (const Binding::Bound& bound : binding.arguments()) {
+    if (bound.allocation != nullptr) turn.use(*bound.allocation);
+  }
+  if (backend::Stream* stream = kernel->prints() || kernel->enqueues() ? nullptr : turn.direct()) {
+    checked.run(*stream, operands);
+    return;
+  }
+
+  if (kernel->prints() && !turn.printer()) turn.printer() = std::make_shared<Printer>(nullptr);
+  if (kernel->enqueues() && !turn.relay()) turn.relay() = std::make_shared<Relay>(queue.device());
+  turn.hold([stored = StoredLaunch{kernel, binding, shape},
+             printer = kernel->prints() ? turn.printer() : nullptr,
+             relay = kernel->enqueues() ? turn.relay() : nullptr](backend::Stream& stream) {
+    run_stored(stream, stored, printer.get(), relay.get());
+  });
+}
+
+}  // namespace koine::detail
