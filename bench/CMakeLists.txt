@@ -44,9 +44,13 @@ target_link_libraries(koine-bench-footprint PRIVATE koine_bench_harness)
 
 add_executable(koine-bench harness/main.cpp
   everyday.cpp
+  algorithms.cpp
+  elementwise.cpp
+  translation.cpp
   overheads.cpp
   transfers.cpp
   tree.cpp)
 set_source_files_properties(harness/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(koine-bench PRIVATE koine_bench_harness nlohmann_json::nlohmann_json)
 add_dependencies(koine-bench koine-bench-footprint)
+add_subdirectory(libraries)

@@ -1,9 +1,7 @@
 #include <algorithm>
-#include <bit>
 #include <koine/error.hpp>
 
 #include "algorithms/kernel_source.hpp"
-#include "support/environment.hpp"
 #include "support/formatted.hpp"
 
 namespace koine::detail {
@@ -23,7 +21,8 @@ class Combiner {
   void reduce(const Elements& input, const Elements& result) const {
     if (input.count() <= tile_size(input.count()))
       return launch("reduce_tiles", input, result.bytes);
-    of_totals().reduce(tile_totals(input), result);
+    const Elements totals = tile_totals(input);
+    of_totals().reduce(totals, result);
   }
 
   void scan(const Elements& input, const Elements& output) const {
@@ -41,10 +40,8 @@ class Combiner {
   }
 
  private:
-  const std::uint32_t threads = std::stoi(environment("T").value_or("256"));
-  /// A run is one 16-byte access, and a work-item holds about 128 bytes.
+  /// A run is one 16-byte access.
   static constexpr std::uint32_t run_bytes = 16;
-  const std::uint32_t item_bytes = std::stoi(environment("B").value_or("128"));
   /// Larger values would not fit in registers.
   static constexpr std::uint32_t largest_in_groups = 128;
 
@@ -55,11 +52,14 @@ class Combiner {
     const std::uint32_t widest = std::max(element.size, value_.size);
     if (widest > largest_in_groups) lanes_ = 0;
     run_ = std::max(run_bytes / widest, 1U);
+    // Large tiles keep the chain of look-backs short; without one, smaller tiles fit more devices.
+    threads_ = looks_back() ? 512 : 256;
+    const std::uint32_t item_bytes = threads_ / 2;
     rows_ = std::clamp(item_bytes / (run_ * widest), 1U, 64 / run_);
 
     const std::string& element_name = how_.element_type.empty() ? how_.type : how_.element_type;
-    std::string text =
-        type_alias("Value", value_, how_.type, "Operator::type") +
+    std::string text = type_alias("Value", value_, how_.type, "Operator::type");
+    text +=
         type_alias("Element", element, element_name, "Operator::element_type") +
         "#define LOWEST Value_LOWEST\n#define HIGHEST Value_HIGHEST\n" +
         expression_function("Value identity(void)", how_.identity, "Operator::identity") +
@@ -71,12 +71,12 @@ class Combiner {
     text += formatted(
         "#define THREADS {}\n#define LANES {}\n#define RUN {}\n#define ROWS {}\n#define LOOKS_BACK "
         "{:d}\n",
-        threads, lanes_, run_, rows_, looks_back());
+        threads_, lanes_, run_, rows_, looks_back());
     return algorithm_program(device_, how_.declarations, text, "combine_in_groups.cl");
   }
 
   std::uint64_t tile_size(std::uint64_t count) const {
-    return lanes_ != 0 ? std::uint64_t{threads} * rows_ * run_ : series_length(device_, count);
+    return lanes_ != 0 ? std::uint64_t{threads_} * rows_ * run_ : series_length(device_, count);
   }
 
   template <class... Outputs>
@@ -84,7 +84,7 @@ class Combiner {
     const std::uint64_t size = tile_size(input.count());
     const std::uint64_t tiles = std::max<std::uint64_t>(pieces_of(input.count(), size), 1);
     const Range range =
-        lanes_ != 0 ? Range{tiles * threads}.local(threads) : series_range(device_, tiles);
+        lanes_ != 0 ? Range{tiles * threads_}.local(threads_) : series_range(device_, tiles);
     queue_.launch(program_.kernel(kernel), range, input.bytes, input.count(), size, outputs...);
   }
 
@@ -110,6 +110,7 @@ class Combiner {
   HostType value_;
   Operator how_;
   std::uint32_t lanes_;
+  std::uint32_t threads_ = 0;
   std::uint32_t run_ = 0;
   std::uint32_t rows_ = 0;
   Program program_;

@@ -2,7 +2,6 @@
 #include <koine/error.hpp>
 
 #include "algorithms/kernel_source.hpp"
-#include "support/environment.hpp"
 #include "support/formatted.hpp"
 
 namespace koine::detail {
@@ -54,9 +53,11 @@ struct SortPlan {
 
 SortPlan plan_sort(const Device& device, const Elements& keys, const Elements* values, HostType key,
                    const Order& order) {
-  const std::uint32_t threads = std::stoi(environment("ST").value_or("256"));
-  const std::uint32_t item_bytes = std::stoi(environment("SB").value_or("64"));
-  const std::uint32_t chunks_per_unit = std::stoi(environment("SC").value_or("12"));
+  // The larger a tile, the longer the runs that are written together. A tile for 512
+  // work-items needs 66 KB of local memory.
+  const std::uint32_t threads = device.info().local_memory_size >= 96U << 10 ? 512 : 256;
+  constexpr std::uint32_t item_bytes = 96;
+  constexpr std::uint32_t chunks_per_unit = 12;
 
   std::string text = type_alias("Element", keys.type, order.element_type, "Order::element_type") +
                      type_alias("Key", key, "", "") + carried_type(values) +
@@ -77,7 +78,7 @@ SortPlan plan_sort(const Device& device, const Elements& keys, const Elements* v
   }
   text +=
       formatted("#define THREADS {}\n#define LANES {}\n#define ITEMS {}\n", threads, lanes, items);
-  text += "#define MATCH_BY_ATOMICS " + environment("SM").value_or("1") + "\n";
+
   const std::uint64_t tile = std::uint64_t{threads} * items;
   const std::uint64_t size =
       tile * pieces_of(keys.count(), tile * device.info().compute_units * chunks_per_unit);

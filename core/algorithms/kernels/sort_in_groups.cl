@@ -8,10 +8,8 @@
 
 #if LANES == 32
 typedef uint Lanes;
-#define LANES_OF(ballot) (ballot).x
 #else
 typedef ulong Lanes;
-#define LANES_OF(ballot) as_ulong((ballot).xy)
 #endif
 
 GROUP_KERNEL void count_digits(global const Element* in, ulong count, ulong chunk_size, uint shift,
@@ -48,33 +46,23 @@ typedef struct {
   ulong shifts[DIGITS];        ///< From a place in the sorted tile to its place in the output.
 } Shared;
 
-/// How many of the sub-group's elements with this digit came before this one.
+/// How many of the sub-group's elements with this digit came before this one. The lanes that have
+/// the digit find each other through local memory, which is faster than a ballot for each bit.
 uint rank_in_warp(local Shared* shared, uint digit) {
   const Lanes own = (Lanes)1 << get_sub_group_local_id();
-  local uint* count = &shared->counts[get_sub_group_id()][digit];
-#if MATCH_BY_ATOMICS
-  local Lanes* cell = &shared->peers[get_sub_group_id()][digit];
-  atom_or(cell, own);
+  local Lanes* meeting = &shared->peers[get_sub_group_id()][digit];
+  atom_or(meeting, own);
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
-  const Lanes peers = *cell;
-#else
-  Lanes peers = -1;
-  UNROLLED for (uint bit = 1; bit < DIGITS; bit *= 2) {
-    const bool is_set = digit & bit;
-    const Lanes ayes = LANES_OF(sub_group_ballot(is_set));
-    peers &= is_set ? ayes : ~ayes;
-  }
-#endif
-  const uint rank = *count + popcount(peers & (own - 1));
+  const Lanes peers = *meeting;
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
-  if (peers / 2 < own) {
-    *count = rank + 1;
-#if MATCH_BY_ATOMICS
-    *cell = 0;
-#endif
+  const uint last = LANES - 1 - clz(peers);
+  uint before = 0;
+  if (get_sub_group_local_id() == last) {
+    before = atomic_add(&shared->counts[get_sub_group_id()][digit], (uint)popcount(peers));
+    *meeting = 0;
   }
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
-  return rank;
+  return sub_group_shuffle(before, last) + popcount(peers & (own - 1));
 }
 
 /// Sorts `size` elements in local memory, so that those with one digit are written together.
@@ -88,9 +76,7 @@ __attribute__((always_inline)) void scatter_tile(local Shared* shared, global co
   UNROLLED for (uint k = 0; k < ITEMS; ++k) items[k] = in[min(first + k * LANES, size == TILE ? UINT_MAX : size - 1)];
   UNROLLED for (uint digit = get_sub_group_local_id(); digit < DIGITS; digit += LANES) {
     shared->counts[warp][digit] = 0;
-#if MATCH_BY_ATOMICS
-    shared->peers[warp][digit] = 0;
-#endif
+shared->peers[warp][digit] = 0;
   }
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
   // What lies beyond the end takes the last digit, and so stays last.

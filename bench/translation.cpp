@@ -1,0 +1,87 @@
+// How long translation takes, helper process and all, and how that grows. No device takes part.
+
+#include <sys/resource.h>
+
+#include "harness/bench.hpp"
+#include "support/formatted.hpp"
+
+namespace koine::bench {
+namespace {
+
+/// Functions of 20 lines each, all reached from one kernel.
+std::string source_of(int lines) {
+  std::string functions;
+  std::string calls;
+  for (int i = 0; i < lines / 20; ++i) {
+    functions += formatted(R"(
+float4 step_{0}(global const float4* in, local float* tile, float4 v, int n) {{
+  const int me = get_local_id(0);
+  float weights[4] = {{0.1f, 0.2f, {0}.5f, 0.4f}};
+  for (int i = 0; i < n; ++i) {{
+    const float4 other = in[(me + i * {0}) & 1023];
+    v.xy += other.zw * weights[i & 3];
+    if (dot(v, other) > 1.0f) {{
+      v = normalize(v) * sqrt(fabs(other.x));
+    }} else {{
+      v.z = clamp(v.z + sin(other.y), -1.0f, 1.0f);
+    }}
+  }}
+  tile[me] = v.x + v.w;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint bits = as_uint(tile[(me + 1) % 64]) >> (n + {0});
+  v.w = convert_float(bits & 0xff) / 255.0f;
+  return v;
+}})",
+                           i);
+    calls += formatted("  v = step_{}(in, tile, v, n);\n", i);
+  }
+  return functions +
+         "\nkernel void k(global const float4* in, global float4* out, int n) {\n  local float "
+         "tile[64];\n"
+         "  float4 v = in[get_global_id(0)];\n" +
+         calls + "  out[get_global_id(0)] = v;\n}\n";
+}
+
+/// The most that any child process has taken, so a translation's memory shows only if it is the
+/// most so far: run this benchmark by itself.
+double peak_megabytes_of_children() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return static_cast<double>(usage.ru_maxrss) / 1024;
+}
+
+void measure_translation(Bench& bench) {
+  struct Case {
+    int lines;
+    int rounds;
+    double most_milliseconds;
+    double most_megabytes;
+  };
+  const auto report = [&](const std::string& name, const char* unit, double value, double most) {
+    bench.report({.name = name,
+                  .unit = unit,
+                  .koine = value,
+                  .target = formatted("at most {} {}", most, unit),
+                  .meets_target = value <= most});
+  };
+  // The last targets are the ones before, times ten.
+  for (const Case& size :
+       {Case{200, 21, 20, 0}, Case{10'000, 5, 300, 200}, Case{100'000, 1, 3000, 2000}}) {
+    const Source source{"generated.cl", source_of(size.lines)};
+    const double peak_before = peak_megabytes_of_children();
+    const Work work = [&] {
+      require(translate({source}, bench.device.info().target).signatures.size() == 1,
+              "the translation");
+    };
+    const std::string name = formatted("translate {} lines", size.lines);
+    report(name, "ms", 1e3 * race({work}, size.rounds)[0], size.most_milliseconds);
+    if (size.most_megabytes > 0 && peak_megabytes_of_children() > peak_before) {
+      report(name, "MB", peak_megabytes_of_children(), size.most_megabytes);
+    }
+  }
+}
+
+const Registration translation{"translation", measure_translation};
+
+}  // namespace
+}  // namespace koine::bench
