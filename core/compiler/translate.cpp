@@ -136,7 +136,8 @@ class Translation {
 
 module::Module translate(const module::Request& request, const Options& options,
                          const Target& target) {
-  return Translation{options, target}.run(request);
+  // Freeing every node would take a tenth of the time, in a process that is about to end.
+  return (new Translation{options, target})->run(request);
 }
 
 }  // namespace koine::compiler

@@ -7,6 +7,7 @@
 namespace koine::compiler {
 
 /// Sources in, a module out whose code is text in the target's language. Throws `Refusal`.
+/// Its memory is never freed.
 module::Module translate(const module::Request& request, const Options& options,
                          const Target& target);
 

@@ -22,7 +22,7 @@ find_package(ZLIB REQUIRED)
 find_library(KOINE_ZSTD zstd REQUIRED)
 
 add_library(koine_frontend STATIC
-  advising_printer.cpp dialect.cpp expansion_guard.cpp frontend.cpp import_blocks.cpp import_declarations.cpp import_opaque.cpp
+  advising_printer.cpp builtin_keeper.cpp dialect.cpp expansion_guard.cpp frontend.cpp import_blocks.cpp import_declarations.cpp import_opaque.cpp
   import_expressions.cpp import_initializers.cpp import_statements.cpp import_types.cpp
   recording_files.cpp translation_unit.cpp)
 target_include_directories(koine_frontend SYSTEM PRIVATE "${llvm_include}")

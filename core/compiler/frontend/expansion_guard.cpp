@@ -79,10 +79,14 @@ class ExpansionGuard : public clang::PPCallbacks {
 
 }  // namespace
 
-void guard_expansion(clang::Preprocessor& preprocessor, const std::string& diagnostics) {
+void guard_expansion(clang::Preprocessor& preprocessor, const std::string& diagnostics,
+                     std::function<void(const clang::Token&)> watch) {
   auto guard = std::make_unique<ExpansionGuard>(preprocessor, diagnostics);
   preprocessor.setTokenWatcher(
-      [watcher = guard.get()](const clang::Token& token) { watcher->count_token(token); });
+      [counter = guard.get(), watch = std::move(watch)](const clang::Token& token) {
+        counter->count_token(token);
+        watch(token);
+      });
   preprocessor.addPPCallbacks(std::move(guard));
 }
 

@@ -70,7 +70,10 @@ ir::Expression Importer::expression(const clang::Expr* source) {
                     "operators and calls");
   }
   ir::Expression imported = unlocated(source);
-  if (imported.where.line == 0) imported.where = location(source->getExprLoc());
+  // The token is enough for a diagnostic; only statements need their lines, which take time to
+  // find.
+  if (!imported.where && origin_ == ir::Origin::user)
+    imported.where.token = source->getExprLoc().getRawEncoding();
   return imported;
 }
 

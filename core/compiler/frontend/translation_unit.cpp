@@ -8,6 +8,7 @@
 #include <llvm/Support/Path.h>
 
 #include "compiler/frontend/advising_printer.hpp"
+#include "compiler/frontend/builtin_keeper.hpp"
 #include "compiler/frontend/expansion_guard.hpp"
 #include "compiler/frontend/recording_files.hpp"
 #include "compiler/line_directive.hpp"
@@ -51,6 +52,7 @@ struct TranslationUnit::State {
   llvm::IntrusiveRefCntPtr<RecordingFiles> files = llvm::makeIntrusiveRefCnt<RecordingFiles>();
   clang::CompilerInstance clang;
   ParseOnly action;
+  BuiltinKeeper builtins;
 
   void configure(const std::vector<std::string>& arguments) {
     std::vector<const char*> words;
@@ -95,7 +97,8 @@ struct TranslationUnit::State {
     }
     // OpenCL C reserves `long long`. Kernels that use it, mostly as `1ULL`, mean 64 bits.
     clang.getTarget().LongLongWidth = clang.getTarget().LongLongAlign = 64;
-    guard_expansion(clang.getPreprocessor(), diagnostics);
+    guard_expansion(clang.getPreprocessor(), diagnostics,
+                    [this](const clang::Token& token) { builtins.watch(token, clang.getSema()); });
     llvm::consumeError(action.Execute());
   }
 };

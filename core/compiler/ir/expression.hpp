@@ -19,8 +19,11 @@ struct Variable;
 
 struct Location {
   std::uint32_t file = 0;   ///< Index into `Program::files`.
-  std::uint32_t line = 0;   ///< 0 for code that the user did not write.
+  std::uint32_t line = 0;   ///< Of a statement or declaration of the user's; else 0.
   std::uint32_t token = 0;  ///< The front end's own handle, for `Program::report`.
+
+  /// False for code that the user did not write.
+  explicit operator bool() const { return token != 0; }
 };
 
 enum class UnaryOp : std::uint8_t { negate, complement, logical_not };
@@ -181,7 +184,7 @@ struct Expression {
   Expression take(std::size_t index) { return std::move(operands[index]); }
   /// Replaces this node and keeps its location.
   void become(Expression replacement) {
-    if (where.line != 0) replacement.where = where;
+    if (where) replacement.where = where;
     *this = std::move(replacement);
   }
 };

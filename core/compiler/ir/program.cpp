@@ -66,7 +66,7 @@ Function* Program::helper(const std::string& name, const Type* result,
 }
 
 void Program::refuse(Location where, const std::string& message) const {
-  if (where.line == 0) report_bug(message);
+  if (!where) report_bug(message);
   throw Refusal{Refusal::Cause::source, report(where, message)};
 }
 

@@ -23,9 +23,12 @@ Library::Library(ir::Program& program, std::vector<std::string> intrinsics)
 }
 
 std::optional<ArchiveEntry> Library::find(std::string_view name,
-                                          const std::vector<const ir::Type*>& operands) const {
+                                          const std::vector<const ir::Type*>& operands) {
+  const auto [known, is_new] = searches_.try_emplace({std::string{name}, operands});
+  std::optional<ArchiveEntry>& found = known->second;
+  if (!is_new) return found;
+
   const std::string spaces = spaces_key(operands);
-  std::optional<ArchiveEntry> found;
   for (const std::string& layer : layers_) {
     const std::string prefix = signature_key(layer, name, operands);
     for (const ArchiveEntry& entry :

@@ -18,7 +18,7 @@ class Library {
 
   /// The definition that takes these operands: the target's own, else the common one.
   std::optional<ArchiveEntry> find(std::string_view name,
-                                   const std::vector<const ir::Type*>& operands) const;
+                                   const std::vector<const ir::Type*>& operands);
   bool has_any(std::string_view name) const;
   /// Adds the function to the program, the first time.
   ir::Function* load(const ArchiveEntry& entry);
@@ -26,6 +26,8 @@ class Library {
  private:
   std::vector<std::string> layers_;
   FunctionDecoder decoder_;
+  std::map<std::pair<std::string, std::vector<const ir::Type*>>, std::optional<ArchiveEntry>>
+      searches_;
   std::map<std::string_view, ir::Function*> loaded_;
 };
 
