@@ -20,7 +20,6 @@ enum { KERNEL, MARKER, SET_STATUS, PROFILE };
 #define HEADER ((global koine_enqueue_header*)koine_enqueue_buffer())
 #define WORDS(Type) (sizeof(Type) / sizeof(ulong))
 
-
 SUPPLIED ulong koine_new_event(void) { return atom_inc(&HEADER->last_event) + 1; }
 
 SUPPLIED bool koine_is_event(ulong event) { return event != 0 && event <= UINT_MAX; }
@@ -108,7 +107,7 @@ SUPPLIED queue_t get_default_queue(void) { return AS(queue_t, 1UL); }
     ndrange_t range = {dimensions};                                                               \
     for (uint d = 0; d < dimensions; ++d) range.globalWorkSize[d] = AT(global_size);              \
     return range;                                                                                 \
-  } \
+  }                                                                                               \
   SUPPLIED ndrange_t ndrange_##dimensions##D(Sizes global_size, Sizes local_size) {               \
     ndrange_t range = ndrange_##dimensions##D(global_size);                                       \
     for (uint d = 0; d < dimensions; ++d) range.localWorkSize[d] = AT(local_size);                \
@@ -146,7 +145,8 @@ SUPPLIED uint koine_get_kernel_sub_group_count_for_ndrange(ndrange_t range) {
 }
 
 /// The last row of a child table whose region starts at or before this hardware group.
-SUPPLIED const global ulong* koine_child_row(const global ulong* table, uint row_words, uint group) {
+SUPPLIED const global ulong* koine_child_row(const global ulong* table, uint row_words,
+                                             uint group) {
   const global ulong* rows = table + 1;
   uint low = 0, count = table[0];
   // Children of one size are usual, and then the row needs no search.

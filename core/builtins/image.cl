@@ -82,10 +82,33 @@ SUPPLIED float4 koine_sample(global uchar* pixels, uint8 shape, uint sampler, fl
   return sum;
 }
 
-SUPPLIED void koine_put(global uchar* pixels, uint8 shape, int3 at, uint4 bits) {
-  if (all(as_uint3(at) < as_uint3(SIZE(shape))))
-    koine_store_channels(koine_pixel(pixels, shape, at), shape, bits);
+#define DEFINE_STORE(Colour)                                                                \
+  SUPPLIED void koine_store(global uchar* pixel, uint8 shape, Colour colour) {              \
+    const Colour channels = as_##Colour(koine_as_channels(as_uint4(colour), ORDER(shape))); \
+    koine_store_channels(pixel, shape, koine_encode(channels, shape));                      \
+  }
+DEFINE_STORE(float4)
+DEFINE_STORE(int4)
+DEFINE_STORE(uint4)
+
+/// The usual formats go first, since choosing among all takes longer than a texture read.
+SUPPLIED void koine_store_usual(global uchar* pixel, uint8 shape, float4 colour) {
+  if (ORDER(shape) == CLK_RGBA && CHANNEL_TYPE(shape) == CLK_UNORM_INT8) {
+    const uint4 bytes = min(convert_uint4_sat_rte(colour * 255), 255u);
+    *(global uint*)pixel = bytes.x | bytes.y << 8 | bytes.z << 16 | bytes.w << 24;
+  } else if (ORDER(shape) == CLK_RGBA && CHANNEL_TYPE(shape) == CLK_FLOAT) {
+    *(global float4*)pixel = colour;
+  } else if (ORDER(shape) == CLK_R && CHANNEL_TYPE(shape) == CLK_FLOAT) {
+    *(global float*)pixel = colour.x;
+  } else {
+    koine_store(pixel, shape, colour);
+  }
 }
+
+/// A write outside the image is dropped.
+#define WRITE(store, place, colour)                 \
+  if (all(as_uint3(place) < as_uint3(SIZE(SHAPE)))) \
+  store(koine_pixel(PIXELS, SHAPE, place), SHAPE, colour)
 
 SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape) {
   return as_float4(koine_as_colour(as_uint4(channels), ORDER(shape), as_uint(1.0f)));
@@ -126,13 +149,12 @@ SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape) {
     return koine_decode_int(read_imageui(image, sampler, at), SHAPE);                          \
   }
 
-#define DEFINE_ACCESS(Image, suffix, Lane, n, PLACE)                                     \
+#define DEFINE_ACCESS(Image, suffix, Lane, n, PLACE, store)                              \
   SUPPLIED Lane##4 read_image##suffix(read_write Image image, int##n at) {               \
     return read_image##suffix(image, (uint)CLK_ADDRESS_NONE, at);                        \
   }                                                                                      \
   SUPPLIED void write_image##suffix(read_write Image image, int##n at, Lane##4 colour) { \
-    const uint4 channels = koine_as_channels(as_uint4(colour), ORDER(SHAPE));            \
-    koine_put(PIXELS, SHAPE, PLACE(int3), koine_encode(as_##Lane##4(channels), SHAPE));  \
+    WRITE(store, PLACE(int3), colour);                                                   \
   }
 
 #define DEFINE_COMMON_QUERIES(Image)                                                    \
@@ -143,9 +165,9 @@ SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape) {
 #define DEFINE_COLOUR_IMAGE(Image, n, axes, PLACE, TRY)                         \
   DEFINE_SAMPLED_READS(Image, int, n, axes, PLACE, TRY)                         \
   DEFINE_SAMPLED_READS(Image, float, n, axes, PLACE, TRY)                       \
-  DEFINE_ACCESS(Image, f, float, n, PLACE)                                      \
-  DEFINE_ACCESS(Image, i, int, n, PLACE)                                        \
-  DEFINE_ACCESS(Image, ui, uint, n, PLACE)                                      \
+  DEFINE_ACCESS(Image, f, float, n, PLACE, koine_store_usual)                   \
+  DEFINE_ACCESS(Image, i, int, n, PLACE, koine_store)                           \
+  DEFINE_ACCESS(Image, ui, uint, n, PLACE, koine_store)                         \
   SUPPLIED half4 read_imageh(read_write Image image, int##n at) {               \
     return convert_half4(read_imagef(image, at));                               \
   }                                                                             \
@@ -172,7 +194,7 @@ DEFINE_COLOUR_IMAGE(image3d_t, 4, 3u, PLACE_BOX, TRY_BOX)
     return read_imagef(image, (uint)CLK_ADDRESS_NONE, at);                     \
   }                                                                            \
   SUPPLIED void write_imagef(read_write Image image, int##n at, float depth) { \
-    koine_put(PIXELS, SHAPE, PLACE(int3), koine_encode((float4)depth, SHAPE)); \
+    WRITE(koine_store, PLACE(int3), (float4)depth);                            \
   }                                                                            \
   DEFINE_COMMON_QUERIES(Image)
 DEFINE_DEPTH_IMAGE(image2d_depth_t, 2, PLACE_PLANE)

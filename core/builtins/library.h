@@ -45,20 +45,20 @@ SUPPLIED uint koine_groups_x(void), koine_groups_y(void), koine_groups_z(void);
 // Given by the compiler.
 
 /// The print buffer that `module::PrintFormat` describes.
-SUPPLIED global ulong *koine_print_buffer(void);
+SUPPLIED global ulong* koine_print_buffer(void);
 
 /// 8 bytes of local memory for each work-item of the largest group the kernel can have, and 64
 /// more. Kernels that do not reach this call do not have them.
-SUPPLIED local ulong *koine_item_scratch(void);
+SUPPLIED local ulong* koine_item_scratch(void);
 
 /// 1,024 bytes of local memory, likewise.
-SUPPLIED local ulong *koine_group_scratch(void);
+SUPPLIED local ulong* koine_group_scratch(void);
 
 /// The parts of an image, which core/module/image.hpp describes. Access qualifiers play no part in
 /// resolving a call, so one definition serves all three.
-#define KOINE_DECLARE_IMAGE(Image) \
-  SUPPLIED global uchar *koine_image_pixels(read_write Image); \
-  SUPPLIED uint8 koine_image_shape(read_write Image); \
+#define KOINE_DECLARE_IMAGE(Image)                             \
+  SUPPLIED global uchar* koine_image_pixels(read_write Image); \
+  SUPPLIED uint8 koine_image_shape(read_write Image);          \
   SUPPLIED ulong4 koine_image_textures(read_write Image);
 KOINE_DECLARE_IMAGE(image1d_t)
 KOINE_DECLARE_IMAGE(image1d_buffer_t)
@@ -70,7 +70,7 @@ KOINE_DECLARE_IMAGE(image2d_depth_t)
 KOINE_DECLARE_IMAGE(image2d_array_depth_t)
 
 /// The enqueue buffer and this launch's ticket: see core/module/enqueue.hpp.
-SUPPLIED global ulong *koine_enqueue_buffer(void);
+SUPPLIED global ulong* koine_enqueue_buffer(void);
 SUPPLIED uint koine_ticket(void);
 
 // In a signature `sampler_t` and `event_t` are `uint`, and `reserve_id_t`, `clk_event_t` and
@@ -84,4 +84,4 @@ SUPPLIED uint koine_ticket(void);
 // to copy it from or to, or `ULONG_MAX` on failure.
 
 /// Appends `count` words to the print buffer; gives 0, or -1 if they do not fit.
-SUPPLIED int koine_print(const ulong *words, uint count);
+SUPPLIED int koine_print(const ulong* words, uint count);

@@ -2,8 +2,8 @@
 // CPUs, where one work-item combining all values in order is the fastest way. Targets with warps
 // replace the reductions and scans (shared/warps.cl).
 //
-// Each call has two barriers. Between them only one work-item or sub-group writes; before the first
-// a work-item writes only what no other reads after the second. So calls can follow each other
+// Each call has two barriers. What is read after the second is written between them, unless
+// by its only reader. So calls can follow each other
 // with no third barrier.
 #ifndef T
 #include "operations.h"

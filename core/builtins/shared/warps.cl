@@ -8,13 +8,29 @@
 #define RESULTS ((local T*)koine_group_scratch())
 #define TOTALS ((local T*)(koine_group_scratch() + 64))
 
+#define FEW 8
+
 #define DEFINE_COLLECTIVES(operation)                                                           \
   /* For the first sub-group: one sub-group's total in each lane. */                            \
   SUPPLIED T koine_total_##operation(local T* totals) {                                         \
     return koine_item() < get_num_sub_groups() ? totals[koine_item()] : IDENTITY(operation);    \
   }                                                                                             \
                                                                                                 \
+  /* Every work-item combines the totals itself, which costs only those that use the result. */ \
+  SUPPLIED T koine_reduce_few_##operation(T x) {                                                \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                               \
+    const T total = sub_group_reduce_##operation(x);                                            \
+    if (get_sub_group_local_id() == 0) RESULTS[get_sub_group_id()] = total;                     \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                               \
+    T result = RESULTS[0];                                                                      \
+    _Pragma("unroll") for (uint i = 1; i < FEW; ++i) {                                          \
+      if (i < get_num_sub_groups()) result = COMBINE(operation, result, RESULTS[i]);            \
+    }                                                                                           \
+    return result;                                                                              \
+  }                                                                                             \
+                                                                                                \
   SUPPLIED T work_group_reduce_##operation(T x) {                                               \
+    if (get_num_sub_groups() <= FEW) return koine_reduce_few_##operation(x);                    \
     const T total = sub_group_reduce_##operation(x);                                            \
     if (get_sub_group_local_id() == 0) TOTALS[get_sub_group_id()] = total;                      \
     barrier(CLK_LOCAL_MEM_FENCE);                                                               \
