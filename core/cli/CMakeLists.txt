@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED GLOBAL)
 
 # The command as a library, so that tests can run it in their own process.
 add_library(koine_cli STATIC
-  arguments.cpp command.cpp devices.cpp elements.cpp npy.cpp run.cpp sources.cpp)
+  arguments.cpp command.cpp devices.cpp elements.cpp npy.cpp run.cpp sources.cpp tune.cpp)
 target_link_libraries(koine_cli
   PUBLIC koine koine_support PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # These two are mostly their libraries' templates, and none of it is hot.

@@ -27,6 +27,13 @@ constexpr const char* run_footer = R"(The type of each --arg comes from the kern
 Example:
   koine run saxpy.cl --global 3 --arg a=2 --arg x=1,2,3 --arg y=iota:3 --print y)";
 
+constexpr const char* tune_footer =
+    R"(Arguments are as for `koine run`. Sizes may multiply and divide by the macros that are tried.
+The best variant's flags go to standard output, and are remembered for the device.
+
+Example:
+  koine tune scale.cl --try PER_ITEM=1,2,4 --global 1048576/PER_ITEM --arg x=random:1048576)";
+
 /// An option that takes one word each time that it is given.
 void add_repeated(CLI::App& command, const char* name, std::vector<std::string>& values,
                   const char* type, const char* help) {
@@ -53,7 +60,8 @@ void add_backend_option(CLI::App& command, Invocation& invocation) {
              "opencl, cuda or hip (or KOINE_BACKEND)");
 }
 
-void add_run_options(CLI::App& run, Invocation& invocation) {
+/// A kernel, its device, its range and its arguments.
+void add_launch_options(CLI::App& run, Invocation& invocation) {
   add_source_options(run, invocation);
   add_backend_option(run, invocation);
   add_single(run, "--device", invocation.device, "NUMBER|NAME",
@@ -63,9 +71,25 @@ void add_run_options(CLI::App& run, Invocation& invocation) {
   add_single(run, "--local", invocation.local, "X[,Y[,Z]]", "Work-items a group; else chosen");
   add_single(run, "--offset", invocation.offset, "X[,Y[,Z]]", "The first global id");
   add_repeated(run, "--arg", invocation.arguments, "NAME=VALUE", "One for each parameter");
+}
+
+void add_run_options(CLI::App& run, Invocation& invocation) {
+  add_launch_options(run, invocation);
   add_repeated(run, "--print", invocation.prints, "NAME", "Print a buffer afterwards");
   add_repeated(run, "--save", invocation.saves, "NAME=FILE.npy", "Save a buffer afterwards");
   run.footer(run_footer);
+}
+
+void add_tune_options(CLI::App& tune, Invocation& invocation) {
+  add_launch_options(tune, invocation);
+  add_repeated(tune, "--try", invocation.tried_macros, "NAME=A,B...", "A macro's values");
+  add_repeated(tune, "--try-local", invocation.tried_local_sizes, "X[,Y[,Z]]",
+               "A local size; else the usual ones, unless --local or the kernel gives one");
+  tune.add_option("--tolerance", invocation.tolerance,
+                  "How far floats may differ between variants, as a fraction of the largest")
+      ->capture_default_str();
+  add_single(tune, "--label", invocation.label, "TEXT", "Remember the result apart from others");
+  tune.footer(tune_footer);
 }
 
 void add_subcommands(CLI::App& app, Invocation& invocation, const Streams& streams) {
@@ -92,6 +116,9 @@ void add_subcommands(CLI::App& app, Invocation& invocation, const Streams& strea
 
   add_run_options(add("run", run_kernel, "Run a kernel on data from the command line or files"),
                   invocation);
+
+  add_tune_options(add("tune", tune_kernel, "Find a kernel's fastest local size and macro values"),
+                   invocation);
 
   add("cache", manage_cache, "Show the cache of built programs")
       .add_flag("--clear", invocation.clear, "Empty it first");

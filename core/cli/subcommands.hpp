@@ -27,6 +27,11 @@ struct Invocation {
   std::vector<std::string> prints;
   std::vector<std::string> saves;
 
+  std::vector<std::string> tried_macros;
+  std::vector<std::string> tried_local_sizes;
+  std::string label;
+  double tolerance = Search{}.tolerance;
+
   bool json = false;
   bool clear = false;
 
@@ -42,6 +47,7 @@ void list_devices(const Invocation& invocation, const Streams& streams);
 void check_source(const Invocation& invocation, const Streams& streams);
 void translate_source(const Invocation& invocation, const Streams& streams);
 void run_kernel(const Invocation& invocation, const Streams& streams);
+void tune_kernel(const Invocation& invocation, const Streams& streams);
 void manage_cache(const Invocation& invocation, const Streams& streams);
 
 /// Such as `48 KiB` or `79.2 GiB`.

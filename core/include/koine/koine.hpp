@@ -16,4 +16,5 @@
 #include <koine/queue.hpp>
 #include <koine/range.hpp>
 #include <koine/signature.hpp>
+#include <koine/tuning.hpp>
 #include <koine/vector.hpp>

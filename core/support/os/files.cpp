@@ -121,6 +121,12 @@ std::string user_cache_folder() {
   return {};
 }
 
+std::string user_data_folder() {
+  if (const auto folder = environment("XDG_DATA_HOME")) return *folder;
+  if (const auto home = environment("HOME")) return *home + "/.local/share";
+  return {};
+}
+
 std::string own_binary_path() {
   // Never destroyed: programs may be built from static destructors.
   static const auto& path = *new std::string{find_own_binary()};

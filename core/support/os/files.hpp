@@ -33,6 +33,9 @@ bool make_private_folder(const std::string& path);
 /// Where this user's programs keep caches; empty if there is no such place.
 std::string user_cache_folder();
 
+/// Where they keep what must last; likewise.
+std::string user_data_folder();
+
 /// The executable or shared library that this function is linked into.
 std::string own_binary_path();
 
