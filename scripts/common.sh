@@ -3,6 +3,7 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+# shellcheck disable=SC2034 # The scripts use it.
 build_packages=(
   g++ cmake ninja-build ccache
   libclang-19-dev libclang-common-19-dev llvm-19-dev libzstd-dev zlib1g-dev

@@ -5,7 +5,8 @@ set(KOINE_INTEL_OPENCL "" CACHE PATH "A conda environment with intel-opencl-rt, 
 set(suite $<TARGET_FILE:koine-conformance>)
 set(with_emulated_gpus "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/with-emulated-gpus")
 # The features of OpenCL 2.0.
-set(model_suites "C11 atomics,sub-groups,work-group collectives,generic address space,program scope*")
+string(JOIN "," model_suites "C11 atomics" sub-groups "work-group collectives"
+  "generic address space" "program scope*" images pipes "device-side enqueue")
 
 function(koine_add_run name)
   koine_add_test(conformance.${name} ${ARGN})

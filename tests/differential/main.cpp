@@ -37,9 +37,8 @@ Words input_for(std::uint64_t seed) {
 Words reference_output(const std::string& source, std::uint64_t seed) {
   Words input = input_for(seed);
   Words output(std::size_t{work_items} * outputs_per_item);
-  conformance::run_kernel(
-      {source, "-w -cl-opt-disable"}, formatted("k{}", seed), work_items,
-      {std::as_writable_bytes(std::span{input}), std::as_writable_bytes(std::span{output})});
+  conformance::run({source, "-w -cl-opt-disable"}, formatted("k{}", seed), work_items, input,
+                   output);
   return output;
 }
 

@@ -19,6 +19,8 @@ configure_file(support/embedded.cpp.in embedded.cpp @ONLY)
 add_library(koine_kernel_tests OBJECT
   builtins/conversion_test.cpp builtins/exact.cpp builtins/integer_test.cpp builtins/math_test.cpp
   builtins/self_checking_test.cpp language/language_test.cpp model/model_test.cpp
+  objects/enqueue_test.cpp objects/image_format_test.cpp objects/image_sampling_test.cpp
+  objects/pipe_test.cpp
   support/number.cpp support/self_check.cpp support/table.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp")
 target_include_directories(koine_kernel_tests PUBLIC ..)

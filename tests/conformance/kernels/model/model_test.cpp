@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/support/embedded.hpp"
 #include "kernels/support/self_check.hpp"
 #include "support/checks.hpp"
 
@@ -14,10 +13,6 @@ namespace {
 
 constexpr const char* version_2 = "-cl-std=CL2.0";
 constexpr std::size_t contending_group_size = 64;
-
-KernelSource model_source(const std::string& name) {
-  return {std::string{embedded_files().at("kernels/model/" + name)}, version_2};
-}
 
 std::size_t contending_items() {
   return contending_group_size * (subject().is_real_gpu ? 8192 : 16);
@@ -53,7 +48,7 @@ TEST_SUITE("C11 atomics") {
     const auto items = static_cast<std::uint32_t>(contending_items());
     std::vector<std::uint32_t> narrow(3), tickets(items);
     std::vector<std::uint64_t> wide(1);
-    run(model_source("contention.cl"), "count", contending_range(), narrow, wide, tickets);
+    run(kernel_file("model/contention.cl"), "count", contending_range(), narrow, wide, tickets);
     CHECK(narrow == std::vector(3, items));
     CHECK(wide[0] == items * std::uint64_t{0x100000001});
     std::ranges::sort(tickets);
@@ -62,7 +57,7 @@ TEST_SUITE("C11 atomics") {
 
   TEST_CASE("a lock guards plain memory") {
     std::vector<std::uint32_t> taken(1), guarded(1), entries(1);
-    run(model_source("contention.cl"), "lock", contending_range(), taken, guarded, entries);
+    run(kernel_file("model/contention.cl"), "lock", contending_range(), taken, guarded, entries);
     CHECK(entries[0] > 0);
     CHECK(guarded == entries);
   }
@@ -71,7 +66,8 @@ TEST_SUITE("C11 atomics") {
     std::vector<int> outcomes(2);
     for (int round = 0; round < 4; ++round) {
       std::vector<int> data(contending_items()), ready(contending_items() / 2);
-      run(model_source("contention.cl"), "pass_message", contending_range(), data, ready, outcomes);
+      run(kernel_file("model/contention.cl"), "pass_message", contending_range(), data, ready,
+          outcomes);
     }
     CHECK(outcomes[0] > 0);
     CHECK(outcomes[1] == 0);
@@ -79,7 +75,7 @@ TEST_SUITE("C11 atomics") {
 
   TEST_CASE("the default order is sequentially consistent") {
     std::vector<int> flags(contending_items()), seen(contending_items());
-    run(model_source("contention.cl"), "store_then_load", contending_range(), flags, seen);
+    run(kernel_file("model/contention.cl"), "store_then_load", contending_range(), flags, seen);
     std::size_t both_missed = 0;
     for (std::size_t i = 0; i < seen.size(); ++i)
       both_missed += seen[i] == 0 && seen[i ^ contending_group_size] == 0;
@@ -140,7 +136,7 @@ TEST_SUITE("program scope and linear ids") {
   }
 
   TEST_CASE("program-scope variables last from launch to launch") {
-    const KernelSource source = model_source("program_variables.cl");
+    const KernelSource source = kernel_file("model/program_variables.cl");
     std::vector<int> out(4);
     for (int launch = 0; launch < 2; ++launch) {
       run(source, "change", 1, out);

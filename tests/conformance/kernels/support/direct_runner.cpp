@@ -3,6 +3,7 @@
 #include <CL/cl.h>
 #include <doctest/doctest.h>
 
+#include <deque>
 #include <map>
 #include <stdexcept>
 
@@ -32,6 +33,11 @@ struct Driver {
     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr), "find a device");
     context = create("make a context", clCreateContext, nullptr, 1U, &device, nullptr, nullptr);
     queue = create("make a queue", clCreateCommandQueue, context, device, 0U);
+    // Devices without device-side enqueue refuse this, and can still run the other tests.
+    const std::array<cl_queue_properties, 3> on_device{
+        CL_QUEUE_PROPERTIES,
+        CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
+    clCreateCommandQueueWithProperties(context, device, on_device.data(), nullptr);
   }
 
   cl_program build(const KernelSource& source) {
@@ -59,37 +65,98 @@ Driver& driver() {
   return only;
 }
 
+/// An operand on the device.
+class Resident {
+ public:
+  explicit Resident(const Operand& operand) : operand_{operand} {
+    std::visit([&](const auto& which) { make(which); }, operand);
+  }
+  Resident(const Resident&) = delete;
+  ~Resident() { memory_ != nullptr ? clReleaseMemObject(memory_) : clReleaseSampler(sampler_); }
+
+  void pass_to(cl_kernel kernel, cl_uint index) const {
+    const void* handle = memory_ != nullptr ? static_cast<const void*>(&memory_)
+                                            : static_cast<const void*>(&sampler_);
+    check(clSetKernelArg(kernel, index, sizeof(cl_mem), handle), "set an argument");
+  }
+
+  void read_back() const {
+    if (const auto* bytes = std::get_if<std::span<std::byte>>(&operand_)) {
+      check(clEnqueueReadBuffer(driver().queue, memory_, CL_TRUE, 0, bytes->size(), bytes->data(),
+                                0, nullptr, nullptr),
+            "read a buffer");
+    } else if (HostImage* const* image = std::get_if<HostImage*>(&operand_)) {
+      const std::array<std::size_t, 3> origin{};
+      std::array region = (*image)->size;
+      if ((*image)->kind == ImageKind::image_1d_array) std::swap(region[1], region[2]);
+      check(clEnqueueReadImage(driver().queue, memory_, CL_TRUE, origin.data(), region.data(), 0, 0,
+                               (*image)->pixels.data(), 0, nullptr, nullptr),
+            "read an image");
+    }
+  }
+
+ private:
+  static constexpr cl_mem_flags from_host = CL_MEM_COPY_HOST_PTR;
+
+  void make(std::span<std::byte> bytes) {
+    memory_ = create("make a buffer", clCreateBuffer, driver().context, from_host, bytes.size(),
+                     bytes.data());
+  }
+
+  void make(HostImage* image) {
+    // In the order of `ImageKind`.
+    constexpr std::array<cl_mem_object_type, 8> kinds{
+        CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_BUFFER, CL_MEM_OBJECT_IMAGE1D_ARRAY,
+        CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY,  CL_MEM_OBJECT_IMAGE3D,
+        CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY};
+    const cl_image_format format{static_cast<cl_uint>(image->format.order),
+                                 static_cast<cl_uint>(image->format.channel)};
+    const auto [width, height, depth] = image->size;
+    const cl_image_desc shape{kinds[static_cast<std::size_t>(image->kind)], width, height, depth,
+                              depth};
+    memory_ = create("make an image", clCreateImage, driver().context, from_host, &format, &shape,
+                     image->pixels.data());
+  }
+
+  void make(EmptyPipe pipe) {
+    memory_ = create("make a pipe", clCreatePipe, driver().context, 0U, pipe.packet_size,
+                     pipe.capacity, nullptr);
+  }
+
+  void make(Sampler state) {
+    sampler_ =
+        create("make a sampler", clCreateSampler, driver().context, state.normalized,
+               CL_ADDRESS_NONE + static_cast<cl_uint>(state.addressing) / 2,
+               state.filter == Sampler::Filter::linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST);
+  }
+
+  Operand operand_;
+  cl_mem memory_ = nullptr;
+  cl_sampler sampler_ = nullptr;
+};
+
 }  // namespace
 
 void skip(const std::string& reason) { MESSAGE("skipped: ", reason); }
 
 Subject subject() { return {.is_reference = true, .has_fp64 = true, .max_group_size = 1024}; }
 
-void run_kernel(const KernelSource& source, const std::string& name, const Range& range,
-                const std::vector<std::span<std::byte>>& buffers) {
-  cl_kernel kernel =
-      create("find the kernel", clCreateKernel, driver().build(source), name.c_str());
-  std::vector<cl_mem> copies;
-  for (const std::span<std::byte> bytes : buffers) {
-    copies.push_back(create("make a buffer", clCreateBuffer, driver().context,
-                            cl_mem_flags{CL_MEM_COPY_HOST_PTR}, bytes.size(), bytes.data()));
-    check(clSetKernelArg(kernel, static_cast<cl_uint>(copies.size() - 1), sizeof(cl_mem),
-                         static_cast<const void*>(&copies.back())),
-          "set an argument");
+void run_steps(const KernelSource& source, const std::vector<Step>& steps,
+               const std::vector<Operand>& operands) {
+  const std::deque<Resident> residents{operands.begin(), operands.end()};
+  for (const auto& [name, range] : steps) {
+    cl_kernel kernel =
+        create("find the kernel", clCreateKernel, driver().build(source), name.c_str());
+    for (cl_uint i = 0; i < residents.size(); ++i) residents[i].pass_to(kernel, i);
+    const std::size_t* local_size =
+        range.local_size()[0] != 0 ? range.local_size().data() : nullptr;
+    check(clEnqueueNDRangeKernel(driver().queue, kernel, range.dimensions(),
+                                 range.global_offset().data(), range.global_size().data(),
+                                 local_size, 0, nullptr, nullptr),
+          "launch");
+    clReleaseKernel(kernel);
   }
-  const bool has_local_size = range.local_size()[0] != 0;
-  check(clEnqueueNDRangeKernel(driver().queue, kernel, range.dimensions(),
-                               range.global_offset().data(), range.global_size().data(),
-                               has_local_size ? range.local_size().data() : nullptr, 0, nullptr,
-                               nullptr),
-        "launch");
-  for (std::size_t i = 0; i < buffers.size(); ++i) {
-    check(clEnqueueReadBuffer(driver().queue, copies[i], CL_TRUE, 0, buffers[i].size(),
-                              buffers[i].data(), 0, nullptr, nullptr),
-          "read");
-    clReleaseMemObject(copies[i]);
-  }
-  clReleaseKernel(kernel);
+  for (const Resident& resident : residents) resident.read_back();
 }
 
 }  // namespace koine::conformance

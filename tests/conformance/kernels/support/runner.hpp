@@ -4,11 +4,13 @@
 // goes through Koine; in `koine-reference` it gives the same source straight to an OpenCL driver,
 // which confirms the expected values.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <koine/range.hpp>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "harness/conformance.hpp"
@@ -29,14 +31,43 @@ struct KernelSource {
   std::string options;
 };
 
-/// Runs a kernel whose parameters are all `global` pointers, and reads them back.
-void run_kernel(const KernelSource& source, const std::string& name, const Range& range,
-                const std::vector<std::span<std::byte>>& buffers);
+struct HostImage {
+  ImageKind kind = ImageKind::image_2d;
+  ImageFormat format;
+  /// Width, height and depth, which is also an array's layers.
+  std::array<std::size_t, 3> size{1, 1, 1};
+  std::vector<std::byte> pixels;
+  bool is_exact = false;
+};
 
-template <class... Elements>
+struct EmptyPipe {
+  std::uint32_t packet_size = 0;
+  std::uint32_t capacity = 0;
+};
+
+/// Buffers and images are copied to the device and back.
+using Operand = std::variant<std::span<std::byte>, HostImage*, EmptyPipe, Sampler>;
+
+struct Step {
+  std::string kernel;
+  Range range;
+};
+
+/// Launches the kernels in order, each with the same arguments.
+void run_steps(const KernelSource& source, const std::vector<Step>& steps,
+               const std::vector<Operand>& operands);
+
+template <class Element>
+Operand operand_of(std::vector<Element>& buffer) {
+  return std::as_writable_bytes(std::span{buffer});
+}
+inline Operand operand_of(HostImage& image) { return &image; }
+inline Operand operand_of(const Operand& operand) { return operand; }
+
+template <class... Operands>
 void run(const KernelSource& source, const std::string& name, const Range& range,
-         std::vector<Elements>&... buffers) {
-  run_kernel(source, name, range, {std::as_writable_bytes(std::span{buffers})...});
+         Operands&&... operands) {
+  run_steps(source, {{name, range}}, {operand_of(operands)...});
 }
 
 }  // namespace koine::conformance

@@ -31,6 +31,10 @@ std::vector<std::string> lines_of(std::string_view text) {
 
 }  // namespace
 
+KernelSource kernel_file(const std::string& file) {
+  return {std::string{embedded_files().at("kernels/" + file)}, "-cl-std=CL3.0"};
+}
+
 void self_check(const SelfCheck& check) {
   const std::string_view text = embedded_files().at("kernels/" + check.file);
   const std::vector<std::string> lines = lines_of(text);

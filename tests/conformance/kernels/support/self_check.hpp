@@ -23,6 +23,9 @@ struct SelfCheck {
   std::vector<std::string> types{"int"};
 };
 
+/// A file under kernels/, as OpenCL C 3.0.
+KernelSource kernel_file(const std::string& file);
+
 /// Fails the test for each `EXPECT` that is false, and unless every work-item reaches `DONE`.
 void self_check(const SelfCheck& check);
 
