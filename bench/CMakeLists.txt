@@ -29,8 +29,11 @@ if(TARGET koine_cuda_headers AND KOINE_NVCC)
   file(GLOB cuda_kernels CONFIGURE_DEPENDS kernels/*.cu)
   foreach(kernel IN LISTS cuda_kernels)
     cmake_path(GET kernel STEM name)
+    # Only kernels that launch kernels are linked with the device runtime, which would slow others.
+    set(link "$<$<STREQUAL:${name},nested>:-rdc=true;-dlink;-lcudadevrt>")
     add_custom_command(OUTPUT "${kernel_folder}/${name}.fatbin" DEPENDS "${kernel}" VERBATIM
-      COMMAND "${KOINE_NVCC}" -O3 -fatbin -arch=${KOINE_BENCH_CUDA_ARCH} "${kernel}"
+      COMMAND_EXPAND_LISTS
+      COMMAND "${KOINE_NVCC}" -O3 "${link}" -fatbin -arch=${KOINE_BENCH_CUDA_ARCH} "${kernel}"
               -o "${kernel_folder}/${name}.fatbin")
     list(APPEND fatbins "${kernel_folder}/${name}.fatbin")
   endforeach()
@@ -43,6 +46,7 @@ add_executable(koine-bench-footprint footprint.cpp)
 target_link_libraries(koine-bench-footprint PRIVATE koine_bench_harness)
 
 add_executable(koine-bench harness/main.cpp
+  collectives.cpp
   everyday.cpp
   algorithms.cpp
   elementwise.cpp
@@ -54,3 +58,9 @@ set_source_files_properties(harness/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(koine-bench PRIVATE koine_bench_harness nlohmann_json::nlohmann_json)
 add_dependencies(koine-bench koine-bench-footprint)
 add_subdirectory(libraries)
+# Their baselines need more of CUDA than `Baseline` offers.
+if(TARGET koine_cuda_headers AND KOINE_NVCC)
+  target_sources(koine-bench PRIVATE resources.cpp sgemm.cpp)
+  target_include_directories(koine-bench PRIVATE ..)
+  target_link_libraries(koine-bench PRIVATE koine_cuda_headers)
+endif()

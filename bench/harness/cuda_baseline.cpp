@@ -1,16 +1,10 @@
 #include <map>
 
-#include "backend_cuda/api.hpp"
 #include "harness/bench.hpp"
+#include "harness/cuda.hpp"
 
 namespace koine::bench {
 namespace {
-
-void check_cuda(CUresult status) {
-  if (status != CUDA_SUCCESS) {
-    throw std::runtime_error{formatted("the baseline got CUDA error {}", static_cast<int>(status))};
-  }
-}
 
 class CudaBaseline final : public Baseline {
  public:
@@ -34,19 +28,22 @@ class CudaBaseline final : public Baseline {
 
   void free_all() override {
     enter();
-    for (const Memory memory : std::exchange(allocations_, {})) check_cuda(api_.free_device(memory));
+    for (const Memory memory : std::exchange(allocations_, {}))
+      check_cuda(api_.free_device(memory));
     wait();
   }
 
   void write(Memory target, std::span<const std::byte> source) override {
     enter();
-    check_cuda(api_.copy_1d(target, reinterpret_cast<CUdeviceptr>(source.data()), source.size(), stream_));
+    check_cuda(
+        api_.copy_1d(target, reinterpret_cast<CUdeviceptr>(source.data()), source.size(), stream_));
     wait();
   }
 
   void read(Memory source, std::span<std::byte> target) override {
     enter();
-    check_cuda(api_.copy_1d(reinterpret_cast<CUdeviceptr>(target.data()), source, target.size(), stream_));
+    check_cuda(
+        api_.copy_1d(reinterpret_cast<CUdeviceptr>(target.data()), source, target.size(), stream_));
     wait();
   }
 
@@ -55,7 +52,8 @@ class CudaBaseline final : public Baseline {
     enter();
     CUmodule& module = modules_[file];
     if (module == nullptr) {
-      check_cuda(api_.load_module(&module, Source::from_file(kernel_path(file + ".fatbin")).text.data()));
+      check_cuda(
+          api_.load_module(&module, Source::from_file(kernel_path(file + ".fatbin")).text.data()));
     }
     CUfunction function = nullptr;
     check_cuda(api_.get_function(&function, module, kernel.c_str()));
