@@ -10,13 +10,15 @@ namespace {
 /// The kernels for one operator and one pair of types, and the tiles that they work in.
 class Combiner {
  public:
-  Combiner(const Queue& queue, HostType element, HostType value, const Operator& how, ScanKind kind)
+  Combiner(const Queue& queue, HostType element, HostType value, const Operator& how,
+           std::optional<ScanKind> kind)
       : queue_{queue},
         device_{queue.device()},
         value_{value},
         how_{how},
         lanes_{warp_lanes(device_)},
-        program_{build(element, kind)} {}
+        kind_{kind},
+        program_{build(element)} {}
 
   void reduce(const Elements& input, const Elements& result) const {
     if (input.count() <= tile_size(input.count()))
@@ -48,13 +50,13 @@ class Combiner {
   /// NVIDIA promises that a group which has started makes progress while others wait for it.
   bool looks_back() const { return lanes_ != 0 && device_.info().backend == "cuda"; }
 
-  Program build(HostType element, ScanKind kind) {
+  Program build(HostType element) {
     const std::uint32_t widest = std::max(element.size, value_.size);
     if (widest > largest_in_groups) lanes_ = 0;
     run_ = std::max(run_bytes / widest, 1U);
     // Large tiles keep the chain of look-backs short; without one, smaller tiles fit more devices.
     threads_ = looks_back() ? 512 : 256;
-    const std::uint32_t item_bytes = threads_ / 2;
+    const std::uint32_t item_bytes = looks_back() && kind_ ? 256 : 128;
     rows_ = std::clamp(item_bytes / (run_ * widest), 1U, 64 / run_);
 
     const std::string& element_name = how_.element_type.empty() ? how_.type : how_.element_type;
@@ -65,7 +67,7 @@ class Combiner {
         expression_function("Value identity(void)", how_.identity, "Operator::identity") +
         expression_function("Value combine(Value a, Value b)", how_.combine, "Operator::combine") +
         expression_function("Value value_of(Element x, ulong i)", how_.input, "Operator::input") +
-        formatted("#define EXCLUSIVE {:d}\n", kind == ScanKind::exclusive);
+        formatted("#define EXCLUSIVE {:d}\n", kind_ == ScanKind::exclusive);
     if (lanes_ == 0)
       return algorithm_program(device_, how_.declarations, text, "combine_in_series.cl");
     text += formatted(
@@ -102,7 +104,8 @@ class Combiner {
     Operator plain = how_;
     plain.input = "x";
     plain.element_type.clear();
-    return {queue_, value_, value_, plain, ScanKind::exclusive};
+    return {queue_, value_, value_, plain,
+            kind_ ? std::optional{ScanKind::exclusive} : std::nullopt};
   }
 
   const Queue& queue_;
@@ -110,6 +113,7 @@ class Combiner {
   HostType value_;
   Operator how_;
   std::uint32_t lanes_;
+  std::optional<ScanKind> kind_;  ///< Unset for a reduction.
   std::uint32_t threads_ = 0;
   std::uint32_t run_ = 0;
   std::uint32_t rows_ = 0;
@@ -125,7 +129,7 @@ void reduce(const Queue& queue, const Elements& input, const Elements& result,
         Error::Code::invalid_argument,
         formatted("the result of reduce is one element, not {}: give a slice", result.count())};
   }
-  Combiner{queue, input.type, result.type, how, ScanKind::exclusive}.reduce(input, result);
+  Combiner{queue, input.type, result.type, how, std::nullopt}.reduce(input, result);
 }
 
 void scan(const Queue& queue, const Elements& input, const Elements& output, const Operator& how,

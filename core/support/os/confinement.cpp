@@ -1,5 +1,6 @@
 #include "support/os/confinement.hpp"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -93,6 +94,10 @@ std::string Confinement::read_request() {
 
 void Confinement::run(std::size_t stack_bytes,
                       const std::function<std::string(Confinement&)>& work) {
+  // A compiler only grows, so its heap is one, and grows in large steps.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 16 << 20);
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
   answer_descriptor = dup(STDOUT_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   run_with_stack(stack_bytes, [&] {
