@@ -5,22 +5,23 @@
 #define CONVERT(suffix) JOIN(JOIN(convert_, T), suffix)
 
 /// Between integers the rounding mode means nothing.
-#define DEFINE_EXACT(From, saturation)                                            \
-  STANDARD T CONVERT(saturation##_rte)(From x) { return CONVERT(saturation)(x); } \
-  STANDARD T CONVERT(saturation##_rtz)(From x) { return CONVERT(saturation)(x); } \
-  STANDARD T CONVERT(saturation##_rtp)(From x) { return CONVERT(saturation)(x); } \
-  STANDARD T CONVERT(saturation##_rtn)(From x) { return CONVERT(saturation)(x); }
+#define DEFINE_EXACT(KEEPER, From, saturation)                                  \
+  KEEPER T CONVERT(saturation##_rte)(From x) { return CONVERT(saturation)(x); } \
+  KEEPER T CONVERT(saturation##_rtz)(From x) { return CONVERT(saturation)(x); } \
+  KEEPER T CONVERT(saturation##_rtp)(From x) { return CONVERT(saturation)(x); } \
+  KEEPER T CONVERT(saturation##_rtn)(From x) { return CONVERT(saturation)(x); }
 
+// NVIDIA's OpenCL fuses two saturating conversions in a row into one, with the wrong sign.
 #define DEFINE_FROM_INTEGER(From)                                      \
   STANDARD T CONVERT()(From x) { return (T)x; }                        \
-  STANDARD T CONVERT(_sat)(From x) {                                   \
+  SUPPLIED T CONVERT(_sat)(From x) {                                   \
     const bool may_be_less = (long)LOWEST_OF(From) < (long)LOWEST;     \
     const bool may_be_more = (ulong)HIGHEST_OF(From) > (ulong)HIGHEST; \
     const From raised = may_be_less ? max(x, (From)LOWEST) : x;        \
     return may_be_more ? min(raised, (From)HIGHEST) : raised;          \
   }                                                                    \
-  DEFINE_EXACT(From, )                                                 \
-  DEFINE_EXACT(From, _sat)
+  DEFINE_EXACT(STANDARD, From, )                                       \
+  DEFINE_EXACT(SUPPLIED, From, _sat)
 
 #define DEFINE_ROUNDED(KEEPER, From, saturation)                                      \
   KEEPER T CONVERT(saturation##_rte)(From x) { return CONVERT(saturation)(rint(x)); } \

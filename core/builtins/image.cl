@@ -94,8 +94,9 @@ DEFINE_STORE(uint4)
 /// The usual formats go first, since choosing among all takes longer than a texture read.
 SUPPLIED void koine_store_usual(global uchar* pixel, uint8 shape, float4 colour) {
   if (ORDER(shape) == CLK_RGBA && CHANNEL_TYPE(shape) == CLK_UNORM_INT8) {
-    const uint4 bytes = min(convert_uint4_sat_rte(colour * 255), 255u);
-    *(global uint*)pixel = bytes.x | bytes.y << 8 | bytes.z << 16 | bytes.w << 24;
+    // Adding 2^23 rounds to a whole number, which is then the float's lowest byte.
+    const uint4 bytes = as_uint4(fma(clamp(colour, 0.0f, 1.0f), (float4)255, (float4)0x1p23f));
+    *(global uint*)pixel = (bytes.x & 255) + (bytes.y << 8) + (bytes.z << 16) + (bytes.w << 24);
   } else if (ORDER(shape) == CLK_RGBA && CHANNEL_TYPE(shape) == CLK_FLOAT) {
     *(global float4*)pixel = colour;
   } else if (ORDER(shape) == CLK_R && CHANNEL_TYPE(shape) == CLK_FLOAT) {
@@ -105,9 +106,9 @@ SUPPLIED void koine_store_usual(global uchar* pixel, uint8 shape, float4 colour)
   }
 }
 
-/// A write outside the image is dropped.
-#define WRITE(store, place, colour)                 \
-  if (all(as_uint3(place) < as_uint3(SIZE(SHAPE)))) \
+/// A write outside the image is dropped. With `<=` the test of a coordinate that is always 0 folds.
+#define WRITE(store, place, colour)                      \
+  if (all(as_uint3(place) <= as_uint3(SIZE(SHAPE) - 1))) \
   store(koine_pixel(PIXELS, SHAPE, place), SHAPE, colour)
 
 SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape) {
@@ -123,30 +124,49 @@ SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape) {
 #define PLACE_PLANE(V) (V)(at, 0)
 #define PLACE_BOX(V) at.xyz
 
-// Reads with a sampler, as statements that return if the image has a texture for it.
-#define TRY_NOTHING(Lane)
-#define TRY_TEXTURE(place)                                                       \
-  const ulong texture = koine_texture_for(koine_image_textures(image), sampler); \
-  if (texture != 0) return koine_as_colour(koine_texture_read(texture, place), SHAPE);
-#define CENTRED_float(n, lanes) at.lanes
-#define CENTRED_int(n, lanes) convert_float##n(at.lanes) + 0.5f
-#define TRY_PLANE(Lane) TRY_TEXTURE(CENTRED_##Lane(2, xy))
-#define TRY_BOX(Lane) TRY_TEXTURE(CENTRED_##Lane(3, xyz))
+// Where channels need no moving, a kernel that wants one colour fetches one channel, and no branch
+// waits for it. All else stays out of line, so that a loop around the read can be unrolled.
+#define DEFINE_FILTERED_READ(Place, axes, as_box)                                              \
+  SUPPLIED __attribute__((noinline)) float4 koine_read_slowly(                                 \
+      global uchar* pixels, uint8 shape, ulong texture, uint sampler, Place at) {              \
+    return koine_as_colour(texture != 0 ? koine_texture_read(texture, at)                      \
+                                        : koine_sample(pixels, shape, sampler, as_box, axes),  \
+                           shape);                                                             \
+  }                                                                                            \
+  SUPPLIED float4 koine_read(global uchar* pixels, uint8 shape, ulong4 textures, uint sampler, \
+                             Place at) {                                                       \
+    if (!koine_has_textures())                                                                 \
+      return koine_as_colour(koine_sample(pixels, shape, sampler, as_box, axes), shape);       \
+    const ulong texture = koine_texture_for(textures, sampler);                                \
+    const bool is_in_order =                                                                   \
+        ORDER(shape) == CLK_RGBA | ORDER(shape) == CLK_RG | ORDER(shape) == CLK_R;             \
+    if (texture == 0 | !is_in_order)                                                           \
+      return koine_read_slowly(pixels, shape, texture, sampler, at);                           \
+    const float4 channels = koine_texture_read(texture, at);                                   \
+    return (float4)(channels.xyz, ORDER(shape) == CLK_RGBA ? channels.w : 1);                  \
+  }
+DEFINE_FILTERED_READ(float2, 2u, (float3)(at, 0))
+DEFINE_FILTERED_READ(float3, 3u, at)
 
-#define DEFINE_SAMPLED_READS(Image, Lane, n, axes, PLACE, TRY)                                 \
-  SUPPLIED float4 read_imagef(read_write Image image, uint sampler, Lane##n at) {              \
-    TRY(Lane)                                                                                  \
-    return koine_as_colour(koine_sample(PIXELS, SHAPE, sampler, PLACE(Lane##3), axes), SHAPE); \
-  }                                                                                            \
-  SUPPLIED half4 read_imageh(read_write Image image, uint sampler, Lane##n at) {               \
-    return convert_half4(read_imagef(image, sampler, at));                                     \
-  }                                                                                            \
-  SUPPLIED uint4 read_imageui(read_write Image image, uint sampler, Lane##n at) {              \
-    return koine_as_colour(koine_fetch(PIXELS, SHAPE, sampler, PLACE(Lane##3), axes),          \
-                           ORDER(SHAPE), 1u);                                                  \
-  }                                                                                            \
-  SUPPLIED int4 read_imagei(read_write Image image, uint sampler, Lane##n at) {                \
-    return koine_decode_int(read_imageui(image, sampler, at), SHAPE);                          \
+// The colour at `at`, for the kinds of image that have no textures and for those that may.
+#define IN_SOFTWARE(place, axes) \
+  koine_as_colour(koine_sample(PIXELS, SHAPE, sampler, place, axes), SHAPE)
+#define BY_PLANE(place, axes) koine_read(PIXELS, SHAPE, koine_image_textures(image), sampler, at)
+#define BY_BOX(place, axes) koine_read(PIXELS, SHAPE, koine_image_textures(image), sampler, at.xyz)
+
+#define DEFINE_SAMPLED_READS(Image, Lane, n, axes, PLACE, READ)                       \
+  SUPPLIED float4 read_imagef(read_write Image image, uint sampler, Lane##n at) {     \
+    return READ(PLACE(Lane##3), axes);                                                \
+  }                                                                                   \
+  SUPPLIED half4 read_imageh(read_write Image image, uint sampler, Lane##n at) {      \
+    return convert_half4(read_imagef(image, sampler, at));                            \
+  }                                                                                   \
+  SUPPLIED uint4 read_imageui(read_write Image image, uint sampler, Lane##n at) {     \
+    return koine_as_colour(koine_fetch(PIXELS, SHAPE, sampler, PLACE(Lane##3), axes), \
+                           ORDER(SHAPE), 1u);                                         \
+  }                                                                                   \
+  SUPPLIED int4 read_imagei(read_write Image image, uint sampler, Lane##n at) {       \
+    return koine_decode_int(read_imageui(image, sampler, at), SHAPE);                 \
   }
 
 #define DEFINE_ACCESS(Image, suffix, Lane, n, PLACE, store)                              \
@@ -162,9 +182,9 @@ SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape) {
   SUPPLIED int get_image_channel_order(read_write Image image) { return ORDER(SHAPE); } \
   SUPPLIED int get_image_channel_data_type(read_write Image image) { return CHANNEL_TYPE(SHAPE); }
 
-#define DEFINE_COLOUR_IMAGE(Image, n, axes, PLACE, TRY)                         \
-  DEFINE_SAMPLED_READS(Image, int, n, axes, PLACE, TRY)                         \
-  DEFINE_SAMPLED_READS(Image, float, n, axes, PLACE, TRY)                       \
+#define DEFINE_COLOUR_IMAGE(Image, n, axes, PLACE, READ)                        \
+  DEFINE_SAMPLED_READS(Image, int, n, axes, PLACE, IN_SOFTWARE)                 \
+  DEFINE_SAMPLED_READS(Image, float, n, axes, PLACE, READ)                      \
   DEFINE_ACCESS(Image, f, float, n, PLACE, koine_store_usual)                   \
   DEFINE_ACCESS(Image, i, int, n, PLACE, koine_store)                           \
   DEFINE_ACCESS(Image, ui, uint, n, PLACE, koine_store)                         \
@@ -175,12 +195,12 @@ SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape) {
     write_imagef(image, at, convert_float4(colour));                            \
   }                                                                             \
   DEFINE_COMMON_QUERIES(Image)
-DEFINE_COLOUR_IMAGE(image1d_t, , 1u, PLACE_LINE, TRY_NOTHING)
-DEFINE_COLOUR_IMAGE(image1d_buffer_t, , 1u, PLACE_LINE, TRY_NOTHING)
-DEFINE_COLOUR_IMAGE(image1d_array_t, 2, 1u, PLACE_LINES, TRY_NOTHING)
-DEFINE_COLOUR_IMAGE(image2d_t, 2, 2u, PLACE_PLANE, TRY_PLANE)
-DEFINE_COLOUR_IMAGE(image2d_array_t, 4, 2u, PLACE_BOX, TRY_NOTHING)
-DEFINE_COLOUR_IMAGE(image3d_t, 4, 3u, PLACE_BOX, TRY_BOX)
+DEFINE_COLOUR_IMAGE(image1d_t, , 1u, PLACE_LINE, IN_SOFTWARE)
+DEFINE_COLOUR_IMAGE(image1d_buffer_t, , 1u, PLACE_LINE, IN_SOFTWARE)
+DEFINE_COLOUR_IMAGE(image1d_array_t, 2, 1u, PLACE_LINES, IN_SOFTWARE)
+DEFINE_COLOUR_IMAGE(image2d_t, 2, 2u, PLACE_PLANE, BY_PLANE)
+DEFINE_COLOUR_IMAGE(image2d_array_t, 4, 2u, PLACE_BOX, IN_SOFTWARE)
+DEFINE_COLOUR_IMAGE(image3d_t, 4, 3u, PLACE_BOX, BY_BOX)
 
 #define DEFINE_DEPTH_READ(Image, Lane, n, PLACE)                                 \
   SUPPLIED float read_imagef(read_write Image image, uint sampler, Lane##n at) { \

@@ -150,7 +150,12 @@ class EntryBuilder {
           type, ir::value_of(slot(Source::local_offset, position, declared.name + "_offset",
                                   types_.scalar(Scalar::u32))));
     }
-    ir::Variable* parameter = slot(Source::argument, position, declared.name, passed_as(type));
+    // NVIDIA's OpenCL aligns local memory only for the type pointed to, and kernels cast it.
+    const bool is_widened =
+        is_local && target_.has_hardware_threads && type->element->alignment() < 16;
+    const ir::Type* passed =
+        is_widened ? types_.pointer(types_.number(Scalar::u64, 2), type->pointee) : passed_as(type);
+    ir::Variable* parameter = slot(Source::argument, position, declared.name, passed);
     parameter->origin = ir::Origin::user;
     ir::Expression value = ir::value_of(parameter);
     if (!type->is_pointer()) return ir::reinterpret(type, std::move(value));

@@ -3,6 +3,8 @@
 
 #include "cli/command.hpp"
 #include "harness/conformance.hpp"
+#include "support/formatted.hpp"
+#include "support/hash.hpp"
 #include "support/os/files.hpp"
 
 namespace koine::conformance {
@@ -65,6 +67,15 @@ TEST_SUITE("tuning") {
     search.is_right = [] { return false; };
     testing::check_error(Error::Code::invalid_argument, {"no variant", "three is no good"},
                          [&] { tune(queue(), tunable, search); });
+  }
+
+  TEST_CASE_FIXTURE(TuningFixture, "a result's file has the documented name") {
+    const std::string& backend = device().info().backend;
+    const std::string key = formatted("b{}:{}d{}:{}k1:kl0:o4:-DA1s3:...", backend.size(), backend,
+                                      device().name().size(), device().name());
+    folder.write(content_hash(key) + ".txt", "koine-tuning 1\nlocal 7\nend\n");
+    CHECK(remembered_variant(device(), {{{"any.cl", "..."}}, "k", "-DA1"}).value().flags() ==
+          "--local 7");
   }
 
   TEST_CASE_FIXTURE(TuningFixture,

@@ -76,6 +76,11 @@ std::vector<Row> conversion_rows(const Number& from) {
       }
     }
   }
+  // Each of two conversions in a row saturates by itself.
+  rows.push_back({"convert_short$_sat(convert_uint$_sat_rte(x))", i16, [=](const Sample& s) {
+                    return std::min(*to_integer(from, u32, s.x, Rounding::nearest_even, true),
+                                    i16.highest());
+                  }});
   return rows;
 }
 

@@ -153,9 +153,9 @@ TEST_SUITE("images") {
     HostImage image =
         image_of<float>(ImageKind::image_2d, ImageFormat::Order::r, ImageFormat::Channel::float32,
                         {4, 2, 1}, {1, 2, 3, 4, 10, 20, 30, 40});
-    std::vector<float> out(8);
+    std::vector<float> out(11);
     run(kernel_file("objects/image_uses.cl"), "read_plane", 1, image, out);
-    CHECK(out == std::vector<float>{8.25, 40, 30, 0, 1, 4, 2, 1});
+    CHECK(out == std::vector<float>{8.25, 40, 30, 0, 1, 4, 2, 1, 0, 0, 1});
   }
 
   TEST_CASE("a kernel reads what it wrote to a read_write image") {

@@ -9,6 +9,7 @@ float red_at(read_only image2d_t image, sampler_t sampler, float x, float y) {
 kernel void read_plane(read_only image2d_t image, global float *out) {
   const sampler_t tiled = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_NEAREST;
   out[0] = red_at(image, smooth, 1, 1);
+  vstore3(read_imagef(image, smooth, (float2)1).yzw, 0, out + 8);
   out[1] = red_at(image, tiled, -0.1f, 1.75f);
   out[2] = read_imagef(image, bordered, (int2)(2, 1)).x;
   vstore2(read_imagef(image, bordered, (int2)(4, 0)).xw, 0, out + 3);
