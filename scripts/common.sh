@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 build_packages=(
   g++ cmake ninja-build ccache
   libclang-19-dev libclang-common-19-dev llvm-19-dev libzstd-dev zlib1g-dev
-  libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev
+  libcli11-dev libfmt-dev libstb-dev libxxhash-dev nlohmann-json3-dev
   ocl-icd-opencl-dev pocl-opencl-icd
 )
 

@@ -1,10 +1,16 @@
 #include "cli/arguments.hpp"
 
 #include "cli/command.hpp"
+#include "cli/images.hpp"
 #include "support/os/files.hpp"
 #include "support/text.hpp"
 
 namespace koine::cli {
+namespace {
+
+bool names_png(const std::string& path) { return lower_case(path).ends_with(".png"); }
+
+}  // namespace
 
 Assignments parse_assignments(const char* flag, const std::vector<std::string>& words) {
   Assignments assignments;
@@ -41,7 +47,7 @@ CommandArguments::CommandArguments(const Queue& queue, const Signature& signatur
     if (!texts.emplace(name, text).second) throw UsageError{"--arg " + name + " is given twice"};
   }
   for (const Parameter& parameter : signature.parameters) {
-    if (texts.contains(parameter.name)) continue;
+    if (texts.contains(parameter.name) || parameter.kind == Parameter::Kind::queue) continue;
     throw UsageError{formatted("--arg {}=... is missing; {}", parameter.name, parameter_list())};
   }
   for (const Parameter& parameter : signature.parameters) {
@@ -56,12 +62,32 @@ CommandArguments::CommandArguments(const Queue& queue, const Signature& signatur
   }
 }
 
-void CommandArguments::check_is_buffer(const char* flag, const std::string& name) const {
+void CommandArguments::check_is_output(const char* flag, const std::string& name,
+                                       const std::string& path) const {
   check_name(flag, name);
-  if (!buffers_.contains(name)) throw UsageError{formatted("{} {}: that is no buffer", flag, name)};
+  if (images_.contains(name)) {
+    if (names_png(path)) check_suits_png(images_.at(name));
+  } else if (!buffers_.contains(name) && !pipes_.contains(name)) {
+    throw UsageError{formatted("{} {}: that is no buffer, image or pipe", flag, name)};
+  } else if (names_png(path)) {
+    throw UsageError{formatted("{} {}: only an image is saved as PNG; name a .npy file", flag, name)};
+  }
+}
+
+void CommandArguments::save(const std::string& name, const std::string& path) const {
+  names_png(path) ? save_png(queue_, images_.at(name), path) : read(name).save(path);
 }
 
 Elements CommandArguments::read(const std::string& name) const {
+  if (images_.contains(name)) return elements_of(queue_, images_.at(name));
+  if (pipes_.contains(name)) {
+    const auto& [pipe, layout] = pipes_.at(name);
+    const std::vector<std::byte> packets = queue_.read(pipe);
+    queue_.write(pipe, packets);
+    Elements elements{layout, {packets.size() / layout.size()}};
+    std::ranges::copy(packets, elements.bytes().begin());
+    return elements;
+  }
   const auto& [buffer, layout, shape] = buffers_.at(name);
   Elements elements{layout, shape};
   queue_.read(buffer, elements.bytes());
@@ -79,7 +105,26 @@ void CommandArguments::check_name(const char* flag, const std::string& name) con
   throw UsageError{formatted("{} {}: no such parameter; {}", flag, name, parameter_list())};
 }
 
+Argument CommandArguments::pipe_for(const Parameter& parameter, const std::string& text) {
+  const ElementLayout layout{parameter.type, signature_};
+  const std::string form = lower_case(trimmed(text));
+  const bool is_empty = form.starts_with("pipe:");
+  Elements packets = is_empty ? Elements{layout, {0}} : elements_for(parameter, layout, text);
+  const Pipe<std::byte> pipe{queue_, is_empty ? count_of(shape_in(form)) : packets.count(),
+                             layout.size()};
+  queue_.write(pipe, packets.bytes());
+  pipes_.try_emplace(parameter.name, pipe, layout);
+  return pipe;
+}
+
 Argument CommandArguments::argument_for(const Parameter& parameter, const std::string& text) {
+  if (parameter.kind == Parameter::Kind::queue) return DeviceQueue{};
+  if (parameter.kind == Parameter::Kind::sampler) return sampler_from_text(text);
+  if (parameter.kind == Parameter::Kind::pipe) return pipe_for(parameter, text);
+  if (parameter.kind == Parameter::Kind::image) {
+    const Image image = image_from_text(queue_, parameter.image_kind, text);
+    return images_.emplace(parameter.name, image).first->second;
+  }
   const ElementLayout layout{parameter.type, signature_};
   const std::string form = lower_case(trimmed(text));
   const bool is_local = parameter.kind == Parameter::Kind::local_pointer;

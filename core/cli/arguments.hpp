@@ -23,10 +23,12 @@ class CommandArguments {
 
   const std::vector<Argument>& list() const { return list_; }
 
-  void check_is_buffer(const char* flag, const std::string& name) const;
+  /// Throws unless it is a buffer, an image or a pipe, and one that `path` can hold.
+  void check_is_output(const char* flag, const std::string& name, const std::string& path = "") const;
 
-  /// The buffer as it is now.
+  /// Its contents as they are now.
   Elements read(const std::string& name) const;
+  void save(const std::string& name, const std::string& path) const;
 
  private:
   struct NamedBuffer {
@@ -40,6 +42,8 @@ class CommandArguments {
   void check_name(const char* flag, const std::string& name) const;
 
   Argument argument_for(const Parameter& parameter, const std::string& text);
+
+  Argument pipe_for(const Parameter& parameter, const std::string& text);
 
   Argument value_for(const Parameter& parameter, const ElementLayout& layout,
                      const std::string& text) const;
@@ -55,6 +59,8 @@ class CommandArguments {
   const Signature& signature_;
   std::vector<Argument> list_;
   std::map<std::string, NamedBuffer> buffers_;
+  std::map<std::string, Image> images_;
+  std::map<std::string, std::pair<Pipe<std::byte>, ElementLayout>> pipes_;
 };
 
 }  // namespace koine::cli

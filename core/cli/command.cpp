@@ -23,6 +23,10 @@ constexpr const char* run_footer = R"(The type of each --arg comes from the kern
   NAME=@data.npy          a buffer from a NumPy file
   NAME=local:N            N elements of local memory
   NAME=null               a null pointer
+  NAME=image:WxH:FORMAT   a zeroed image; FORMAT is such as rgba_unorm8 or r_float32
+  NAME=@FILE[:FORMAT]     an image from a PNG or NumPy file; :exact after either filters in software
+  NAME=sampler:WORD,...   normalized; linear; none, clamp, repeat or mirrored_repeat
+  NAME=pipe:N             an empty pipe of N packets; given as a buffer is, it starts full
 
 Example:
   koine run saxpy.cl --global 3 --arg a=2 --arg x=1,2,3 --arg y=iota:3 --print y)";
@@ -75,8 +79,8 @@ void add_launch_options(CLI::App& run, Invocation& invocation) {
 
 void add_run_options(CLI::App& run, Invocation& invocation) {
   add_launch_options(run, invocation);
-  add_repeated(run, "--print", invocation.prints, "NAME", "Print a buffer afterwards");
-  add_repeated(run, "--save", invocation.saves, "NAME=FILE.npy", "Save a buffer afterwards");
+  add_repeated(run, "--print", invocation.prints, "NAME", "Print a buffer, image or pipe afterwards");
+  add_repeated(run, "--save", invocation.saves, "NAME=FILE.npy", "Save one afterwards; an image also as .png");
   run.footer(run_footer);
 }
 

@@ -49,13 +49,13 @@ void run_kernel(const Invocation& invocation, const Streams& streams) {
   const Kernel kernel = choose_kernel(program, invocation);
   const Queue queue{device};
   const CommandArguments arguments{queue, kernel.signature(), given};
-  for (const std::string& name : invocation.prints) arguments.check_is_buffer("--print", name);
-  for (const auto& [name, path] : saves) arguments.check_is_buffer("--save", name);
+  for (const std::string& name : invocation.prints) arguments.check_is_output("--print", name);
+  for (const auto& [name, path] : saves) arguments.check_is_output("--save", name, path);
 
   queue.print_to([&streams](std::string_view text) { streams.out << text; });
   queue.launch(kernel, range, arguments.list());
   queue.wait();
-  for (const auto& [name, path] : saves) arguments.read(name).save(path);
+  for (const auto& [name, path] : saves) arguments.save(name, path);
   for (const std::string& name : invocation.prints) {
     const Elements elements = arguments.read(name);
     streams.out << name << " =";

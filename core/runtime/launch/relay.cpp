@@ -52,41 +52,66 @@ class Relay::Dispatch {
   }
 
  private:
+  /// How the last child was cut. Its siblings mostly differ only in offsets and captures.
+  struct Cut {
+    module::EnqueueRequest request{.subject = -1};
+    std::span<const std::uint64_t> local_sizes;
+    Shape shape;
+    std::uint64_t most_groups = 0;
+    std::vector<std::pair<Region, Batch*>> regions;
+    std::optional<CheckedLaunch> checked;
+  };
+
+  void cut(const module::EnqueueRequest& request, std::span<const std::uint64_t> local_sizes) {
+    const auto index = static_cast<std::size_t>(request.subject);
+    const KernelState& kernel = kernels_[index];
+    cut_.request = request;
+    cut_.local_sizes = local_sizes;
+    cut_.shape = shape_for(range_of(request), kernel.description(), kernel.limits());
+    cut_.regions.clear();
+    if (cut_.shape.items() == 0) return;
+    LaunchLimits limits = kernel.limits();
+    limits.max_total_groups = cut_.most_groups = std::min(
+        {limits.max_total_groups, limits.max_groups[0], limits.max_items[0] / cut_.shape.local[0]});
+    Regions regions{cut_.shape, kernel.entries().back().point.padded, limits};
+    for (Region region; regions.next(region);) {
+      cut_.regions.emplace_back(region, &batch_for(index, region, local_sizes));
+    }
+    cut_.checked.emplace(kernel, cut_.regions.front().second->binding, cut_.shape);
+  }
+
   void add(const RequestTree::Child& child, std::span<const std::uint64_t> payload) {
-    const auto index = static_cast<std::size_t>(child.request.subject);
+    const module::EnqueueRequest& request = child.request;
+    const auto index = static_cast<std::size_t>(request.subject);
     if (index >= kernels_.size() || payload.size() != kernels_[index].description().payload_words) {
       throw Error{Code::kernel_fault, "a kernel has overwritten a request in the device's queue"};
     }
-    const KernelState& kernel = kernels_[index];
-    const module::EntryPoint& entry = kernel.entries().back().point;
-    const Shape shape = shape_for(range_of(child.request), kernel.description(), kernel.limits());
-    if (shape.items() == 0) return;
-
-    LaunchLimits limits = kernel.limits();
-    limits.max_total_groups = std::min(
-        {limits.max_total_groups, limits.max_groups[0], limits.max_items[0] / shape.local[0]});
+    const auto local_sizes = payload.first(kernels_[index].signature().parameters.size());
+    const auto sizes_of = [](const module::EnqueueRequest& r) {
+      return std::tie(r.subject, r.work_dim, r.global_size, r.local_size);
+    };
+    if (sizes_of(request) != sizes_of(cut_.request) || !std::ranges::equal(local_sizes, cut_.local_sizes)) {
+      cut(request, local_sizes);
+    }
+    cut_.shape.offset = request.offset;
     extras_.ticket = child.ticket;
-    Regions regions{shape, entry.padded, limits};
-    for (Region region; regions.next(region);) {
-      Batch& batch = batch_for(index, region, payload);
+    for (const auto& [region, batch] : cut_.regions) {
       const auto& [x, y, z] = region.groups;
-      if (batch.groups + x * y * z > limits.max_total_groups) flush(batch);
-      std::vector<std::uint64_t>& table = batch.table;
+      if (batch->groups + x * y * z > cut_.most_groups) flush(*batch);
+      std::vector<std::uint64_t>& table = batch->table;
       ++table[0];
-      table.insert(table.end(), {batch.groups, x, y});
-      batch.groups += x * y * z;
-      const CheckedLaunch checked{kernel, batch.binding, shape};
-      for (const module::Slot& slot : entry.row) {
-        table.push_back(checked.operand_for(slot, region, extras_).word);
+      for (const std::uint64_t word : {batch->groups, x, y}) table.push_back(word);
+      batch->groups += x * y * z;
+      for (const module::Slot& slot : kernels_[index].entries().back().point.row) {
+        table.push_back(cut_.checked->operand_for(slot, region, extras_).word);
       }
       table.insert(table.end(), payload.begin(), payload.end());
     }
   }
 
   Batch& batch_for(std::size_t index, const Region& region,
-                   std::span<const std::uint64_t> payload) {
+                   std::span<const std::uint64_t> local_sizes) {
     const KernelState& kernel = kernels_[index];
-    const auto local_sizes = payload.first(kernel.signature().parameters.size());
     key_.assign({index, region.group_size[0], region.group_size[1], region.group_size[2]});
     key_.insert(key_.end(), local_sizes.begin(), local_sizes.end());
     const auto [found, is_new] = batches_.try_emplace(key_);
@@ -103,16 +128,25 @@ class Relay::Dispatch {
     return batch;
   }
 
-  void flush(Batch& batch) {
-    const auto table =
-        std::as_writable_bytes(std::span{tables_.emplace_back(std::exchange(batch.table, {0}))});
+  const backend::Memory* upload(std::span<std::uint64_t> words, std::uint64_t groups) {
+    auto table = std::as_writable_bytes(words);
+    // A round's first table goes through pinned memory, where a few groups can even read it in place.
+    const backend::Memory& pinned = *relay_.pinned_table_;
+    if (tables_.size() == 1 && words.size() <= relay_window_words) {
+      table = {static_cast<std::byte*>(std::memcpy(pinned.host, table.data(), table.size())), table.size()};
+      if (pinned.address != 0 && groups <= 4) return &pinned;
+    }
     if (table.size() > relay_.table_size_) {
       stream_.wait();
       relay_.table_ = std::make_unique<Allocation>(relay_.device_, 2 * table.size(), nullptr);
       relay_.table_size_ = 2 * table.size();
     }
-    extras_.child_table = relay_.table_->memory();
-    stream_.copy({{.host = table.data()}, {.memory = extras_.child_table}, table.size()});
+    stream_.copy({{.host = table.data()}, {.memory = relay_.table_->memory()}, table.size()});
+    return relay_.table_->memory();
+  }
+
+  void flush(Batch& batch) {
+    extras_.child_table = upload(tables_.emplace_back(std::exchange(batch.table, {0})), batch.groups);
     const Shape shape{3, batch.group_size, batch.group_size};
     const Region row{{}, {std::exchange(batch.groups, 0), 1, 1}, shape.local, shape.local};
     CheckedLaunch{*batch.kernel, batch.binding, shape}.issue_region(
@@ -123,6 +157,7 @@ class Relay::Dispatch {
   backend::Stream& stream_;
   std::span<const KernelState> kernels_;
   LaunchExtras extras_;
+  Cut cut_;
   std::vector<std::uint64_t> key_;
   std::map<std::vector<std::uint64_t>, Batch> batches_;
   std::deque<std::vector<std::uint64_t>> tables_;
@@ -133,7 +168,8 @@ Relay::Relay(DeviceState& device)
     : device_{device},
       requests_{device, (relay_header_words + relay_capacity) * word_size, nullptr},
       window_{
-          device.pool().allocate(backend::Memory::Kind::pinned, relay_window_words * word_size)} {}
+          device.pool().allocate(backend::Memory::Kind::pinned, relay_window_words * word_size)},
+ pinned_table_{device.pool().allocate(backend::Memory::Kind::pinned, relay_window_words * word_size)} {}
 
 /// Waits for the stream. The result is good until the next call.
 std::span<const std::uint64_t> Relay::collect_requests(backend::Stream& stream) {

@@ -14,6 +14,7 @@ const RequestTree::Round& RequestTree::next_round(std::span<const std::uint64_t>
   round_.children.clear();
   round_.payloads.clear();
   ended_.swap(running_);
+  round_.children.reserve(words.size() / fixed_words);
   for (const std::uint32_t ticket : ended_) {
     if (tasks_[ticket].event != 0) events_[tasks_[ticket].event].end = now_;
   }

@@ -3,103 +3,31 @@
 #include <algorithm>
 #include <cstring>
 #include <future>
-#include <optional>
 
 #include "runtime/internals.hpp"
-#include "support/environment.hpp"
 #include "support/os/thread.hpp"
 
 namespace koine::detail {
 namespace {
 
-std::uint64_t tunable(const char* n, std::uint64_t v) {
-  auto e = environment(n);
-  return e ? std::stoull(*e) : v;
-}
-// Small blocks stay in the processor's cache, and all of them together take 8 MiB at most.
-const std::uint64_t staging_block_size = tunable("T_BLOCK", 512) << 10;
-const std::uint64_t most_staging_lanes = tunable("T_LANES", 8);
-/// Less work than this does not repay starting a thread.
-const std::uint64_t least_bytes_per_lane = tunable("T_LEAST", 2048) << 10;
+// Each piece costs two calls of the driver, so larger blocks would be faster still. These keep all
+// of them together at 8 MiB.
+constexpr std::uint64_t staging_block_size = 1 << 20;
+constexpr unsigned most_staging_lanes = 8;
+/// Less than this does not repay starting the threads.
+constexpr std::uint64_t least_staged_size = 16 << 20;
 
-const std::uint64_t slots = tunable("T_SLOTS", 2), nstreams = tunable("T_STREAMS", 1);
-std::uint64_t staging_lane_count() {
-  static const auto count = std::min<std::uint64_t>(os::usable_processors(), most_staging_lanes);
+unsigned staging_lane_count() {
+  static const unsigned count = std::min(os::usable_processors(), most_staging_lanes);
   return count;
 }
 
 }  // namespace
 
-/// One copy, whose pieces the lanes take in turn.
-class Stager::Job {
- public:
-  explicit Job(const backend::Transfer& transfer) : whole_{transfer} {}
-
-  void work(Lane& lane) {
-    try {
-      whole_.source.memory != nullptr ? download(lane) : upload(lane);
-    } catch (...) {
-      next_ = whole_.width;
-      ignoring_failure([&] { lane.stream->wait(); });
-      throw;
-    }
-  }
-
- private:
-  std::optional<backend::Transfer> take_piece() {
-    const std::uint64_t start = next_.fetch_add(staging_block_size);
-    if (start >= whole_.width) return std::nullopt;
-    backend::Transfer piece = whole_;
-    piece.source.offset += start;
-    piece.target.offset += start;
-    piece.width = std::min(staging_block_size, whole_.width - start);
-    return piece;
-  }
-
-  void send(Lane& lane, Slot& slot, const backend::Transfer& transfer) {
-    const std::lock_guard lock{mutex_};
-    lane.stream->copy(transfer);
-    slot.copied = lane.stream->mark();
-  }
-
-  static void await(Slot& slot) {
-    if (const auto copied = std::exchange(slot.copied, nullptr)) copied->wait();
-  }
-
-  void upload(Lane& lane) {
-    for (std::size_t turn = 0; const auto piece = take_piece(); turn ^= slots - 1) {
-      Slot& slot = lane.slots[turn];
-      await(slot);
-      std::memcpy(slot.block, piece->source.host + piece->source.offset, piece->width);
-      send(lane, slot, {{.host = slot.block}, piece->target, piece->width});
-    }
-    std::ranges::for_each(lane.slots, await);
-  }
-
-  void download(Lane& lane) {
-    const auto request = [&](Slot& slot) {
-      const auto piece = take_piece();
-      if (piece) send(lane, slot, {piece->source, {.host = slot.block}, piece->width});
-      return piece;
-    };
-    std::array pieces{request(lane.slots[0]), slots > 1 ? request(lane.slots[1]) : std::nullopt};
-    for (std::size_t turn = 0; auto& piece = pieces[turn]; turn ^= slots - 1) {
-      Slot& slot = lane.slots[turn];
-      await(slot);
-      std::memcpy(piece->target.host + piece->target.offset, slot.block, piece->width);
-      piece = request(slot);
-    }
-  }
-
-  std::mutex mutex_;
-  const backend::Transfer& whole_;
-  std::atomic<std::uint64_t> next_ = 0;
-};
-
 bool Stager::pays_for(const backend::Transfer& transfer) {
   const std::byte* host = transfer.source.memory ? transfer.target.host : transfer.source.host;
-  if (host == nullptr || transfer.rows > 1 || transfer.width < 2 * least_bytes_per_lane ||
-      device_.info.uses_host_memory || staging_lane_count() < 2) {
+  if (host == nullptr || transfer.rows > 1 || transfer.width < least_staged_size ||
+      device_.info.uses_host_memory || staging_lane_count() < 3) {
     return false;
   }
   const std::lock_guard lock{pinned_mutex_};
@@ -110,30 +38,44 @@ bool Stager::pays_for(const backend::Transfer& transfer) {
 void Stager::prepare_lanes() {
   if (!lanes_.empty()) return;
   std::vector<Lane> lanes(staging_lane_count());
-  blocks_ = device_.allocate(backend::Memory::Kind::pinned, lanes.size() * 2 * staging_block_size);
+  blocks_ = device_.allocate(backend::Memory::Kind::pinned, lanes.size() * staging_block_size);
   std::byte* block = blocks_->host;
-  for (std::size_t i = 0; i < lanes.size(); ++i) {
-    if (i < nstreams) streams_.push_back(device_.make_stream());
-    lanes[i].stream = streams_[i % nstreams].get();
-    for (Slot& slot : lanes[i].slots) {
-      slot.block = block;
-      block += staging_block_size;
-    }
+  for (Lane& lane : lanes) {
+    lane = {device_.make_stream(), block};
+    block += staging_block_size;
   }
   lanes_ = std::move(lanes);
+}
+
+void Stager::copy_piece(const Lane& lane, const backend::Transfer& whole, std::uint64_t start) {
+  const bool is_upload = whole.source.memory == nullptr;
+  const std::uint64_t size = std::min(staging_block_size, whole.width - start);
+  backend::Transfer::Side device = is_upload ? whole.target : whole.source;
+  const backend::Transfer::Side& host = is_upload ? whole.source : whole.target;
+  const backend::Transfer::Side block{.host = lane.block};
+  device.offset += start;
+  if (is_upload) std::memcpy(lane.block, host.host + host.offset + start, size);
+  lane.stream->copy({is_upload ? block : device, is_upload ? device : block, size});
+  lane.stream->wait();
+  if (!is_upload) std::memcpy(host.host + host.offset + start, lane.block, size);
 }
 
 void Stager::copy(const backend::Transfer& transfer) {
   const std::lock_guard lock{lanes_mutex_};
   prepare_lanes();
-  Job job{transfer};
+  std::atomic<std::uint64_t> next = 0;
+  const auto work = [&](const Lane& lane) {
+    for (std::uint64_t start = next.fetch_add(staging_block_size); start < transfer.width;
+         start = next.fetch_add(staging_block_size)) {
+      copy_piece(lane, transfer, start);
+    }
+  };
   std::vector<std::future<void>> helpers;
-  for (std::size_t i = 1; i < std::min(lanes_.size(), transfer.width / least_bytes_per_lane); ++i) {
+  for (const Lane& lane : std::span{lanes_}.subspan(1)) {
     // Without a thread to be had, a lane finds its work done by the time it is waited for.
-    helpers.push_back(
-        std::async(std::launch::async | std::launch::deferred, [&, i] { job.work(lanes_[i]); }));
+    helpers.push_back(std::async(std::launch::async | std::launch::deferred, work, std::cref(lane)));
   }
-  job.work(lanes_[0]);
+  work(lanes_[0]);
   for (auto& helper : helpers) helper.get();
 }
 

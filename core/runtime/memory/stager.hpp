@@ -28,23 +28,18 @@ class Stager {
   void forget_pinned(const std::byte* start);
 
  private:
-  /// A thread fills or empties one of its blocks while the other is on the bus.
-  struct Slot {
-    std::byte* block = nullptr;
-    std::unique_ptr<backend::Marker> copied;
-  };
+  /// One thread's. While some threads fill or empty their blocks, others' are on the bus.
   struct Lane {
-    backend::Stream* stream = nullptr;
-    std::array<Slot, 2> slots;
+    std::unique_ptr<backend::Stream> stream;
+    std::byte* block = nullptr;
   };
-  class Job;
 
   void prepare_lanes();
+  static void copy_piece(const Lane& lane, const backend::Transfer& whole, std::uint64_t start);
 
   backend::Device& device_;
   std::mutex lanes_mutex_;
   std::unique_ptr<backend::Memory> blocks_;
-  std::vector<std::unique_ptr<backend::Stream>> streams_;
   std::vector<Lane> lanes_;
 
   std::mutex pinned_mutex_;

@@ -1,0 +1,5 @@
+add_executable(koine-command-tests command_test.cpp)
+target_compile_definitions(koine-command-tests PRIVATE KOINE_COMMAND="$<TARGET_FILE:koine_command>")
+target_link_libraries(koine-command-tests PRIVATE koine_test_main)
+add_dependencies(koine-command-tests koine_command)
+koine_add_test(command koine-command-tests)

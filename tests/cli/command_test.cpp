@@ -1,0 +1,111 @@
+// The `koine` program, on the first OpenCL device.
+
+#include "support/checks.hpp"
+#include "support/os/files.hpp"
+#include "support/os/process.hpp"
+
+namespace koine {
+namespace {
+
+constexpr std::string_view command_kernels = R"(
+  typedef struct { char tag; float weight; } Item;
+  kernel void saxpy(float a, global const float* x, global float* y) {
+    y[get_global_id(0)] += a * x[get_global_id(0)];
+  }
+  kernel void shapes(Item item, int2 pair, global float3* v, global half* h, global int* none) {
+    v->z = item.tag + item.weight + pair.y + (none == 0);
+  }
+  kernel void invert(read_only image2d_t in, sampler_t s, write_only image2d_t out) {
+    int2 at = (int2)(get_global_id(0), get_global_id(1));
+    write_imagef(out, at, 1 - read_imagef(in, s, at));
+  }
+  kernel void relay(read_only pipe int in, write_only pipe int out) {
+    int packet;
+    if (read_pipe(in, &packet) == 0) write_pipe(out, &packet);
+  }
+  kernel void wild(global int* out) { out[1L << 44] = 1; })";
+
+class Shell {
+ public:
+  /// In `line`, `%` stands for a folder that holds `k.cl`.
+  os::ProcessResult koine(const std::string& line) const {
+    std::vector<std::string> words{KOINE_COMMAND, ""};
+    for (const char c : line) {
+      if (c == ' ') {
+        words.emplace_back();
+      } else {
+        words.back() += c == '%' ? folder.path() : std::string{c};
+      }
+    }
+    return os::run_process(words, "", std::chrono::minutes{5});
+  }
+
+  std::string run(const std::string& line) const {
+    const os::ProcessResult result = koine(run_line + line);
+    CHECK_MESSAGE(result.exit_status == 0, result.errors);
+    return result.output;
+  }
+
+  void refuses(int status, const std::string& line, const std::string& words) const {
+    const os::ProcessResult result = koine(line);
+    INFO(line, "\n", result.errors);
+    CHECK(result.exit_status == status);
+    CHECK(result.output.empty());
+    CHECK(result.errors.find(words) != std::string::npos);
+  }
+
+  testing::TemporaryFolder folder;
+  std::string source = folder.write("k.cl", command_kernels);
+  std::string run_line = "run %/k.cl --backend OpenCL --kernel ";
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Shell, "run takes its arguments' types from the signature") {
+  CHECK(run("saxpy --global 3 --arg a=2 --arg x=1,2,3 --arg y=1,3,0.1 --print y") == "y = 3 7 6.1\n");
+  CHECK(run("shapes --global 1 --arg item=1,0.5 --arg pair=-4 --arg v=iota:2 --arg h=0.1,-65504 "
+            "--arg none=null --print v --print h") == "v = 0 1 -1.5 3 4 5\nh = 0.1 -65500\n");
+  CHECK(run("relay --global 1 --arg in=7,8 --arg out=pipe:4 --print in --print out") ==
+        "in = 8\nout = 7\n");
+}
+
+TEST_CASE_FIXTURE(Shell, "what run saves, it reads back") {
+  const std::string x =
+      run("saxpy --global 6 --arg a=1 --arg x=random:2x3 --arg y=zeros:2x3 --print x --save y=%/y.npy");
+  CHECK(os::read_file(folder.path() + "/y.npy").find("'shape': (2, 3)") != std::string::npos);
+  CHECK(run("saxpy --global 0 --arg a=1 --arg x=@%/y.npy --arg y=null --print x") == x);
+
+  run("invert --global 1,1 --arg in=image:2x1:r_unorm8 --arg s=sampler:nearest "
+      "--arg out=image:2x1:r_unorm8 --save out=%/a.png --save out=%/a.npy");
+  for (const std::string file : {"a.png", "a.npy:r_unorm8:exact"}) {
+    CHECK(run("invert --global 2,1 --arg in=@%/" + file +
+              " --arg s=sampler: --arg out=image:2x1:r_float32 --print out") == "out = 0 1\n");
+  }
+}
+
+TEST_CASE_FIXTURE(Shell, "wrong usage gives 2, and a failure 1") {
+  const std::string saxpy = run_line + "saxpy --global 1 --arg x=1 --arg y=1";
+  refuses(2, "frobnicate", "frobnicate");
+  refuses(2, saxpy, "--arg a=");
+  refuses(2, saxpy + " --arg a=one", "'one'");
+  refuses(2, saxpy + " --arg a=1 --print z", "no such parameter");
+  refuses(2, saxpy + " --arg a=1 --local 0", "local size");
+  refuses(2, "run %/k.cl --global -1", "--global");
+  refuses(2, "translate %/k.cl", "--backend");
+  refuses(1, saxpy + " --arg a=@%/k.cl", "no .npy file");
+  refuses(1, saxpy + " --arg a=1 --device nonesuch", "nonesuch");
+  refuses(1, saxpy + " --arg a=1 --save y=%/no/y.npy", "y.npy");
+  refuses(1, run_line + "wild --global 1 --arg out=1", "faulted");
+  folder.write("bad.cl", "kernel void k(void) {\n  oops;\n}");
+  refuses(1, "check %/bad.cl", "bad.cl:2:3: error");
+}
+
+TEST_CASE_FIXTURE(Shell, "the other subcommands answer on standard output") {
+  CHECK(koine("--version").output.starts_with("koine 0."));
+  CHECK(koine("devices --backend opencl --json").output.find("\"compute_units\"") != std::string::npos);
+  CHECK(koine("translate %/k.cl --backend opencl").output.find("saxpy") != std::string::npos);
+  CHECK(koine("cache").output.find("entries") != std::string::npos);
+  CHECK(koine("check %/k.cl").exit_status == 0);
+}
+
+}  // namespace koine
