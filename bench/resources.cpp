@@ -99,18 +99,24 @@ void measure_resize(Bench& bench) {
   const BaselineTexture texture{bench, info, std::as_bytes(std::span{pixels})};
   const auto baseline_to = bench.baseline->allocate(4 * side * side);
 
-  const Times times = time_launches(
-      bench, 8, [&] { bench.queue.launch(resize, {side, side}, from, to, scale); },
-      plane_groups(side),
-      [&](const Range& range) {
-        return bench.baseline->launcher("resources", "resize", range,
-                                        {texture.object, baseline_to, scale});
-      });
+  const auto time_in = [&](const Range& range) {
+    return time_launches(
+        bench, 8, [&] { bench.queue.launch(resize, range, from, to, scale); }, plane_groups(side),
+        [&](const Range& grouped) {
+          return bench.baseline->launcher("resources", "resize", grouped,
+                                          {texture.object, baseline_to, scale});
+        });
+  };
+  const Times times = time_in({side, side});
+  Times best = times;
+  for (const Range& range : plane_groups(side))
+    best = std::ranges::min(best, time_in(range), {}, &Times::koine);
   require(std::ranges::equal(bench.queue.read<std::uint8_t>(to),
                              bench.baseline->download<std::uint8_t>(baseline_to, 4 * side * side),
                              [](int a, int b) { return std::abs(a - b) <= 1; }),
           "the resized pictures differ");
   report_rate(bench, "bilinear resize", "Gpixels/s", side * side, times);
+  report_rate(bench, "bilinear resize, best local size", "Gpixels/s", side * side, best);
 }
 
 void measure_projection(Bench& bench) {

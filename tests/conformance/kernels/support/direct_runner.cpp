@@ -33,7 +33,11 @@ struct Driver {
     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr), "find a device");
     context = create("make a context", clCreateContext, nullptr, 1U, &device, nullptr, nullptr);
     queue = create("make a queue", clCreateCommandQueue, context, device, 0U);
-    // Devices without device-side enqueue refuse this, and can still run the other tests.
+    cl_uint device_queues = 0;
+    clGetDeviceInfo(device, CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof device_queues, &device_queues,
+                    nullptr);
+    // PoCL ends the process when it is asked for one.
+    if (device_queues == 0) return;
     const std::array<cl_queue_properties, 3> on_device{
         CL_QUEUE_PROPERTIES,
         CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
