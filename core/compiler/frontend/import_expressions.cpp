@@ -205,7 +205,7 @@ ir::Expression Importer::unary(const clang::UnaryOperator* source) {
   const ir::Type* type = type_of(source);
   switch (source->getOpcode()) {
     case clang::UO_AddrOf: return ir::convert(type, ir::address_of(types_, place(operand)));
-    case clang::UO_Deref: return ir::dereference(value(operand));
+    case clang::UO_Deref: return with_alignment_of(source, ir::dereference(value(operand)));
     case clang::UO_Plus: return value(operand);
     case clang::UO_Not: return ir::node(ir::Unary{ir::UnaryOp::complement}, type, value(operand));
     case clang::UO_LNot:
@@ -313,7 +313,7 @@ ir::Expression Importer::conditional(const clang::AbstractConditionalOperator* s
 ir::Expression Importer::subscript(const clang::ArraySubscriptExpr* source) {
   if (!source->getBase()->getType()->isVectorType()) {
     ir::Expression pointer = with_sized_pointee(types_, value(source->getBase()));
-    return ir::index(std::move(pointer), value(source->getIdx()));
+    return with_alignment_of(source, ir::index(std::move(pointer), value(source->getIdx())));
   }
   // `v[i]` is not OpenCL C, but every driver built on Clang takes it.
   ir::Expression vector = place(source->getBase());

@@ -2,6 +2,8 @@
 #include <clang/Basic/SourceManager.h>
 
 #include "compiler/frontend/importer.hpp"
+#include "compiler/ir/build.hpp"
+#include "compiler/ir/query.hpp"
 #include "compiler/limits.hpp"
 #include "support/formatted.hpp"
 
@@ -117,12 +119,9 @@ const ir::Record* Importer::record(const clang::RecordDecl* declaration) {
   std::uint64_t end = 0;
   for (const clang::FieldDecl* field : declaration->fields()) {
     const ir::Type* field_type = type(field->getType(), field->getLocation());
-    const bool is_flexible = field_type->is_array() && field->getNextDeclInContext() == nullptr &&
-                             !imported->is_union && !imported->fields.empty();
-    if (field_type->size() == 0 && !is_flexible) {
+    if (field_type->size() == 0) {
       refuse(field->getLocation(),
-             "a member of no size is a compiler's extension and outside Koine's dialect: leave it "
-             "out");
+             "a member of no size is outside OpenCL C: give it one, or pass the array apart");
     }
     const std::uint64_t offset = layout.getFieldOffset(field->getFieldIndex()) / 8;
     const std::uint64_t natural = std::min(field_type->alignment(), imported->alignment);
@@ -136,6 +135,26 @@ const ir::Record* Importer::record(const clang::RecordDecl* declaration) {
     end = imported->is_union ? 0 : offset + field_type->size();
   }
   return imported;
+}
+
+/// A typedef can lower its type's alignment, as for unaligned vector loads. Ours are resolved, so
+/// such an object is reached as the member of a packed struct.
+ir::Expression Importer::with_alignment_of(const clang::Expr* source, ir::Expression object) {
+  const ir::Type* type = object.type;
+  if (source->getType()->getAs<clang::TypedefType>() == nullptr || type->size() == 0) return object;
+  const auto alignment =
+      static_cast<std::uint64_t>(context_.getTypeAlignInChars(source->getType()).getQuantity());
+  if (alignment >= type->alignment()) return object;
+
+  const ir::Record* box =
+      program_.add_record({.name = "Unaligned",
+                           .is_complete = true,
+                           .size = type->size(),
+                           .alignment = alignment,
+                           .fields = {{.name = "value", .type = type, .alignment = alignment}}});
+  const ir::Type* pointer = types_.pointer(types_.record(box), ir::qualifiers_of(object));
+  return ir::member(
+      ir::dereference(ir::convert(pointer, ir::address_of(types_, std::move(object)))), 0);
 }
 
 ir::Qualifiers Importer::qualifiers(clang::QualType clang_type) const {

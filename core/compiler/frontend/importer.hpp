@@ -55,6 +55,7 @@ class Importer {
   const ir::Type* type_of(const clang::Expr* expression);
   const ir::Type* builtin_type(const clang::BuiltinType* builtin, clang::SourceLocation where);
   const ir::Record* record(const clang::RecordDecl* declaration);
+  ir::Expression with_alignment_of(const clang::Expr* source, ir::Expression object);
   ir::Qualifiers qualifiers(clang::QualType clang_type) const;
 
   // import_opaque.cpp

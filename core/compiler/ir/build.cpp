@@ -231,4 +231,11 @@ Expression reusable(Program& program, Function& function, Expression value,
   return value_of(saved);
 }
 
+void pin(Program& program, Function& function, Expression& place, std::vector<Expression>& steps) {
+  Expression& whole = whole_object(place);
+  if (whole.is<Reference>()) return;
+  whole =
+      dereference(reusable(program, function, address_of(program.types, std::move(whole)), steps));
+}
+
 }  // namespace koine::compiler::ir

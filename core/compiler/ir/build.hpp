@@ -76,4 +76,8 @@ Expression boxed(Program& program, Expression array);
 Expression reusable(Program& program, Function& function, Expression value,
                     std::vector<Expression>& steps);
 
+/// Makes `place` stay the same object, whatever is evaluated later. It keeps the address of the
+/// whole object: lanes have none, and a packed member's is unaligned.
+void pin(Program& program, Function& function, Expression& place, std::vector<Expression>& steps);
+
 }  // namespace koine::compiler::ir

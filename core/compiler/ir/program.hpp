@@ -35,6 +35,7 @@ struct RangeQuery {
 
   Kind kind = Kind::work_dim;
   unsigned dimension = 0;
+  bool is_narrow = false;  ///< Only its low 32 bits.
 
   auto operator<=>(const RangeQuery&) const = default;
 };
@@ -72,6 +73,16 @@ struct Variable {
   /// Of a kernel's parameter: what its type alone does not tell the host.
   std::optional<Parameter> declared_as;
   const Type* packet = nullptr;  ///< Of a kernel's pipe.
+
+  /// Null unless it is an ambient variable for that.
+  const RangeQuery* range_query() const {
+    return ambient ? std::get_if<RangeQuery>(&*ambient) : nullptr;
+  }
+  bool is_global_id(unsigned dimension) const {
+    const RangeQuery* query = range_query();
+    return query != nullptr && query->kind == RangeQuery::Kind::global_id &&
+           query->dimension == dimension;
+  }
 };
 
 struct Function {

@@ -16,19 +16,15 @@ bool observes_groups(const ir::Function& kernel) {
          std::ranges::any_of(kernel.parameters, [](const ir::Variable* parameter) {
            const ir::Type* type = parameter->type;
            if (type->is_pointer()) return type->pointee.space == ir::Space::local;
-           const auto* query =
-               parameter->ambient ? std::get_if<ir::RangeQuery>(&*parameter->ambient) : nullptr;
+           const auto* query = parameter->range_query();
            return query != nullptr && query->kind >= Query::local_id;
          });
 }
 
-/// The parameter through which a kernel learns its global id in that dimension; null if it never
-/// asks.
-ir::Variable* global_id_of(const ir::Function& kernel, unsigned dimension) {
-  const auto found =
-      std::ranges::find(kernel.parameters, ir::Ambient{ir::RangeQuery{Query::global_id, dimension}},
-                        &ir::Variable::ambient);
-  return found != kernel.parameters.end() ? *found : nullptr;
+bool asks_for_global_id(const ir::Function& kernel, unsigned dimension) {
+  return std::ranges::any_of(kernel.parameters, [&](const ir::Variable* parameter) {
+    return parameter->is_global_id(dimension);
+  });
 }
 
 class KernelEntries {
@@ -63,17 +59,15 @@ class KernelEntries {
   module::EntryPoint whole_range(bool is_padded) const {
     module::EntryPoint entry{.covers = Covers::whole_range};
     if (is_padded)
-      entry.padded = {true, global_id_of(kernel_, 1) != nullptr,
-                      global_id_of(kernel_, 2) != nullptr};
+      entry.padded = {true, asks_for_global_id(kernel_, 1), asks_for_global_id(kernel_, 2)};
     return entry;
   }
 
   void add_coarsened(const Options& options) {
-    ir::Variable* id = global_id_of(kernel_, 0);
-    const Coarsening plan =
-        id != nullptr ? plan_coarsening(kernel_, target_, options) : Coarsening{};
+    if (!asks_for_global_id(kernel_, 0)) return;
+    const Coarsening plan = plan_coarsening(kernel_, target_, options);
     if (plan.items_per_thread == 1) return;
-    ir::Function* interleaved = interleave_work_items(program_, kernel_, id, plan.items_per_thread);
+    ir::Function* interleaved = interleave_work_items(program_, kernel_, plan.items_per_thread);
     if (interleaved == nullptr) return;
     module::EntryPoint entry = whole_range(true);
     entry.items_per_thread = plan.items_per_thread;

@@ -205,7 +205,7 @@ class EntryBuilder {
   }
 
   ir::Expression ambient_value(const ir::Variable* ambient) {
-    if (const auto* query = std::get_if<ir::RangeQuery>(&*ambient->ambient)) {
+    if (const ir::RangeQuery* query = ambient->range_query()) {
       return ir::convert(ambient->type, is_whole() ? in_whole_range(*query) : in_region(*query));
     }
     if (const LocalLayout::Storage* storage = locals_.storage_for(ambient)) {
@@ -334,7 +334,9 @@ class EntryBuilder {
     };
     std::vector<ir::Expression> all = arguments;
     for (std::uint32_t item = 1; item < entry_.items_per_thread; ++item) {
-      all.push_back(ir::convert(types_.scalar(Scalar::u64), id_of(item)));
+      for (const ir::Variable* parameter : kernel_.parameters) {
+        if (parameter->is_global_id(0)) all.push_back(ir::convert(parameter->type, id_of(item)));
+      }
     }
     ir::Loop rest{.condition = is_in_range(ir::value_of(id)),
                   .step = ir::assign(ir::place_of(id), plus(ir::value_of(id), threads(0))),

@@ -18,7 +18,7 @@ class UpdateExpansion {
     ir::Expression operand = update.take(1);
     // The operand may change the object, which is read only afterwards.
     if (ir::may_write(operand)) save(operand);
-    if (!ir::is_repeatable(place)) pin(ir::whole_object(place));
+    if (!ir::is_repeatable(place)) ir::pin(program_, function_, place, steps_);
 
     ir::Expression old = ir::load(place);
     const bool yields_old = operation.form == ir::Update::Form::postfix;
@@ -48,12 +48,6 @@ class UpdateExpansion {
     } else {
       operand = ir::reusable(program_, function_, std::move(operand), steps_);
     }
-  }
-
-  /// For a whole object only: lanes have no address, and a packed member's is unaligned.
-  void pin(ir::Expression& place) {
-    place = ir::dereference(ir::reusable(program_, function_,
-                                         ir::address_of(program_.types, std::move(place)), steps_));
   }
 
   ir::Program& program_;

@@ -63,12 +63,16 @@ class Interleaver {
   Interleaver(ir::Program& program, ir::Function& function, std::uint32_t count)
       : program_{program}, function_{function}, items_(count) {}
 
-  void run(ir::Variable* id) {
+  void run() {
     ir::Block body = std::move(function_.body);
     function_.body.clear();
+    const std::vector<ir::Variable*> parameters = function_.parameters;
     for (std::size_t item = 1; item < items_.size(); ++item) {
-      items_[item][id] =
-          program_.add_parameter(function_, formatted("{}_item_{}", id->name, item), id->type);
+      for (const ir::Variable* id : parameters) {
+        if (!id->is_global_id(0)) continue;
+        items_[item][id] =
+            program_.add_parameter(function_, formatted("{}_item_{}", id->name, item), id->type);
+      }
     }
     for (ir::Variable* parameter : changed_parameters(body)) {
       duplicate(parameter, [&](ir::Variable* copy) {
@@ -201,7 +205,7 @@ class Interleaver {
 }  // namespace
 
 ir::Function* interleave_work_items(ir::Program& program, const ir::Function& kernel,
-                                    ir::Variable* id, std::uint32_t count) {
+                                    std::uint32_t count) {
   ir::Function& function = ir::clone(program, kernel);
   remove_returns(function.body);
   if (contains<ir::Return>(function.body) || contains<ir::Label>(function.body)) return nullptr;
@@ -210,9 +214,7 @@ ir::Function* interleave_work_items(ir::Program& program, const ir::Function& ke
   expand_updates(program, function, [](const ir::Expression& update) {
     return ir::enclosing_variable(update[0]) == nullptr;
   });
-  const auto position = std::ranges::find(kernel.parameters, id) - kernel.parameters.begin();
-  Interleaver{program, function, count}.run(
-      function.parameters[static_cast<std::size_t>(position)]);
+  Interleaver{program, function, count}.run();
   return &function;
 }
 

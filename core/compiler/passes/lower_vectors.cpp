@@ -22,7 +22,8 @@ std::string lane_digits(const ir::Swizzle& swizzle) {
 
 class VectorLowering {
  public:
-  explicit VectorLowering(ir::Program& program) : program_{program}, types_{program.types} {}
+  VectorLowering(ir::Program& program, ir::Function& function)
+      : program_{program}, types_{program.types}, function_{function} {}
 
   /// The node's operands are lowered already, but for swizzled places, which wait for their user.
   std::optional<ir::Expression> lowered(ir::Expression& vector) {
@@ -107,23 +108,17 @@ class VectorLowering {
                       });
   }
 
-  /// The value is a parameter, so it has been read in full before any lane is written.
+  /// The value is copied first, since it may overlap the lanes that are written.
   ir::Expression store_lanes(ir::Expression& place, ir::Expression value) {
     const ir::Swizzle swizzle = *place.as<ir::Swizzle>();
-    Lanes operands = ir::list(ir::address_of(types_, place.take(0)), std::move(value));
-    const auto define = [&](ir::Function& helper) {
-      const ir::Expression target = ir::dereference(ir::value_of(helper.parameters[0]));
-      const ir::Expression source = ir::value_of(helper.parameters[1]);
-      for (unsigned i = 0; i < swizzle.count; ++i) {
-        helper.body.push_back(
-            ir::evaluate(ir::assign(ir::swizzle(types_, target, swizzle.lanes().subspan(i, 1)),
-                                    ir::lane_of(types_, source, i))));
-      }
-      helper.body.push_back(ir::return_value(source));
-    };
-    ir::Function* helper = program_.helper("set_lanes_" + lane_digits(swizzle), place.type,
-                                           ir::types_of(operands), define);
-    return ir::call(helper, std::move(operands));
+    ir::Variable* copy = program_.add_temporary(function_, "lanes", value.type);
+    Lanes steps = ir::list(ir::assign(ir::place_of(copy), std::move(value)));
+    ir::pin(program_, function_, place, steps);
+    for (unsigned i = 0; i < swizzle.count; ++i) {
+      steps.push_back(ir::assign(ir::swizzle(types_, place[0], swizzle.lanes().subspan(i, 1)),
+                                 ir::lane_of(types_, ir::value_of(copy), i)));
+    }
+    return ir::after(std::move(steps), ir::value_of(copy));
   }
 
   /// Lanes wrap around on overflow, as they do under every OpenCL driver.
@@ -179,6 +174,7 @@ class VectorLowering {
 
   ir::Program& program_;
   ir::Types& types_;
+  ir::Function& function_;
 };
 
 }  // namespace
@@ -186,10 +182,18 @@ class VectorLowering {
 void lower_vectors(ir::Program& program, ir::Function& function) {
   expand_updates(program, function,
                  [](const ir::Expression& update) { return update.type->is_vector(); });
-  VectorLowering lowering{program};
+  VectorLowering lowering{program, function};
   ir::for_each_expression(function.body, [&](ir::Expression& expression) {
     if (!expression.type->is_vector()) return;
     if (auto value = lowering.lowered(expression)) expression.become(std::move(*value));
+  });
+  // As a statement, an assignment to lanes need not give its value.
+  ir::for_each_statement(function.body, [](ir::Statement& statement) {
+    auto* evaluation = statement.as<ir::Evaluate>();
+    if (evaluation == nullptr || !evaluation->value.is<ir::Sequence>()) return;
+    Lanes& steps = evaluation->value.operands;
+    if (ir::is_trivial(steps.back())) steps.pop_back();
+    evaluation->value.type = steps.back().type;
   });
 }
 

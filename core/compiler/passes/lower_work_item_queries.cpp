@@ -78,10 +78,23 @@ std::optional<ir::Expression> lowered_query(ir::Program& program, const std::str
   return ir::call(helper, std::move(call.operands));
 }
 
+/// `int i = get_global_id(0)` takes a 32-bit variable. Through a 64-bit one, vendors' compilers
+/// lose sight of `a[i]` and `a[i + 1]` being neighbours.
+void narrow_query(ir::Program& program, ir::Expression& conversion) {
+  const ir::Variable* wide = ir::variable_of(conversion[0]);
+  const auto* query = wide != nullptr ? wide->range_query() : nullptr;
+  if (query == nullptr || query->kind == Query::work_dim) return;
+  if (!conversion.type->is(Scalar::i32) && !conversion.type->is(Scalar::u32)) return;
+  ir::Variable* narrow = program.ambient(ir::RangeQuery{query->kind, query->dimension, true},
+                                         wide->name, program.types.scalar(Scalar::u32));
+  conversion.become(ir::convert(conversion.type, ir::value_of(narrow)));
+}
+
 }  // namespace
 
 void lower_work_item_queries(ir::Program& program, ir::Function& function) {
   ir::for_each_expression(function.body, [&](ir::Expression& expression) {
+    if (expression.is<ir::Convert>()) return narrow_query(program, expression);
     const auto* call = expression.as<ir::Builtin>();
     if (call == nullptr || !call->name.starts_with("get_")) return;
     if (auto value = lowered_query(program, call->name, expression))

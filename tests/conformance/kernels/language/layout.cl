@@ -8,6 +8,9 @@ typedef struct { char tag; long4 wide; } Wide;
 typedef union { float real; uint bits; uchar bytes[4]; } Word;
 typedef struct Node { int key; struct { short low, high; } range[2]; union { int whole; char part; } as; } Node;
 
+typedef struct __attribute__((packed)) { char tag; int4 lanes; } PackedVector;
+typedef int4 __attribute__((aligned(4))) Unaligned;
+
 enum Colour { red, green = 5, blue, infrared = -2 };
 
 constant Node nodes[] = {{1, {{2, 3}, {4, 5}}, {6}}, [2] = {.key = 7, .range[1].high = 8}};
@@ -58,4 +61,15 @@ CHECKS {
   enum Colour colour = blue - one;
   EXPECT(colour == green && ++colour == blue && infrared < red && (char)(200 * one) < 0);
   DONE;
+
+  local int words[8];
+  local PackedVector tight[2];
+  for (int i = 0; i < 8; ++i) words[i] = i * one;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const int4 shifted = *(local Unaligned *)(words + one);
+  tight[one].lanes = shifted;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  tight[one].lanes.xy = shifted.wz;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  EXPECT(all(tight[1].lanes == (int4)(4, 3, 3, 4)));
 }
