@@ -50,7 +50,7 @@ class ClMarker final : public Marker {
 class ClStream final : public Stream {
  public:
   explicit ClStream(ClDevice& device)
-      : api_{device.api()},
+      : device_{device}, api_{device.api()},
         queue_{Api::own(api_.make("make a queue", api_.create_queue, device.context(), device.id(),
                                   cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE}),
                         api_.release_queue)} {}
@@ -65,6 +65,10 @@ class ClStream final : public Stream {
 
   void fill(const Memory& memory, std::uint64_t offset, std::uint64_t size,
             std::span<const std::byte> pattern) override {
+    if (device_.has_32_bit_fills() && offset + size > INT32_MAX && buffer_of(memory) != nullptr) {
+      fill_by_copies(memory, offset, size, pattern);
+      return;
+    }
     // Some drivers count a fill's elements in 32 bits.
     constexpr std::uint64_t most = 1 << 30;
     for (std::uint64_t done = 0; done < size; done += most) {
@@ -105,6 +109,17 @@ class ClStream final : public Stream {
                      function.name());
   }
 
+  void fill_by_copies(const Memory& memory, std::uint64_t offset, std::uint64_t size,
+                      std::span<const std::byte> pattern) {
+    const std::uint64_t most = std::min<std::uint64_t>(size, 16 << 20);
+    // The driver keeps a released buffer until the work on it is done.
+    const auto filled = device_.allocate(Memory::Kind::device, most);
+    fill(*filled, 0, most, pattern);
+    for (std::uint64_t done = 0; done < size; done += most) {
+      copy_row({{filled.get()}, {&memory, nullptr, offset + done}, std::min(most, size - done)});
+    }
+  }
+
   void copy_row(const Transfer& transfer) {
     const auto& [source, target, width, rows, may_block] = transfer;
     const cl_bool blocks = may_block ? CL_TRUE : CL_FALSE;
@@ -142,6 +157,7 @@ class ClStream final : public Stream {
     }
   }
 
+  ClDevice& device_;
   const Api& api_;
   Owned<cl_command_queue> queue_;
 };

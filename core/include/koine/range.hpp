@@ -61,6 +61,8 @@ class KOINE_API Range {
   const Sizes& local_size() const { return local_; }
   const Sizes& global_offset() const { return offset_; }
 
+  bool operator==(const Range&) const = default;
+
  private:
   std::uint32_t dimensions_;
   Sizes global_;

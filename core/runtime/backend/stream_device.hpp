@@ -167,12 +167,13 @@ class StreamDevice final : public Device {
 
   /// Points `parameters` at the launch's operands, and lets its function have the local memory.
   StreamFunction& prepare(const Launch& launch, std::vector<void*>& parameters) {
-    parameters.clear();
+    parameters.resize(launch.operands.size());
+    void** next = parameters.data();
     for (const Operand& operand : launch.operands) {
       const void* value = operand.kind == Operand::Kind::bytes
                               ? static_cast<const void*>(operand.bytes)
                               : static_cast<const void*>(&operand.word);
-      parameters.push_back(const_cast<void*>(value));
+      *next++ = const_cast<void*>(value);
     }
     auto& function = static_cast<StreamFunction&>(launch.function);
     const std::uint64_t declared = function.info.local_memory_size;

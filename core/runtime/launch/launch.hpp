@@ -14,9 +14,21 @@ namespace koine::detail {
 class QueueState;
 struct LoadedEntry;
 
+/// `shape_for`, remembering its last answer: a loop mostly repeats one launch.
+class ShapeMemo {
+ public:
+  const Shape& shape_for(const Range& range, const KernelState& kernel);
+
+ private:
+  std::uint64_t kernel_serial_ = 0;
+  Range range_{0};
+  Shape shape_;
+};
+
 struct LaunchScratch {
   LaunchScratch() { operands.reserve(128); }
 
+  ShapeMemo shapes;
   Binding binding = Binding::with_room();
   std::vector<backend::Operand> operands;
 };

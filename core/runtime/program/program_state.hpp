@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <koine/program.hpp>
 #include <map>
 #include <memory>
@@ -23,6 +24,8 @@ class KernelState {
 
   KernelState(const ProgramState& program, backend::Code& code, const module::Kernel& description);
 
+  /// From 1, and never reused, as an address may be.
+  std::uint64_t serial() const { return serial_; }
   const ProgramState& program() const { return program_; }
   const module::Kernel& description() const { return description_; }
   const Signature& signature() const { return description_.signature; }
@@ -41,6 +44,9 @@ class KernelState {
   bool may_be_given_addresses() const { return may_be_given_addresses_; }
 
  private:
+  static inline std::atomic<std::uint64_t> last_serial = 0;
+
+  std::uint64_t serial_ = ++last_serial;
   const ProgramState& program_;
   const module::Kernel& description_;
   std::vector<Entry> entries_;

@@ -64,12 +64,12 @@ void check_device(const KernelState& kernel, const DeviceState& device) {
 void launch(QueueState& queue, const std::shared_ptr<KernelState>& kernel, const Range& range,
             std::span<const ArgumentView> arguments) {
   check_device(*kernel, queue.device());
-  const Shape shape = shape_for(range, kernel->description(), kernel->limits());
   std::optional<PipeTurn> pipe_turn;
   if (kernel->takes_pipes()) pipe_turn.emplace(queue, pipes_among(*kernel, arguments));
 
   QueueState::Turn turn{queue};
-  auto& [binding, operands] = turn.scratch();
+  auto& [shapes, binding, operands] = turn.scratch();
+  const Shape& shape = shapes.shape_for(range, *kernel);
   binding.bind(*kernel, arguments);
   const CheckedLaunch checked{*kernel, binding, shape};
   if (shape.items() == 0) return;

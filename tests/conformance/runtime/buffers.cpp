@@ -94,6 +94,23 @@ TEST_SUITE("buffers") {
     CHECK(std::ranges::equal(back, values));
   }
 
+  TEST_CASE("offsets beyond 4 GiB reach their bytes") {
+    constexpr std::uint64_t far = (1ULL << 30) + 101;
+    SKIP_UNLESS(device().info().max_buffer_size > 5 * far, "the device has too little memory");
+    const Buffer<int> buffer{queue(), far + 8};
+    const Buffer<int> end = buffer.slice(far);
+    queue().write(buffer.slice(101, 8), counting<int>(8, 50));
+    queue().fill(end, 1);
+    queue().fill(end.slice(7).as<char>(), 0);
+    queue().launch(basic_kernel("add"), {1}, end, 1);
+    queue().write(end, std::vector{3, 4}, Pitched{.width = 1, .height = 2, .target = {1, 2}});
+    queue().copy(buffer, end, Pitched{1, 2, 1, {101, 2}, {4, 2}});
+    CHECK(queue().read(end) == std::vector{2, 3, 1, 4, 50, 1, 52, 0});
+    std::vector<int> ends(2);
+    queue().read(buffer, ends, Pitched{.width = 1, .height = 2, .source = {101, far - 101}});
+    CHECK(ends == std::vector{50, 2});
+  }
+
   TEST_CASE("pinned memory takes asynchronous copies") {
     const PinnedBuffer<int> host{device(), counting<int>(1000)};
     const Buffer<int> buffer{queue(), 1000};
