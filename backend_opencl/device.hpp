@@ -43,8 +43,8 @@ class ClDevice final : public Device {
   cl_context context();
   /// The driver gives 256 as every kernel's largest group, but runs larger ones.
   bool understates_group_sizes() const { return is_nvidia_; }
-  /// The driver's fills fault far into a buffer.
-  bool has_32_bit_fills() const { return is_nvidia_; }
+  /// Far into a buffer, the driver's fills fault and its rectangular copies miss their place.
+  bool has_32_bit_offsets() const { return is_nvidia_; }
 
   std::unique_ptr<Memory> allocate(Memory::Kind kind, std::uint64_t size) override;
   std::unique_ptr<Code> load(const module::Module& module) override;

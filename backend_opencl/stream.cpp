@@ -60,12 +60,25 @@ class ClStream final : public Stream {
   }
 
   void copy(const Transfer& transfer) override {
-    transfer.rows > 1 ? copy_rows(transfer) : copy_row(transfer);
+    const auto is_far = [&](const Transfer::Side& side) {
+      return side.offset + transfer.rows * side.row_pitch > INT32_MAX;
+    };
+    if (transfer.rows > 1 &&
+        !(device_.has_32_bit_offsets() && (is_far(transfer.source) || is_far(transfer.target)))) {
+      copy_rows(transfer);
+      return;
+    }
+    Transfer row = transfer;
+    for (std::uint64_t left = transfer.rows; left > 0; --left) {
+      copy_row(row);
+      row.source.offset += row.source.row_pitch;
+      row.target.offset += row.target.row_pitch;
+    }
   }
 
   void fill(const Memory& memory, std::uint64_t offset, std::uint64_t size,
             std::span<const std::byte> pattern) override {
-    if (device_.has_32_bit_fills() && offset + size > INT32_MAX && buffer_of(memory) != nullptr) {
+    if (device_.has_32_bit_offsets() && offset + size > INT32_MAX && buffer_of(memory) != nullptr) {
       fill_by_copies(memory, offset, size, pattern);
       return;
     }
