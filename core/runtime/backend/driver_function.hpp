@@ -48,7 +48,11 @@ class DriverFunction {
 
 /// Checked calls, for an `Api` and its adapters.
 template <class Api>
-struct CheckedCalls {
+class CheckedCalls {
+  friend Api;
+  CheckedCalls() = default;
+
+ public:
   template <class Signature, class... Arguments>
   void call(std::string_view doing, const DriverFunction<Signature>& function,
             Arguments... arguments) const {
@@ -96,6 +100,7 @@ class Owned {
 
 }  // namespace koine::backend
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is being declared.
 #define KOINE_SYMBOL_TEXT(symbol) #symbol
 
 /// In a table with a member `library`. The vendor's header gives the type, and its macros give the
@@ -107,3 +112,4 @@ class Owned {
   ::koine::backend::DriverFunction<decltype(symbol)> member {            \
     library, KOINE_SYMBOL_TEXT(symbol), ::koine::backend::Need::optional \
   }
+// NOLINTEND(bugprone-macro-parentheses)
