@@ -25,9 +25,8 @@ std::optional<std::size_t> first_difference(std::span<const std::byte> got,
   for (std::size_t i = 0; i < count; ++i) {
     if (at(got, i) == at(expected, i) || !counts(i)) continue;
     const auto x = static_cast<double>(at(got, i)), y = static_cast<double>(at(expected, i));
-    if (std::is_integral_v<T> ||
-        !(std::abs(x - y) <= tolerance * largest || (std::isnan(x) && std::isnan(y))))
-      return i;
+    const bool is_near = std::abs(x - y) <= tolerance * largest || (std::isnan(x) && std::isnan(y));
+    if (std::is_integral_v<T> || !is_near) return i;
   }
   return {};
 }
