@@ -69,7 +69,7 @@ SUPPLIED float4 koine_sample(global uchar* pixels, uint8 shape, uint sampler, fl
   const float3 between_centres = koine_in_pixels(shape, sampler, at) - 0.5f;
   const float3 whole = floor(between_centres);
   const float3 fraction = IS_AXIS(axes) ? between_centres - whole : 0;
-  const int3 first = min(koine_index(whole, at, axes), INT_MAX - 1);
+  const int3 first = min(koine_index(whole, at, axes), (int3)(INT_MAX - 1));
   float4 sum = 0;
   // Unrolled, the formats' code would stand eight times in a kernel that may never run it.
 #pragma unroll 1

@@ -156,7 +156,7 @@ SUPPLIED uint4 koine_encode(uint4 channels, uint8 shape) {
 }
 
 SUPPLIED uint4 koine_encode(int4 channels, uint8 shape) {
-  const int highest = koine_channel_masks(shape).x >> 1;
+  const int4 highest = as_int4(koine_channel_masks(shape) >> 1);
   return as_uint4(clamp(channels, -highest - 1, highest));
 }
 

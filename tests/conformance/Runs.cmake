@@ -43,9 +43,10 @@ endforeach()
 find_library(KOINE_OCLGRIND oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(KOINE_OCLGRIND AND TARGET koine_opencl_headers)
   file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/oclgrind/oclgrind.icd" "${KOINE_OCLGRIND}\n")
-  # It cannot interpret all that its own optimiser makes, and its rounding conversions and some
+  # It cannot interpret all that its optimiser and inliner make, and its rounding conversions and some
   # mixed vector and scalar overloads are wrong, so it does not get the built-ins' tests.
-  koine_add_run(oclgrind ${CMAKE_COMMAND} -E env OCLGRIND_BUILD_OPTIONS=-cl-opt-disable
+  koine_add_run(oclgrind ${CMAKE_COMMAND} -E env
+    "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -Dalways_inline="
     "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/oclgrind" ${suite} --backend opencl --expect opencl
     "-ts=${model_suites},cases,language" "-tce=the traps of OpenCL C 1.2")
 else()
