@@ -71,7 +71,7 @@ SortPlan plan_sort(const Device& device, const Elements& keys, const Elements* v
   if (lanes == 0 || items == 0) {
     // Each series has a table of its own to fill, so it must be much longer than that.
     const std::uint64_t size =
-        std::max<std::uint64_t>(series_length(device, keys.count()), 4 * digits);
+        std::max<std::uint64_t>(series_length(device, keys.count()), std::uint64_t{4} * digits);
     const std::uint64_t chunks = pieces_of(keys.count(), size);
     return {algorithm_program(device, order.declarations, text, "sort_in_series.cl"), size, chunks,
             series_range(device, chunks)};

@@ -42,6 +42,7 @@ class Translation {
     module_.warnings = std::move(parsed.warnings);
     module_.dependencies = std::move(parsed.dependencies);
     std::vector<Signature> signatures;
+    signatures.reserve(program_.kernels.size());
     for (const ir::Function* kernel : program_.kernels)
       signatures.push_back(describe_kernel(*kernel));
     dump("parsing");

@@ -3,7 +3,7 @@
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/Path.h>
 
@@ -16,6 +16,12 @@
 
 namespace koine::compiler {
 namespace {
+
+struct Input {
+  const std::vector<module::Text>& sources;
+  const std::vector<module::Text>& headers;
+  const std::vector<std::string>& arguments;
+};
 
 class ParseOnly : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& /*clang*/,
@@ -90,16 +96,29 @@ struct TranslationUnit::State {
     }
   }
 
-  void parse(const std::string& path) {
-    const clang::FrontendInputFile input{path, clang::InputKind{clang::Language::OpenCL}};
-    if (!clang.createTarget() || !action.BeginSourceFile(clang, input)) {
+  void read(const Input& input, clang::FrontendAction& how,
+            std::function<void(const clang::Token&)> watch) {
+    const std::string& name = input.sources.front().name;
+    const std::string path = name.empty() || name == "-" ? "<source>" : name;
+    configure(input.arguments);
+    add_text(path, joined(input.sources));
+    add_headers(input.sources, input.headers);
+    const clang::FrontendInputFile file{path, clang::InputKind{clang::Language::OpenCL}};
+    if (!clang.createTarget() || !how.BeginSourceFile(clang, file)) {
       throw Refusal{Refusal::Cause::source, diagnostics};
     }
     // OpenCL C reserves `long long`. Kernels that use it, mostly as `1ULL`, mean 64 bits.
     clang.getTarget().LongLongWidth = clang.getTarget().LongLongAlign = 64;
-    guard_expansion(clang.getPreprocessor(), diagnostics,
-                    [this](const clang::Token& token) { builtins.watch(token, clang.getSema()); });
-    llvm::consumeError(action.Execute());
+    guard_expansion(clang.getPreprocessor(), diagnostics, std::move(watch));
+    llvm::consumeError(how.Execute());
+  }
+
+  /// Parsing is ten times slower than preprocessing, and would be long in reaching a limit.
+  static void check_limits_ahead(const Input& input) {
+    State ahead;
+    clang::PreprocessOnlyAction preprocess;
+    ahead.read(input, preprocess, [](const clang::Token&) {});
+    preprocess.EndSourceFile();
   }
 };
 
@@ -107,12 +126,13 @@ TranslationUnit::TranslationUnit(const std::vector<module::Text>& sources,
                                  const std::vector<module::Text>& headers,
                                  const std::vector<std::string>& arguments)
     : state_{std::make_unique<State>()} {
-  const std::string& name = sources.front().name;
-  const std::string path = name.empty() || name == "-" ? "<source>" : name;
-  state_->configure(arguments);
-  state_->add_text(path, joined(sources));
-  state_->add_headers(sources, headers);
-  state_->parse(path);
+  constexpr std::uint64_t tokens_of_a_long_source = 200'000;
+  const Input input{sources, headers, arguments};
+  std::uint64_t tokens = 0;
+  state_->read(input, state_->action, [&](const clang::Token& token) {
+    if (++tokens == tokens_of_a_long_source) State::check_limits_ahead(input);
+    state_->builtins.watch(token, state_->clang.getSema());
+  });
 }
 
 TranslationUnit::~TranslationUnit() { state_->action.EndSourceFile(); }

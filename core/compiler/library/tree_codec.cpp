@@ -34,6 +34,9 @@ class TreeFields {
   }
 
  private:
+  friend Stream;
+  TreeFields() = default;
+
   Stream& stream() { return static_cast<Stream&>(*this); }
 
   template <class Plain>

@@ -22,6 +22,11 @@ TEST_SUITE("limits") {
     check_limit(std::string(std::size_t{17} << 20, ' '), {"16777216 bytes", "limit"});
   }
 
+  TEST_CASE("too many tokens") {
+    check_limit(kernel_with(repeated("n = clamp(n, n, n);\n", 300'000)),
+                {"user.cl:", "3000000 tokens"});
+  }
+
   TEST_CASE("includes without end") {
     check_limit("#include \"self.h\"", {"nested too deeply"},
                 BuildOptions{}.header("self.h", "#include \"self.h\""));
