@@ -36,11 +36,17 @@ ImageFormat format_named(std::string_view name) {
 /// Bytes and 16-bit words are taken for normalised colours, as pictures are.
 ImageFormat usual_format(ImageKind kind, Scalar scalar, std::uint64_t channels) {
   static const std::map<Scalar, Channel> usual{
-      {Scalar::u8, Channel::unorm8}, {Scalar::u16, Channel::unorm16}, {Scalar::i8, Channel::int8},
-      {Scalar::i16, Channel::int16}, {Scalar::i32, Channel::int32},   {Scalar::i64, Channel::int32},
-      {Scalar::u32, Channel::uint32}, {Scalar::u64, Channel::uint32}, {Scalar::f16, Channel::float16}};
-  const bool is_depth = kind == ImageKind::image_2d_depth || kind == ImageKind::image_2d_array_depth;
-  return {is_depth ? Order::depth : channels == 1 ? Order::r : channels == 2 ? Order::rg : Order::rgba,
+      {Scalar::u8, Channel::unorm8},  {Scalar::u16, Channel::unorm16},
+      {Scalar::i8, Channel::int8},    {Scalar::i16, Channel::int16},
+      {Scalar::i32, Channel::int32},  {Scalar::i64, Channel::int32},
+      {Scalar::u32, Channel::uint32}, {Scalar::u64, Channel::uint32},
+      {Scalar::f16, Channel::float16}};
+  const bool is_depth =
+      kind == ImageKind::image_2d_depth || kind == ImageKind::image_2d_array_depth;
+  return {is_depth        ? Order::depth
+          : channels == 1 ? Order::r
+          : channels == 2 ? Order::rg
+                          : Order::rgba,
           usual.contains(scalar) ? usual.at(scalar) : Channel::float32};
 }
 
@@ -62,10 +68,10 @@ Image image_from_file(const Queue& queue, ImageInfo info, std::string path) {
   const std::uint64_t channels = array.shape.size() > axes.size() ? array.shape.back() : 1;
   info.format = format.value_or(usual_format(info.kind, array.scalar, channels));
   if (array.shape.size() - axes.size() > 1 || channels != info.format.numbers_per_pixel()) {
-    throw DataError{formatted(
-        "{} has {} dimension(s) and {} channel(s), but this image has {} and, as {}, {}", path,
-        array.shape.size(), channels, axes.size(), info.format.name(),
-        info.format.numbers_per_pixel())};
+    throw DataError{
+        formatted("{} has {} dimension(s) and {} channel(s), but this image has {} and, as {}, {}",
+                  path, array.shape.size(), channels, axes.size(), info.format.name(),
+                  info.format.numbers_per_pixel())};
   }
   for (std::size_t i = 0; i < axes.size(); ++i) info.*axes[i] = array.shape[axes.size() - 1 - i];
   return {queue, info, Elements::from_array(number_layout(info.format), std::move(array)).bytes()};
@@ -91,16 +97,20 @@ Image image_from_text(const Queue& queue, ImageKind kind, const std::string& tex
   }
   for (std::size_t i = 0; i < axes.size(); ++i) info.*axes[i] = sizes[i];
   info.format = format_named(parts[2]);
-  const Image image{queue, info};
-  queue.copy(Buffer<std::byte>{queue, count_of(sizes) * info.format.pixel_size(), std::byte{0}}, image);
+  Image image{queue, info};
+  queue.copy(Buffer<std::byte>{queue, count_of(sizes) * info.format.pixel_size(), std::byte{0}},
+             image);
   return image;
 }
 
 Sampler sampler_from_text(const std::string& text) {
   using enum Sampler::Addressing;
   static const std::map<std::string_view, Sampler::Addressing> addressings{
-      {"none", none},     {"clamp_to_edge", clamp_to_edge},    {"clamp", clamp},
-      {"repeat", repeat}, {"mirrored_repeat", mirrored_repeat}};
+      {"none", none},
+      {"clamp_to_edge", clamp_to_edge},
+      {"clamp", clamp},
+      {"repeat", repeat},
+      {"mirrored_repeat", mirrored_repeat}};
   const std::string form = lower_case(text);
   const auto words = split(form, ":,|");
   Sampler sampler;

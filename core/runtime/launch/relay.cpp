@@ -44,6 +44,11 @@ class Relay::Dispatch {
            const LaunchExtras& extras)
       : relay_{relay}, stream_{stream}, kernels_{kernels}, extras_{extras} {}
 
+  ~Dispatch() {
+    if (!tables_.empty() && tables_[0].size() <= relay_window_words)
+      relay_.spare_table_.swap(tables_[0]);
+  }
+
   void launch(const RequestTree::Round& round) {
     for (const RequestTree::Child& child : round.children) {
       add(child, std::span{round.payloads}.subspan(child.payload_start, child.payload_size));
@@ -90,7 +95,8 @@ class Relay::Dispatch {
     const auto sizes_of = [](const module::EnqueueRequest& r) {
       return std::tie(r.subject, r.work_dim, r.global_size, r.local_size);
     };
-    if (sizes_of(request) != sizes_of(cut_.request) || !std::ranges::equal(local_sizes, cut_.local_sizes)) {
+    if (sizes_of(request) != sizes_of(cut_.request) ||
+        !std::ranges::equal(local_sizes, cut_.local_sizes)) {
       cut(request, local_sizes);
     }
     cut_.shape.offset = request.offset;
@@ -122,6 +128,8 @@ class Relay::Dispatch {
         arguments.push_back({.kind = ArgumentView::Kind::local, .size = size});
       }
       batch.binding.bind(kernel, arguments);
+      batch.table = std::exchange(relay_.spare_table_, {});
+      batch.table.assign(1, 0);
       batch.kernel = &kernel;
       batch.group_size = region.group_size;
     }
@@ -130,10 +138,12 @@ class Relay::Dispatch {
 
   const backend::Memory* upload(std::span<std::uint64_t> words, std::uint64_t groups) {
     auto table = std::as_writable_bytes(words);
-    // A round's first table goes through pinned memory, where a few groups can even read it in place.
+    // A round's first table goes through pinned memory, where a few groups can even read it in
+    // place.
     const backend::Memory& pinned = *relay_.pinned_table_;
     if (tables_.size() == 1 && words.size() <= relay_window_words) {
-      table = {static_cast<std::byte*>(std::memcpy(pinned.host, table.data(), table.size())), table.size()};
+      table = {static_cast<std::byte*>(std::memcpy(pinned.host, table.data(), table.size())),
+               table.size()};
       if (pinned.address != 0 && groups <= 4) return &pinned;
     }
     if (table.size() > relay_.table_size_) {
@@ -146,7 +156,8 @@ class Relay::Dispatch {
   }
 
   void flush(Batch& batch) {
-    extras_.child_table = upload(tables_.emplace_back(std::exchange(batch.table, {0})), batch.groups);
+    extras_.child_table =
+        upload(tables_.emplace_back(std::exchange(batch.table, {0})), batch.groups);
     const Shape shape{3, batch.group_size, batch.group_size};
     const Region row{{}, {std::exchange(batch.groups, 0), 1, 1}, shape.local, shape.local};
     CheckedLaunch{*batch.kernel, batch.binding, shape}.issue_region(
@@ -169,7 +180,8 @@ Relay::Relay(DeviceState& device)
       requests_{device, (relay_header_words + relay_capacity) * word_size, nullptr},
       window_{
           device.pool().allocate(backend::Memory::Kind::pinned, relay_window_words * word_size)},
- pinned_table_{device.pool().allocate(backend::Memory::Kind::pinned, relay_window_words * word_size)} {}
+      pinned_table_{
+          device.pool().allocate(backend::Memory::Kind::pinned, relay_window_words * word_size)} {}
 
 /// Waits for the stream. The result is good until the next call.
 std::span<const std::uint64_t> Relay::collect_requests(backend::Stream& stream) {
@@ -205,7 +217,7 @@ void Relay::run(backend::Stream& stream, const StoredLaunch& launch, LaunchExtra
     header.preferred_multiple = kernel.info().preferred_group_multiple;
   }
   extras.enqueue_buffer = requests_.memory();
-  RequestTree tree;
+  tree_.restart();
   std::optional<Dispatch> dispatch;
   try {
     std::memcpy(window_->host, &header, sizeof header);
@@ -214,7 +226,7 @@ void Relay::run(backend::Stream& stream, const StoredLaunch& launch, LaunchExtra
     std::vector<backend::Operand> operands;
     launch.checked().issue(stream, operands, extras);
     while (true) {
-      const RequestTree::Round& round = tree.next_round(collect_requests(stream));
+      const RequestTree::Round& round = tree_.next_round(collect_requests(stream));
       if (round.children.empty()) break;
       if (words_read_ > words_before_rewind) {
         stream.fill(*requests_.memory(), 0, word_size, std::array{std::byte{0}});

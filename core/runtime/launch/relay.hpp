@@ -28,6 +28,8 @@ class Relay {
   /// Pinned memory for the start of `requests_`, which is all that most rounds use.
   std::unique_ptr<backend::Memory> window_;
   std::unique_ptr<backend::Memory> pinned_table_;
+  RequestTree tree_;
+  std::vector<std::uint64_t> spare_table_;  ///< Kept for its memory.
   std::vector<std::uint64_t> overflow_;
   std::uint64_t words_read_ = 0;
   std::uint64_t words_expected_ = 0;

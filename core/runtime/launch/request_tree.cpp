@@ -8,6 +8,17 @@ namespace koine::detail {
 
 using RequestKind = module::EnqueueRequest::Kind;
 
+void RequestTree::restart() {
+  constexpr std::size_t most_tasks_kept = 1 << 14;
+  if (tasks_.size() > most_tasks_kept) *this = {};
+  tasks_.assign(1, {});
+  running_.assign(1, 0);
+  free_tickets_.clear();
+  ended_.clear();
+  waiting_.clear();
+  events_.clear();
+}
+
 const RequestTree::Round& RequestTree::next_round(std::span<const std::uint64_t> words) {
   constexpr std::size_t fixed_words = sizeof(module::EnqueueRequest) / sizeof(std::uint64_t);
   now_ = Clock::now();

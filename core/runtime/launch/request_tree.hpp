@@ -32,6 +32,10 @@ class RequestTree {
     std::vector<std::uint64_t> payloads;
   };
 
+  /// For a new launch. Fresh pages would cost a round of small children more than all else, so it
+  /// keeps its memory, unless that is much.
+  void restart();
+
   /// The last round, or else the host's launch, has ended and left these words in the enqueue
   /// buffer. Gives the children that may run now. If there are none, all is done; then it throws if
   /// any failed or can never run.

@@ -65,7 +65,7 @@ void copy_through_host(const CopyPlan& plan) {
 std::shared_ptr<std::byte> map_by_copying(const Queue& queue, const Slice& slice, Access access,
                                           std::size_t alignment) {
   const auto aligned = static_cast<std::align_val_t>(std::max<std::size_t>(alignment, 128));
-  const std::shared_ptr<std::byte> copy{
+  std::shared_ptr<std::byte> copy{
       static_cast<std::byte*>(::operator new(slice.size, aligned)),
       [aligned](std::byte* bytes) { ::operator delete(bytes, aligned); }};
   const auto plan_between = [](const CopyEnd& source, const CopyEnd& target) {

@@ -132,7 +132,7 @@ Image::Image(const Buffer<std::byte>& buffer, const ImageInfo& info, Size row_pi
     : state_{detail::make_image_view(slice_of(buffer), info, row_pitch)} {}
 
 Image Image::holding(const Queue& queue, const ImageInfo& info, std::span<const std::byte> pixels) {
-  const Image image{queue, info};
+  Image image{queue, info};
   queue.write(image, pixels);
   return image;
 }
