@@ -80,7 +80,9 @@ inline int __clz(int x) { return x == 0 ? 32 : __builtin_clz(x); }
 inline int __clzll(long long x) { return x == 0 ? 64 : __builtin_clzll(x); }
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
-inline long long __mul64hi(long long x, long long y) { return __int128_t{x} * y >> 64; }
+inline long long __mul64hi(long long x, long long y) {
+  return static_cast<long long>(__int128_t{x} * y >> 64);
+}
 inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) {
   return __uint128_t{x} * y >> 64;
 }
@@ -114,7 +116,7 @@ void sincosf(float, float*, float*), sincos(double, double*, double*);
     const long double x = argument;     \
     return value;                       \
   }                                     \
-  inline float name##f(float x) { return name(x); }
+  inline float name##f(float x) { return static_cast<float>(name(double{x})); }
 IN_LONG_DOUBLE(cbrt, __builtin_cbrtl(x))
 IN_LONG_DOUBLE(rsqrt, 1 / __builtin_sqrtl(x))
 IN_LONG_DOUBLE(sinpi, koine::emulator::sine_of_half_turns(x))

@@ -38,12 +38,12 @@ namespace ptx {
 
 using Half = unsigned short;
 
-inline double widen(Half x) { return __builtin_bit_cast(_Float16, x); }
+inline double widen(Half x) { return static_cast<double>(__builtin_bit_cast(_Float16, x)); }
 inline Half narrow(double x, Rounding rounding = Rounding::rn) {
   return __builtin_bit_cast(Half, rounded<_Float16, Half>(x, rounding));
 }
 
-inline void cvt_f32_f16(float& result, Half x) { result = widen(x); }
+inline void cvt_f32_f16(float& result, Half x) { result = static_cast<float>(widen(x)); }
 inline void cvt_rn_f16_f32(Half& result, float x) { result = narrow(x); }
 inline void cvt_rz_f16_f32(Half& result, float x) { result = narrow(x, Rounding::rz); }
 inline void cvt_rp_f16_f32(Half& result, float x) { result = narrow(x, Rounding::ru); }

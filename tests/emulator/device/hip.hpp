@@ -6,7 +6,9 @@
 
 inline constexpr int warpSize = 64;
 
-inline int __mul24(int x, int y) { return static_cast<long long>(x << 8 >> 8) * (y << 8 >> 8); }
+inline int __mul24(int x, int y) {
+  return static_cast<int>(static_cast<long long>(x << 8 >> 8) * (y << 8 >> 8));
+}
 inline unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff) * (y & 0xffffff); }
 inline unsigned long long __ballot(int predicate) {
   return koine::emulator::ballot(0, predicate != 0);
@@ -15,7 +17,8 @@ inline unsigned long long __ballot(int predicate) {
 namespace koine::emulator {
 
 inline int permute(int byte_address, int x) {
-  return value_of(processor.exchange(0, static_cast<unsigned>(x)), byte_address >> 2 & 63);
+  const Exchange exchange = processor.exchange(0, static_cast<unsigned>(x));
+  return static_cast<int>(value_of(exchange, byte_address >> 2 & 63));
 }
 
 template <class T>
