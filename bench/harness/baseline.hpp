@@ -23,15 +23,16 @@ class Baseline {
   /// A kernel's argument, as its bytes.
   struct Value {
     template <class T>
-    Value(const T& value) : bytes(sizeof value) {
-      std::memcpy(bytes.data(), &value, sizeof value);
+    Value(const T& value) {
+      const auto own = std::as_bytes(std::span{&value, 1});
+      bytes.assign(own.begin(), own.end());
     }
     std::vector<std::byte> bytes;
   };
 
   /// Throws for a back end that has none. It starts nothing of Koine's.
   static std::unique_ptr<Baseline> of(const std::string& backend, int index,
- const std::string& name);
+                                      const std::string& name);
   virtual ~Baseline() = default;
 
   virtual std::string name() const = 0;

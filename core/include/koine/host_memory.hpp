@@ -81,6 +81,7 @@ class SharedBuffer : public HostArray<T> {
  public:
   SharedBuffer() = default;
   SharedBuffer(const Device& device, Size count)
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): the elements may well be pointers.
       : HostArray<T>{detail::make_shared_memory(device, count, sizeof(T)), count} {}
   SharedBuffer(const Device& device, std::span<const T> values)
       : SharedBuffer(device, values.size()) {

@@ -44,10 +44,9 @@ void skip(const std::string& reason);
 
 }  // namespace koine::conformance
 
-#define SKIP_UNLESS(condition, reason)    \
-  do {                                    \
-    if (!(condition)) {                   \
-      ::koine::conformance::skip(reason); \
-      return;                             \
-    }                                     \
+#define SKIP_UNLESS(condition, reason)  \
+  do {                                  \
+    if (condition) break;               \
+    ::koine::conformance::skip(reason); \
+    return;                             \
   } while (false)
