@@ -63,6 +63,7 @@ TEST_SUITE("algorithms") {
         .declarations = "typedef struct { uint scale, shift, steps; } Affine;"};
     const auto seeds = random_integers<std::uint16_t>(algorithm_sizes().back());
     std::vector<Affine> expected;
+    expected.reserve(seeds.size());
     for (std::uint32_t i = 0; i < seeds.size(); ++i) {
       expected.push_back(
           composed(i == 0 ? Affine{1, 0, 0} : expected.back(), {seeds[i] | 1U, i, 1}));
