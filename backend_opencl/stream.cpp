@@ -50,7 +50,8 @@ class ClMarker final : public Marker {
 class ClStream final : public Stream {
  public:
   explicit ClStream(ClDevice& device)
-      : device_{device}, api_{device.api()},
+      : device_{device},
+        api_{device.api()},
         queue_{Api::own(api_.make("make a queue", api_.create_queue, device.context(), device.id(),
                                   cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE}),
                         api_.release_queue)} {}

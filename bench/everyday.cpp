@@ -57,10 +57,11 @@ void compare(Bench& bench, const Workload& work) {
   }};
   for (const Range& range :
        work.baseline_ranges.empty() ? std::vector{work.range} : work.baseline_ranges) {
-    contestants.emplace_back([&, launch = baseline.launcher("everyday", work.kernel, range, values)] {
-      for (int i = 0; i < launches; ++i) launch();
-      baseline.wait();
-    });
+    contestants.emplace_back(
+        [&, launch = baseline.launcher("everyday", work.kernel, range, values)] {
+          for (int i = 0; i < launches; ++i) launch();
+          baseline.wait();
+        });
   }
   const std::vector<double> seconds = race(contestants, 7);
   check_samples(work, bench.queue.read(output), "Koine");
@@ -79,9 +80,15 @@ void compare_memory_bound(Bench& bench) {
   const auto a = random_floats(n, 1);
   const auto b = random_floats(n, 2);
   const Range line{n};
-  compare(bench, {"triad", {&a, &b}, n, 3.0F, line,
+  compare(bench, {"triad",
+                  {&a, &b},
+                  n,
+                  3.0F,
+                  line,
                   {line.local(128), line.local(256), line.local(512), line.local(1024)},
-                  "GB/s", 3 * gigabytes, [&](std::size_t i) { return a[i] + 3.0 * b[i]; }});
+                  "GB/s",
+                  3 * gigabytes,
+                  [&](std::size_t i) { return a[i] + 3.0 * b[i]; }});
 
   const std::size_t groups = bench.is_gpu() ? 4096 : 8192;
   const auto partial_sum = [&](std::size_t group) {
@@ -91,21 +98,41 @@ void compare_memory_bound(Bench& bench) {
     }
     return sum;
   };
-  compare(bench, {"dot_product", {&a, &b}, groups, side * side, Range{groups * 256}.local(256), {},
-                  "GB/s", 2 * gigabytes, partial_sum});
+  compare(bench, {"dot_product",
+                  {&a, &b},
+                  groups,
+                  side * side,
+                  Range{groups * 256}.local(256),
+                  {},
+                  "GB/s",
+                  2 * gigabytes,
+                  partial_sum});
 
-  compare(bench, {"transpose", {&a}, n, side, Range{side, side / 4}.local(32, 8), {}, "GB/s",
-                  2 * gigabytes, [&](std::size_t i) { return a[i % width * width + i / width]; }});
+  compare(bench, {"transpose",
+                  {&a},
+                  n,
+                  side,
+                  Range{side, side / 4}.local(32, 8),
+                  {},
+                  "GB/s",
+                  2 * gigabytes,
+                  [&](std::size_t i) { return a[i % width * width + i / width]; }});
 
   const Range grid{side, side};
   const auto average = [&](std::size_t i) {
     const bool is_edge = i < width || i >= n - width || (i + 1) % width < 2;
     return is_edge ? 0 : 0.2 * (a[i] + a[i - 1] + a[i + 1] + a[i - width] + a[i + width]);
   };
-  compare(bench, {"stencil", {&a}, n, side, grid,
+  compare(bench, {"stencil",
+                  {&a},
+                  n,
+                  side,
+                  grid,
                   {grid.local(32, 8), grid.local(64, 4), grid.local(128, 2), grid.local(256, 1),
                    grid.local(32, 16), grid.local(128, 4)},
-                  "GB/s", 2 * gigabytes, average});
+                  "GB/s",
+                  2 * gigabytes,
+                  average});
 }
 
 void compare_matrix_product(Bench& bench) {
@@ -118,8 +145,15 @@ void compare_matrix_product(Bench& bench) {
     for (std::size_t k = 0; k < n; ++k) sum += double{a[i / n * n + k]} * b[k * n + i % n];
     return sum;
   };
-  compare(bench, {"matrix_product", {&a, &b}, n * n, side, Range{n, n}.local(16, 16), {}, "GFLOP/s",
-                  2e-9 * side * side * side, element});
+  compare(bench, {"matrix_product",
+                  {&a, &b},
+                  n * n,
+                  side,
+                  Range{n, n}.local(16, 16),
+                  {},
+                  "GFLOP/s",
+                  2e-9 * side * side * side,
+                  element});
 }
 
 void compare_n_body(Bench& bench) {
@@ -137,8 +171,15 @@ void compare_n_body(Bench& bench) {
     }
     return sum;
   };
-  compare(bench, {"n_body", {&bodies}, 4 * n, count, Range{n}.local(256), {}, "Gpairs/s",
-                  1e-9 * count * count, acceleration});
+  compare(bench, {"n_body",
+                  {&bodies},
+                  4 * n,
+                  count,
+                  Range{n}.local(256),
+                  {},
+                  "Gpairs/s",
+                  1e-9 * count * count,
+                  acceleration});
 }
 
 const Registration everyday{"everyday", [](Bench& bench) {

@@ -28,10 +28,12 @@ void measure_transfers(Bench& bench) {
                     baseline.name(), gigabytes / seconds[1]},
                    count == largest ? 3 : 0.97);
     };
-    compare("write", [&] { bench.queue.write(buffer, from); },
-            [&] { baseline.write(memory, std::as_bytes(from)); });
-    compare("read", [&] { bench.queue.read(buffer, to); },
-            [&] { baseline.read(memory, std::as_writable_bytes(to)); });
+    compare(
+        "write", [&] { bench.queue.write(buffer, from); },
+        [&] { baseline.write(memory, std::as_bytes(from)); });
+    compare(
+        "read", [&] { bench.queue.read(buffer, to); },
+        [&] { baseline.read(memory, std::as_writable_bytes(to)); });
     std::ranges::fill(to, -1.0F);
     bench.queue.read(buffer, to);
     require(std::ranges::equal(from, to), "a round trip");

@@ -1,8 +1,8 @@
 // Blurs a picture and halves its size, in linear light: blur_resize [OUT.png [IN.png]]
 
 #include "cli/png.hpp"
-#include "support/os/files.hpp"
 #include "example.hpp"
+#include "support/os/files.hpp"
 
 namespace {
 
@@ -24,10 +24,12 @@ void run_example(const koine::Device& device, const std::vector<std::string>& wo
       words.size() > 1 ? koine::cli::parse_png(koine::os::read_file(words[1])) : chequerboard();
   const auto format = koine::ImageFormat::named("srgba_unorm8");
   const std::uint64_t width = (picture.shape[1] + 1) / 2, height = (picture.shape[0] + 1) / 2;
-  const koine::Image in{
-      queue, {.format = format, .width = picture.shape[1], .height = picture.shape[0]}, picture.data};
+  const koine::Image in{queue,
+                        {.format = format, .width = picture.shape[1], .height = picture.shape[0]},
+                        picture.data};
   const koine::Image out{queue, {.format = format, .width = width, .height = height}};
-  queue.launch(build_example(device, "blur_resize.cl").kernel("blur_and_resize"), {width, height}, in, out);
+  queue.launch(build_example(device, "blur_resize.cl").kernel("blur_and_resize"), {width, height},
+               in, out);
 
   const auto pixels = queue.read<std::byte>(out);
   const std::string path = words.empty() ? "blurred.png" : words[0];

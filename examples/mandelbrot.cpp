@@ -1,8 +1,8 @@
 // The Mandelbrot set, refined where it has detail by device-side enqueue: mandelbrot [OUT.png]
 
 #include "cli/png.hpp"
-#include "support/os/files.hpp"
 #include "example.hpp"
+#include "support/os/files.hpp"
 
 void run_example(const koine::Device& device, const std::vector<std::string>& words) {
   const koine::Queue queue{device};
@@ -13,7 +13,8 @@ void run_example(const koine::Device& device, const std::vector<std::string>& wo
 
   const std::vector<std::uint8_t> shades = queue.read(picture);
   const std::string path = words.empty() ? "mandelbrot.png" : words[0];
-  koine::os::replace_file(path, {koine::cli::png_of(std::as_bytes(std::span{shades}), side, side, 1)});
+  koine::os::replace_file(path,
+                          {koine::cli::png_of(std::as_bytes(std::span{shades}), side, side, 1)});
   std::cout << "Wrote " << path << '\n';
   // The set's area is about 1.51, of the picture's 9.
   const double area = 9.0 * static_cast<double>(std::ranges::count(shades, 0)) / (side * side);

@@ -4,7 +4,8 @@
 
 namespace {
 
-void scan(const koine::Queue& queue, const koine::Program& program, const koine::Buffer<int>& values) {
+void scan(const koine::Queue& queue, const koine::Program& program,
+          const koine::Buffer<int>& values) {
   constexpr std::size_t group = 128;
   const koine::Range range = koine::Range{values.size()}.local(group);
   const koine::Buffer<int> totals{queue, (values.size() + group - 1) / group};

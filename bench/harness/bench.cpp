@@ -9,7 +9,8 @@
 
 namespace koine::bench {
 
-std::unique_ptr<Baseline> Baseline::of(const std::string& backend, [[maybe_unused]] int index, [[maybe_unused]] const std::string& name) {
+std::unique_ptr<Baseline> Baseline::of(const std::string& backend, [[maybe_unused]] int index,
+                                       [[maybe_unused]] const std::string& name) {
 #ifdef KOINE_BENCH_CUDA
   if (backend == "cuda") return make_cuda_baseline(index);
 #endif
@@ -25,10 +26,9 @@ Kernel Bench::kernel(const std::string& file, const std::string& name) const {
 
 void Bench::report(Figure figure) {
   std::string line = formatted("  {:<38}{:>10.4g} {:<9}", figure.name, figure.koine, figure.unit);
-  line += figure.baseline_name.empty()
-              ? std::string(40, ' ')
-              : formatted("{:>10.4g} {:<20}{:>7.3f}x ", figure.baseline, figure.baseline_name,
-                          figure.advantage());
+  line += figure.baseline_name.empty() ? std::string(40, ' ')
+                                       : formatted("{:>10.4g} {:<20}{:>7.3f}x ", figure.baseline,
+                                                   figure.baseline_name, figure.advantage());
   std::cout << line << ' ' << figure.target << (figure.meets_target ? "" : "  MISSED") << '\n'
             << std::flush;
   figures.push_back(std::move(figure));

@@ -31,7 +31,11 @@ struct Figure {
 /// One device's run.
 class Bench {
  public:
-  explicit Bench(const Device& chosen) : device{chosen}, queue{chosen}, baseline{Baseline::of(chosen.info().backend, static_cast<int>(chosen.info().index), chosen.name())} {}
+  explicit Bench(const Device& chosen)
+      : device{chosen},
+        queue{chosen},
+        baseline{Baseline::of(chosen.info().backend, static_cast<int>(chosen.info().index),
+                              chosen.name())} {}
 
   Device device;
   Queue queue;

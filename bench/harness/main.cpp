@@ -59,10 +59,9 @@ bool run_on(const Device& device, const std::vector<std::string>& names, Json& r
 }
 
 int run_benchmarks(const std::vector<std::string>& words) {
-  std::map<std::string, std::string> flags{
-      {"--backend", environment("KOINE_BACKEND").value_or("")},
-      {"--device", environment("KOINE_DEVICE").value_or("")},
-      {"--json", ""}};
+  std::map<std::string, std::string> flags{{"--backend", environment("KOINE_BACKEND").value_or("")},
+                                           {"--device", environment("KOINE_DEVICE").value_or("")},
+                                           {"--json", ""}};
   std::vector<std::string> names;
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (words[i] == "--help") return explain_usage(std::cout, 0);
@@ -76,8 +75,9 @@ int run_benchmarks(const std::vector<std::string>& words) {
     }
   }
   const std::vector<Device> devices =
-      flags["--device"].empty() ? Device::all(flags["--backend"])
-                                : std::vector{Device::select(flags["--backend"], flags["--device"])};
+      flags["--device"].empty()
+          ? Device::all(flags["--backend"])
+          : std::vector{Device::select(flags["--backend"], flags["--device"])};
   Json results = Json::array();
   bool all_ran = !devices.empty();
   for (const Device& device : devices) all_ran &= run_on(device, names, results);

@@ -23,8 +23,8 @@ class OpenClBaseline final : public Baseline {
   std::string name() const override { return "OpenCL"; }
 
   Memory allocate(std::size_t size) override {
-    return std::bit_cast<Memory>(
-        buffers_.emplace_back(made(api_.create_buffer, context_, CL_MEM_READ_WRITE, size, nullptr)));
+    return std::bit_cast<Memory>(buffers_.emplace_back(
+        made(api_.create_buffer, context_, CL_MEM_READ_WRITE, size, nullptr)));
   }
 
   void free_all() override {
@@ -86,7 +86,8 @@ class OpenClBaseline final : public Baseline {
       for (cl_device_id device : devices) {
         if (device == nullptr) break;
         std::array<char, 1024> name{};
-        check_opencl(api_.get_device_info(device, CL_DEVICE_NAME, name.size(), name.data(), nullptr));
+        check_opencl(
+            api_.get_device_info(device, CL_DEVICE_NAME, name.size(), name.data(), nullptr));
         if (trimmed(name.data()) == wanted) return device;
       }
     }

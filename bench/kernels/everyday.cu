@@ -9,7 +9,8 @@ extern "C" __global__ void dot_product(float* out, const float* a, const float* 
   __shared__ float sums[256];
   int lane = threadIdx.x;
   float sum = 0;
-  for (int i = blockIdx.x * blockDim.x + lane; i < n; i += gridDim.x * blockDim.x) sum += a[i] * b[i];
+  for (int i = blockIdx.x * blockDim.x + lane; i < n; i += gridDim.x * blockDim.x)
+    sum += a[i] * b[i];
   sums[lane] = sum;
   for (int step = 128; step > 0; step /= 2) {
     __syncthreads();

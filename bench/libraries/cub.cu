@@ -11,22 +11,29 @@ namespace {
 
 class Cub final : public Rival {
  public:
-  explicit Cub(const Words& input) : input_(input), output_(input.size()), scratch_(2 * input.size() + (1 << 20)) {}
+  explicit Cub(const Words& input)
+      : input_(input), output_(input.size()), scratch_(2 * input.size() + (1 << 20)) {}
 
   void prepare() override {}
 
   std::uint32_t reduce() override {
-    run([&](void* scratch, std::size_t& size) { return cub::DeviceReduce::Sum(scratch, size, in(), out(), count()); });
+    run([&](void* scratch, std::size_t& size) {
+      return cub::DeviceReduce::Sum(scratch, size, in(), out(), count());
+    });
     return output_[0];
   }
 
   void exclusive_scan() override {
-    run([&](void* scratch, std::size_t& size) { return cub::DeviceScan::ExclusiveSum(scratch, size, in(), out(), count()); });
+    run([&](void* scratch, std::size_t& size) {
+      return cub::DeviceScan::ExclusiveSum(scratch, size, in(), out(), count());
+    });
     check(cudaDeviceSynchronize());
   }
 
   void sort() override {
-    run([&](void* scratch, std::size_t& size) { return cub::DeviceRadixSort::SortKeys(scratch, size, in(), out(), count()); });
+    run([&](void* scratch, std::size_t& size) {
+      return cub::DeviceRadixSort::SortKeys(scratch, size, in(), out(), count());
+    });
     check(cudaDeviceSynchronize());
   }
 
@@ -58,6 +65,8 @@ class Cub final : public Rival {
 
 }  // namespace
 
-extern "C" Rival* koine_make_rival(const char* /*device_name*/, const Rival::Words& input) { return new Cub{input}; }
+extern "C" Rival* koine_make_rival(const char* /*device_name*/, const Rival::Words& input) {
+  return new Cub{input};
+}
 
 }  // namespace koine::bench

@@ -70,7 +70,8 @@ void CommandArguments::check_is_output(const char* flag, const std::string& name
   } else if (!buffers_.contains(name) && !pipes_.contains(name)) {
     throw UsageError{formatted("{} {}: that is no buffer, image or pipe", flag, name)};
   } else if (names_png(path)) {
-    throw UsageError{formatted("{} {}: only an image is saved as PNG; name a .npy file", flag, name)};
+    throw UsageError{
+        formatted("{} {}: only an image is saved as PNG; name a .npy file", flag, name)};
   }
 }
 

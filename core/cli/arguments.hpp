@@ -24,7 +24,8 @@ class CommandArguments {
   const std::vector<Argument>& list() const { return list_; }
 
   /// Throws unless it is a buffer, an image or a pipe, and one that `path` can hold.
-  void check_is_output(const char* flag, const std::string& name, const std::string& path = "") const;
+  void check_is_output(const char* flag, const std::string& name,
+                       const std::string& path = "") const;
 
   /// Its contents as they are now.
   Elements read(const std::string& name) const;

@@ -79,8 +79,10 @@ void add_launch_options(CLI::App& run, Invocation& invocation) {
 
 void add_run_options(CLI::App& run, Invocation& invocation) {
   add_launch_options(run, invocation);
-  add_repeated(run, "--print", invocation.prints, "NAME", "Print a buffer, image or pipe afterwards");
-  add_repeated(run, "--save", invocation.saves, "NAME=FILE.npy", "Save one afterwards; an image also as .png");
+  add_repeated(run, "--print", invocation.prints, "NAME",
+               "Print a buffer, image or pipe afterwards");
+  add_repeated(run, "--save", invocation.saves, "NAME=FILE.npy",
+               "Save one afterwards; an image also as .png");
   run.footer(run_footer);
 }
 

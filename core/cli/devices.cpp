@@ -64,9 +64,9 @@ std::string text_of(const DeviceInfo& info) {
   line("target", info.target);
   line("compute units", formatted("{} at {} MHz", info.compute_units, info.clock_mhz));
   line("largest group", formatted("{}, within {} x {} x {}", info.max_group_size, x, y, z));
-  line("memory", formatted("{}; {} a buffer; {} local", spelled_bytes(info.memory_size),
-                           spelled_bytes(info.max_buffer_size),
-                           spelled_bytes(info.local_memory_size)));
+  line("memory",
+       formatted("{}; {} a buffer; {} local", spelled_bytes(info.memory_size),
+                 spelled_bytes(info.max_buffer_size), spelled_bytes(info.local_memory_size)));
   for (const auto& [name, support, note] : info.features) {
     line(name, formatted("{}{}{}{}", name_of(support),
                          support == Feature::Support::supplied ? " by Koine" : "",

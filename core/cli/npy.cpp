@@ -75,7 +75,8 @@ class NpyHeader {
     Shape extents;
     expect("(");
     while (!take(")")) {
-      const auto [end, failure] = std::from_chars(rest_.begin(), rest_.end(), extents.emplace_back());
+      const auto [end, failure] =
+          std::from_chars(rest_.begin(), rest_.end(), extents.emplace_back());
       if (failure != std::errc{} || extents.size() > 64) refuse();
       rest_ = {end, rest_.end()};
       take("L");
@@ -108,12 +109,14 @@ std::string from_fortran_order(const std::string& data, const Shape& shape, std:
 
 /// Cuts the header's text from the start of the file, leaving the data.
 std::string take_npy_header(std::string& bytes) {
-  if (bytes.starts_with("PK")) throw DataError{"it is an .npz archive; save one array with np.save"};
+  if (bytes.starts_with("PK"))
+    throw DataError{"it is an .npz archive; save one array with np.save"};
   if (!bytes.starts_with(npy_magic)) throw DataError{"it is no .npy file"};
   const std::size_t length_at = npy_magic.size() + 2;
   if (bytes.size() < length_at + 4) throw DataError{"it is cut short"};
   const int version = static_cast<unsigned char>(bytes[npy_magic.size()]);
-  if (version < 1 || version > 3) throw DataError{formatted("its version, {}, is unknown", version)};
+  if (version < 1 || version > 3)
+    throw DataError{formatted("its version, {}, is unknown", version)};
   std::uint32_t length = 0;
   const std::size_t length_size = version == 1 ? 2 : 4;
   std::memcpy(&length, &bytes[length_at], length_size);
@@ -170,11 +173,11 @@ NpyArray parse_npy(std::string bytes) {
 
 std::string npy_header(Scalar scalar, const Shape& shape) {
   constexpr std::size_t alignment = 64;
-  std::string text = formatted(
-      "{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-      size_of(scalar) == 1 ? '|' : '<', npy_types.at(static_cast<std::size_t>(scalar)),
-      joined(shape, ", ", [](std::uint64_t extent) { return std::to_string(extent); }),
-      shape.size() == 1 ? "," : "");
+  std::string text =
+      formatted("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                size_of(scalar) == 1 ? '|' : '<', npy_types.at(static_cast<std::size_t>(scalar)),
+                joined(shape, ", ", [](std::uint64_t extent) { return std::to_string(extent); }),
+                shape.size() == 1 ? "," : "");
   const std::size_t before = npy_magic.size() + 4;
   text.append(alignment - 1 - (before + text.size()) % alignment, ' ') += '\n';
   const std::string version_and_length{1, 0, static_cast<char>(text.size() & 0xFF),

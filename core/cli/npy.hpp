@@ -20,7 +20,8 @@ struct NpyArray {
   std::string data;  ///< Little-endian, last index fastest.
 };
 
-/// Takes versions 1 to 3, either byte order and either layout. Throws `DataError` for anything else.
+/// Takes versions 1 to 3, either byte order and either layout. Throws `DataError` for anything
+/// else.
 NpyArray parse_npy(std::string bytes);
 
 /// What goes before the data.

@@ -27,7 +27,8 @@ NpyArray parse_png(std::string_view bytes) {
   const int channels = stored == 1 ? 1 : 4;
   const bool is_deep = stbi_is_16_bit_from_memory(data, size) != 0;
   const std::unique_ptr<void, decltype(&stbi_image_free)> pixels{
-      is_deep ? static_cast<void*>(stbi_load_16_from_memory(data, size, &width, &height, &stored, channels))
+      is_deep ? static_cast<void*>(
+                    stbi_load_16_from_memory(data, size, &width, &height, &stored, channels))
               : stbi_load_from_memory(data, size, &width, &height, &stored, channels),
       stbi_image_free};
   if (!pixels) throw DataError{formatted("it is no whole PNG picture ({})", stbi_failure_reason())};

@@ -33,7 +33,8 @@ BuildOptions Invocation::build_options() const {
   if (!standard.empty()) {
     const std::string number = standard.substr(lower_case(standard).starts_with("cl") ? 2 : 0);
     if (std::ranges::count(std::array{"1.0", "1.1", "1.2", "2.0", "3.0"}, number) == 0) {
-      throw UsageError{formatted("--std {} is none of CL1.0, CL1.1, CL1.2, CL2.0, CL3.0", standard)};
+      throw UsageError{
+          formatted("--std {} is none of CL1.0, CL1.1, CL1.2, CL2.0, CL3.0", standard)};
     }
     options.add("-cl-std=CL" + number);
   }
@@ -48,7 +49,8 @@ void check_source(const Invocation& invocation, const Streams& streams) {
   for (const std::string& target : invocation.targets) warnings = check(sources, target, options);
   if (invocation.targets.empty()) {
     const std::string backend = chosen_backend(invocation);
-    warnings = translate(sources, backend.empty() ? backend_names().front() : backend, options).warnings;
+    warnings =
+        translate(sources, backend.empty() ? backend_names().front() : backend, options).warnings;
   }
   streams.err << warnings;
 }
@@ -58,8 +60,8 @@ void translate_source(const Invocation& invocation, const Streams& streams) {
   const std::string target =
       invocation.targets.empty() ? chosen_backend(invocation) : invocation.targets.front();
   if (target.empty() || invocation.targets.size() > 1) {
-    throw UsageError{formatted("translate needs --backend {} or one --target",
-                               joined(backend_names(), "|"))};
+    throw UsageError{
+        formatted("translate needs --backend {} or one --target", joined(backend_names(), "|"))};
   }
   const BuildOptions options = invocation.build_options();
   const Translation translation = translate({Source::from_file(invocation.file)}, target, options);

@@ -50,7 +50,8 @@ void DeviceState::retire(std::shared_ptr<const void> object) noexcept {
     for (const auto& queue : Timeline::live_queues()) {
       if (&queue->device() != this || queue->timeline().is_idle()) continue;
       // Asking the driver for an event is no longer safe, so this waits for the process to end.
-      retired.after.push_back(is_shutting_down() ? std::make_shared<EventState>() : queue->record());
+      retired.after.push_back(is_shutting_down() ? std::make_shared<EventState>()
+                                                 : queue->record());
     }
     if (retired.after.empty()) return;
     std::unique_lock lock{retired_mutex_};

@@ -33,8 +33,9 @@ void prepare_for_shutdown() {
   if (shutdown_has_begun) return;
   static std::once_flag registered;
   std::call_once(registered, [] {
- process_with_drivers = os::process_id();
- std::atexit(begin_shutdown); });
+    process_with_drivers = os::process_id();
+    std::atexit(begin_shutdown);
+  });
   if (os::is_main_thread()) {
     thread_local const MainThreadWatch watch;
   }

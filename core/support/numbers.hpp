@@ -62,7 +62,8 @@ inline Number load_number(Scalar scalar, const std::byte* bytes) {
   });
 }
 
-/// A float is rounded to a floating type. An integer must fit exactly, in any type. False otherwise.
+/// A float is rounded to a floating type. An integer must fit exactly, in any type. False
+/// otherwise.
 inline bool store_number(const Number& number, Scalar scalar, std::byte* bytes) {
   const auto store = [&]<class From, class To>(From from, To to) {
     if constexpr (std::is_integral_v<To> && std::is_integral_v<From>) {

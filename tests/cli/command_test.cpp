@@ -62,7 +62,8 @@ class Shell {
 }  // namespace
 
 TEST_CASE_FIXTURE(Shell, "run takes its arguments' types from the signature") {
-  CHECK(run("saxpy --global 3 --arg a=2 --arg x=1,2,3 --arg y=1,3,0.1 --print y") == "y = 3 7 6.1\n");
+  CHECK(run("saxpy --global 3 --arg a=2 --arg x=1,2,3 --arg y=1,3,0.1 --print y") ==
+        "y = 3 7 6.1\n");
   CHECK(run("shapes --global 1 --arg item=1,0.5 --arg pair=-4 --arg v=iota:2 --arg h=0.1,-65504 "
             "--arg none=null --print v --print h") == "v = 0 1 -1.5 3 4 5\nh = 0.1 -65500\n");
   CHECK(run("relay --global 1 --arg in=7,8 --arg out=pipe:4 --print in --print out") ==
@@ -70,8 +71,8 @@ TEST_CASE_FIXTURE(Shell, "run takes its arguments' types from the signature") {
 }
 
 TEST_CASE_FIXTURE(Shell, "what run saves, it reads back") {
-  const std::string x =
-      run("saxpy --global 6 --arg a=1 --arg x=random:2x3 --arg y=zeros:2x3 --print x --save y=%/y.npy");
+  const std::string x = run(
+      "saxpy --global 6 --arg a=1 --arg x=random:2x3 --arg y=zeros:2x3 --print x --save y=%/y.npy");
   CHECK(os::read_file(folder.path() + "/y.npy").find("'shape': (2, 3)") != std::string::npos);
   CHECK(run("saxpy --global 0 --arg a=1 --arg x=@%/y.npy --arg y=null --print x") == x);
 
@@ -102,7 +103,8 @@ TEST_CASE_FIXTURE(Shell, "wrong usage gives 2, and a failure 1") {
 
 TEST_CASE_FIXTURE(Shell, "the other subcommands answer on standard output") {
   CHECK(koine("--version").output.starts_with("koine 0."));
-  CHECK(koine("devices --backend opencl --json").output.find("\"compute_units\"") != std::string::npos);
+  CHECK(koine("devices --backend opencl --json").output.find("\"compute_units\"") !=
+        std::string::npos);
   CHECK(koine("translate %/k.cl --backend opencl").output.find("saxpy") != std::string::npos);
   CHECK(koine("cache").output.find("entries") != std::string::npos);
   CHECK(koine("check %/k.cl").exit_status == 0);

@@ -24,7 +24,8 @@ namespace koine {
 namespace {
 
 Kernel process_kernel(const Device& device) {
-  return Program::from_source(device, "kernel void k(global int* p, long i) { p[i] += 1; }").kernel("k");
+  return Program::from_source(device, "kernel void k(global int* p, long i) { p[i] += 1; }")
+      .kernel("k");
 }
 
 /// Made before the driver starts, so destroyed after the driver's own objects.

@@ -10,7 +10,7 @@ namespace {
 /// The very bytes that were hashed, whatever happens to the file afterwards.
 class Snapshot : public llvm::vfs::File {
  public:
-  Snapshot(llvm::vfs::Status status, std::unique_ptr<llvm::MemoryBuffer> bytes)
+  Snapshot(const llvm::vfs::Status& status, std::unique_ptr<llvm::MemoryBuffer> bytes)
       : status_{llvm::vfs::Status::copyWithNewSize(status, bytes->getBufferSize())},
         bytes_{std::move(bytes)} {}
 

@@ -46,7 +46,8 @@ Sizes free_local_size(const Shape& shape, const LaunchLimits& limits) {
   std::uint64_t budget = group_budget(shape, limits);
   const auto grow = [&](std::size_t d, std::uint64_t most) {
     const std::uint64_t global = shape.global[d];
-    std::uint64_t size = std::bit_floor(std::min({budget * local[d], most, limits.max_group_shape[d]}));
+    std::uint64_t size =
+        std::bit_floor(std::min({budget * local[d], most, limits.max_group_shape[d]}));
     // A GPU idles the threads beyond the range; a CPU runs the remainder unvectorised.
     while (size > local[d] &&
            (limits.is_cpu ? (global & (size - 1)) > global / 32 : size / 2 >= global)) {
@@ -71,8 +72,8 @@ void check_extent(const Shape& shape, const std::string& kernel) {
     if (__builtin_mul_overflow(items, shape.global[d], &items) ||
         __builtin_add_overflow(shape.offset[d], shape.global[d], &end)) {
       fail(Code::out_of_range,
-           "cannot launch '{}': the ids of a range of {} at offset {} do not fit in 64 bits", kernel,
-           spelled_sizes(shape.global, shape.dimensions),
+           "cannot launch '{}': the ids of a range of {} at offset {} do not fit in 64 bits",
+           kernel, spelled_sizes(shape.global, shape.dimensions),
            spelled_sizes(shape.offset, shape.dimensions));
     }
   }
@@ -81,11 +82,12 @@ void check_extent(const Shape& shape, const std::string& kernel) {
 void check_group(const Shape& shape, const std::string& kernel, const LaunchLimits& limits) {
   for (std::size_t d = 0; d < 3; ++d) {
     if (shape.local[d] > limits.max_group_shape[d]) {
-      fail(Code::limit_exceeded,
-           "cannot launch '{}': a local size of {} is past this device's limits of {} for a group's "
-           "dimensions",
-           kernel, spelled_sizes(shape.local, shape.dimensions),
-           spelled_sizes(limits.max_group_shape));
+      fail(
+          Code::limit_exceeded,
+          "cannot launch '{}': a local size of {} is past this device's limits of {} for a group's "
+          "dimensions",
+          kernel, spelled_sizes(shape.local, shape.dimensions),
+          spelled_sizes(limits.max_group_shape));
     }
   }
   if (shape.group_size() > limits.largest_group_to_try) {

@@ -73,7 +73,8 @@ void Stager::copy(const backend::Transfer& transfer) {
   std::vector<std::future<void>> helpers;
   for (const Lane& lane : std::span{lanes_}.subspan(1)) {
     // Without a thread to be had, a lane finds its work done by the time it is waited for.
-    helpers.push_back(std::async(std::launch::async | std::launch::deferred, work, std::cref(lane)));
+    helpers.push_back(
+        std::async(std::launch::async | std::launch::deferred, work, std::cref(lane)));
   }
   work(lanes_[0]);
   for (auto& helper : helpers) helper.get();

@@ -107,7 +107,8 @@ std::optional<module::Module> Cache::find(const std::string& key) const {
   if (os::file_identity(path).empty()) return std::nullopt;
   try {
     const std::string bytes = os::read_file(path, limit_);
-    std::string_view rest = std::string_view{bytes}.substr(std::min(content_hash_size, bytes.size()));
+    std::string_view rest =
+        std::string_view{bytes}.substr(std::min(content_hash_size, bytes.size()));
     if (!bytes.starts_with(content_hash(rest)) || !rest.starts_with(key)) return std::nullopt;
     rest.remove_prefix(key.size());
     const std::size_t folder_end = rest.find('\0');

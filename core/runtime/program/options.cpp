@@ -20,7 +20,8 @@ std::string literal_of(Float value, std::string_view type, std::string_view suff
 }  // namespace
 
 /// Words end at blanks outside quotes. A backslash protects a quote or a blank, and is otherwise
-/// itself, as in a Windows path. Single quotes stay in a macro's value, where they make a character.
+/// itself, as in a Windows path. Single quotes stay in a macro's value, where they make a
+/// character.
 BuildOptions::BuildOptions(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n\v\f";
   const auto is_blank = [&](char c) { return blanks.find(c) != std::string_view::npos; };
@@ -46,7 +47,8 @@ BuildOptions::BuildOptions(std::string_view text) {
     }
   }
   if (quote != 0) {
-    detail::fail(Error::Code::invalid_options, "a {} is not closed in the options: {}", quote, text);
+    detail::fail(Error::Code::invalid_options, "a {} is not closed in the options: {}", quote,
+                 text);
   }
   if (word) add(std::move(*word));
 }

@@ -94,7 +94,8 @@ class GraphState {
   void set(std::size_t index, std::string_view name, const ArgumentView& value) {
     const std::lock_guard lock{mutex_};
     const auto& steps = version_->steps;
-    const auto* old = index < steps.size() ? std::get_if<StoredLaunch>(steps[index].get()) : nullptr;
+    const auto* old =
+        index < steps.size() ? std::get_if<StoredLaunch>(steps[index].get()) : nullptr;
     if (old == nullptr) fail(Code::invalid_argument, "step {} is no launch of this graph", index);
     const Signature& signature = old->kernel->signature();
     const auto found = std::ranges::find(signature.parameters, name, &Parameter::name);
@@ -117,12 +118,14 @@ class GraphState {
     if (version->steps.empty()) return;
     QueueState::Turn turn{queue};
     for (Allocation* allocation : version->allocations) turn.use(*allocation);
-    turn.submit([replay = replay_, version](backend::Stream& stream) { replay->run(stream, version); });
+    turn.submit(
+        [replay = replay_, version](backend::Stream& stream) { replay->run(stream, version); });
   }
 
  private:
   GraphVersion& editable() {
-    if (version_->has_been_run) version_ = std::make_shared<GraphVersion>(GraphVersion{version_->steps});
+    if (version_->has_been_run)
+      version_ = std::make_shared<GraphVersion>(GraphVersion{version_->steps});
     return *version_;
   }
 

@@ -89,7 +89,8 @@ void QueueState::run_next(Lock& lock) {
 void QueueState::work() {
   Lock lock{mutex_};
   while (true) {
-    backlog_changed_.wait(lock, [this] { return can_run_next() || (is_closed_ && !has_backlog()); });
+    backlog_changed_.wait(lock,
+                          [this] { return can_run_next() || (is_closed_ && !has_backlog()); });
     if (!can_run_next()) break;
     run_next(lock);
   }
@@ -177,13 +178,13 @@ void QueueState::wait_for(const std::shared_ptr<EventState>& event) {
 
 void QueueState::call(std::function<void()> function) {
   Turn turn{*this};
-  turn.hold([this, before = timeline_->last(),
-             function = std::move(function)](backend::Stream& stream) {
-    stream.wait();
-    timeline_->complete(before);
-    device_.collect();
-    function();
-  });
+  turn.hold(
+      [this, before = timeline_->last(), function = std::move(function)](backend::Stream& stream) {
+        stream.wait();
+        timeline_->complete(before);
+        device_.collect();
+        function();
+      });
 }
 
 void QueueState::defer(const std::exception_ptr& failure) {

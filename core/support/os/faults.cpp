@@ -25,7 +25,7 @@ void report_fault(int /*signal*/) {
 void exit_on_memory_fault(std::string_view message, int status) {
   fault_message = message;
   fault_status = status;
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = report_fault;
   action.sa_flags = SA_ONSTACK;
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP}) ::sigaction(signal, &action, nullptr);

@@ -59,9 +59,9 @@ TEST_SUITE("buffers") {
 
   TEST_CASE("boxes are read, written and copied") {
     const auto values = counting<int>(400);
-    for (const Pitched& box : {Pitched{3, 4, 2, {7, 10, 55}, {2, 5, 31}},
-                               Pitched{4, 3, 5, {0, 4, 12}, {1, 4, 13}},
-                               Pitched{1, 1, 9, {399 - 8 * 40, 1, 40}, {3, 2, 2}}}) {
+    for (const Pitched& box :
+         {Pitched{3, 4, 2, {7, 10, 55}, {2, 5, 31}}, Pitched{4, 3, 5, {0, 4, 12}, {1, 4, 13}},
+          Pitched{1, 1, 9, {399 - 8 * 40, 1, 40}, {3, 2, 2}}}) {
       std::vector expected(400, -1);
       copy_box(values, expected, box);
       const Buffer<int> source{queue(), values};
@@ -156,7 +156,8 @@ TEST_SUITE("buffers") {
       CHECK(Queue{other}.read(foreign) == counting<int>(6));
       check_error(Error::Code::invalid_argument, {"'values'", "another device"},
                   [&] { queue().launch(basic_kernel("add"), {6}, foreign, 1); });
-      check_error(Error::Code::invalid_argument, {"another device"}, [&] { queue().read(foreign); });
+      check_error(Error::Code::invalid_argument, {"another device"},
+                  [&] { queue().read(foreign); });
     }
   }
 

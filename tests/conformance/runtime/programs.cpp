@@ -25,10 +25,10 @@ TEST_SUITE("programs") {
 
   TEST_CASE("files may have any name, line end and encoding, and the cache is never stale") {
     const testing::TemporaryFolder folder;
-    const std::string path = folder.write(
-        "内核 \"a\"/k.cl",
-        "\xEF\xBB\xBF// 注释\r\n// \xD7\xA2\xCA\xCD\r\n#include \"n.h\"\r\n"
-        "kernel void k(global int* out) { *out = N; }\r\n");
+    const std::string path =
+        folder.write("内核 \"a\"/k.cl",
+                     "\xEF\xBB\xBF// 注释\r\n// \xD7\xA2\xCA\xCD\r\n#include \"n.h\"\r\n"
+                     "kernel void k(global int* out) { *out = N; }\r\n");
     folder.write("more headers/n.h", "#define N 1");
     const auto built = [&] {
       return Program::from_file(device(), path,
@@ -47,7 +47,8 @@ TEST_SUITE("programs") {
       Program::from_sources(device(),
                             {{"bad.cl", "kernel void k(global int* out) {\n  *out = missing;\n}"}});
     });
-    check_error(Error::Code::file, {"no-such.cl"}, [] { Program::from_file(device(), "no-such.cl"); });
+    check_error(Error::Code::file, {"no-such.cl"},
+                [] { Program::from_file(device(), "no-such.cl"); });
     check_error(Error::Code::invalid_options, {"-wrong"},
                 [] { Program::from_source(device(), "", "-wrong"); });
   }
@@ -59,7 +60,8 @@ TEST_SUITE("programs") {
         tile[get_local_id(0)] = in[get_global_id(0)];
         barrier(CLK_LOCAL_MEM_FENCE);
         out[get_global_id(0)] = tile[turn];
-      })").kernel("k");
+      })")
+                              .kernel("k");
     REQUIRE(kernel.signature().parameters.size() == 3);
     CHECK(kernel.signature().parameters[0].type.name == "float4");
     CHECK(kernel.info().local_memory_size >= 1024);
@@ -68,7 +70,8 @@ TEST_SUITE("programs") {
   }
 
   TEST_CASE("what kernels print arrives in order by the time of a later event") {
-    const Kernel say = build(R"(kernel void k(int n) { printf("%d:%v2d ", n, (int2)(n, -n)); })").kernel("k");
+    const Kernel say =
+        build(R"(kernel void k(int n) { printf("%d:%v2d ", n, (int2)(n, -n)); })").kernel("k");
     std::string text;
     queue().print_to([&](std::string_view piece) { text += piece; });
     queue().launch(say, {2}, 1);

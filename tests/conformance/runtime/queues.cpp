@@ -137,7 +137,8 @@ TEST_SUITE("graphs") {
     const Graph graph{device()};
     const Graph::Step step = graph.launch(basic_kernel("add"), {1}, Buffer<int>{queue(), 1}, 1);
     check_error(Error::Code::invalid_argument, {"'size'"}, [&] { graph.set(step, "size", 1); });
-    check_error(Error::Code::invalid_argument, {"'amount'"}, [&] { graph.set(step, "amount", 0.5); });
+    check_error(Error::Code::invalid_argument, {"'amount'"},
+                [&] { graph.set(step, "amount", 0.5); });
     check_error(Error::Code::unsupported, {"graph", "prints"}, [&] {
       graph.launch(build(R"(kernel void k(void) { printf("."); })").kernel("k"), {1});
     });

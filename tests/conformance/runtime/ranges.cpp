@@ -48,9 +48,9 @@ std::vector<std::uint64_t> expected_description(const Range& range) {
       const std::uint64_t local = range.local_size()[d];
       const std::uint64_t global = range.global_size()[d];
       const std::uint64_t group = id[d] / local;
-      expected.insert(expected.end(),
-                      {id[d] + range.global_offset()[d], id[d] % local,
-                       std::min(local, global - group * local), group, (global + local - 1) / local});
+      expected.insert(expected.end(), {id[d] + range.global_offset()[d], id[d] % local,
+                                       std::min(local, global - group * local), group,
+                                       (global + local - 1) / local});
     }
   }
   return expected;

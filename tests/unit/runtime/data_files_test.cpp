@@ -32,7 +32,8 @@ std::string read_as(Scalar scalar, const std::string& file) {
 
 TEST_CASE("a .npy file of another byte order, layout or type is converted") {
   CHECK(read_as(Scalar::i32, npy_file("'>i2'", "(2,)", "\1\0\xFF\xFE"s)) == " 256 -2");
-  CHECK(read_as(Scalar::f32, npy_file("'|u1'", "(2, 3)", "\1\4\2\5\3\6", "True")) == " 1 2 3 4 5 6");
+  CHECK(read_as(Scalar::f32, npy_file("'|u1'", "(2, 3)", "\1\4\2\5\3\6", "True")) ==
+        " 1 2 3 4 5 6");
   CHECK(read_as(Scalar::u8, npy_file("'<f2'", "()", "\0\x42"s)) == " 3");
   CHECK(read_as(Scalar::f32, npy_file("'>c8'", "(1,)", "\x3F\x80\0\0\xC0\0\0\0"s)) == " 1 -2");
 }
@@ -51,7 +52,7 @@ TEST_CASE("a damaged .npy file is refused, or else is consistent") {
   std::mt19937 random{2};
   const std::string good = npy_header(Scalar::i16, {2, 3}) + std::string(12, 'x');
   for (int trial = 0; trial < 3000; ++trial) {
-    std::string file = good.substr(0, trial % 4 == 0 ? random() % good.size() : good.size()) ;
+    std::string file = good.substr(0, trial % 4 == 0 ? random() % good.size() : good.size());
     if (!file.empty()) file[random() % file.size()] = static_cast<char>(random());
     try {
       const NpyArray array = parse_npy(file);

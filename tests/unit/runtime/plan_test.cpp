@@ -8,9 +8,12 @@ namespace koine::detail {
 namespace {
 
 /// Small enough that most ranges have to be cut.
-constexpr LaunchLimits tight_limits{.max_group_size = 64, .largest_group_to_try = 64,
-                                    .preferred_multiple = 4, .max_group_shape = {32, 16, 4},
-                                    .max_groups = {5, 3, 2}, .max_items = {64, 64, 64},
+constexpr LaunchLimits tight_limits{.max_group_size = 64,
+                                    .largest_group_to_try = 64,
+                                    .preferred_multiple = 4,
+                                    .max_group_shape = {32, 16, 4},
+                                    .max_groups = {5, 3, 2},
+                                    .max_items = {64, 64, 64},
                                     .max_total_groups = 12};
 
 void count_visits(const Shape& shape, const Region& region, std::vector<int>& visits) {
@@ -24,7 +27,8 @@ void count_visits(const Shape& shape, const Region& region, std::vector<int>& vi
   };
   for (const std::uint64_t z : ids(2)) {
     for (const std::uint64_t y : ids(1)) {
-      for (const std::uint64_t x : ids(0)) ++visits.at((z * shape.global[1] + y) * shape.global[0] + x);
+      for (const std::uint64_t x : ids(0))
+        ++visits.at((z * shape.global[1] + y) * shape.global[0] + x);
     }
   }
 }

@@ -74,7 +74,9 @@ TEST_CASE("the cache keeps its limit and its entries whole under many writers") 
       if (found && found->code != code) ++wrong;
     }
   };
-  { const std::jthread a{store_many}, b{store_many}, c{store_many}; }
+  {
+    const std::jthread a{store_many}, b{store_many}, c{store_many};
+  }
   store_many();
   CHECK(wrong == 0);
   CHECK(cache.info().entries > 16);

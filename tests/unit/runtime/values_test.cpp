@@ -56,7 +56,8 @@ TEST_CASE("an options string is cut into words") {
         Words{"-DC='x'", "-DS=\"s\"", "-DT=unsigned int"});
   CHECK(BuildOptions{}.define("A", 1.0F).define("B", -1e30).words() ==
         Words{"-DA=1.0f", "-DB=(-1e+30)"});
-  testing::check_error(Error::Code::invalid_options, {"not closed"}, [] { BuildOptions("-I \"a"); });
+  testing::check_error(Error::Code::invalid_options, {"not closed"},
+                       [] { BuildOptions("-I \"a"); });
 }
 
 TEST_CASE("printf's conversions have OpenCL C's meaning") {
