@@ -1,13 +1,16 @@
 #include "support/os/confinement.hpp"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <charconv>
 #include <csignal>
 #include <forward_list>
 #include <system_error>
@@ -26,6 +29,7 @@ struct LimitsInForce {
 std::atomic<const LimitsInForce*> limits_in_force = nullptr;
 std::atomic_flag is_answering;
 int answer_descriptor = STDOUT_FILENO;
+int memory_status_descriptor = -1;
 std::uintptr_t stack_end = 0;
 
 /// Sanitizers take several times the memory and time of the work itself.
@@ -35,13 +39,24 @@ constexpr unsigned allowance = 8;
 constexpr unsigned allowance = 1;
 #endif
 
-/// Resident memory is what counts: compilers reserve far more address space than they use.
+/// Resident memory is what counts: compilers reserve far more address space than they use. The peak
+/// that `getrusage` gives will not do, since it starts at the parent's. Safe in a signal handler.
+std::uint64_t resident_bytes() {
+  std::array<char, 128> text{};
+  const ssize_t size = pread(memory_status_descriptor, text.data(), text.size(), 0);
+  const char* begin = text.data();
+  const char* end = begin + std::max<ssize_t>(size, 0);
+  const char* second_field = std::find(begin, end, ' ');
+  std::uint64_t pages = 0;
+  if (second_field != end) std::from_chars(second_field + 1, end, pages);
+  return pages * static_cast<std::uint64_t>(getpagesize());
+}
+
 void check_budget(int /*signal*/) {
   const LimitsInForce* limits = limits_in_force;
   rusage usage{};
   if (limits == nullptr || getrusage(RUSAGE_SELF, &usage) != 0 || is_answering.test()) return;
-  if (static_cast<std::uint64_t>(usage.ru_maxrss) * 1024 >
-      limits->budget.memory_bytes * allowance) {
+  if (resident_bytes() > limits->budget.memory_bytes * allowance) {
     Confinement::answer_and_exit(limits->answers.out_of_memory);
   }
   if (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec >=
@@ -98,6 +113,7 @@ void Confinement::run(std::size_t stack_bytes,
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_TOP_PAD, 16 << 20);
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  memory_status_descriptor = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
   answer_descriptor = dup(STDOUT_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   run_with_stack(stack_bytes, [&] {

@@ -22,6 +22,12 @@ TEST_SUITE("limits") {
     check_limit(std::string(std::size_t{17} << 20, ' '), {"16777216 bytes", "limit"});
   }
 
+  TEST_CASE("the memory of the program that builds a kernel does not count") {
+    const std::string held(std::size_t{1} << 30, 'x');
+    CHECK(translated(kernel_with(repeated("x[n++] += 2;\n", 20'000))).signatures.size() == 1);
+    CHECK(held.back() == 'x');
+  }
+
   TEST_CASE("too many tokens") {
     check_limit(kernel_with(repeated("n = clamp(n, n, n);\n", 300'000)),
                 {"user.cl:", "3000000 tokens"});
