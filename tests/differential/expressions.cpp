@@ -132,7 +132,7 @@ std::string Expressions::value(Number type, unsigned depth) {
 }
 
 std::string Expressions::storable(Number type, unsigned depth) {
-  const std::string text = value(type, depth);
+  std::string text = value(type, depth);
   if (!type.is_floating()) return text;
   return formatted("clamp({0}, ({1})-99, ({1})99)", text, type.with_lanes(1).name());
 }
