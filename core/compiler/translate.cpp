@@ -32,6 +32,7 @@
 #include "compiler/passes/place_builtins_at_calls.hpp"
 #include "compiler/passes/separate_initializers.hpp"
 #include "compiler/passes/specialize_address_spaces.hpp"
+#include "compiler/passes/stop_failed_items.hpp"
 #include "compiler/passes/tag_generic_pointers.hpp"
 #include "compiler/warnings/portability.hpp"
 
@@ -103,9 +104,13 @@ class Translation {
 
   void add_checks() {
     CheckSites sites{program_, module_};
-    lower_assertions(program_, sites);
+    const FunctionSet leavers = lower_assertions(program_, sites);
     module_.checks.of_bounds = options_.checks_bounds;
-    if (!options_.checks_bounds) return;
+    if (options_.checks_bounds) add_bounds_checks(sites);
+    if (!module_.checks.sites.empty()) stop_failed_items(program_, sites, leavers);
+  }
+
+  void add_bounds_checks(CheckSites& sites) {
     // First, so that checking changes no result.
     for (ir::Function* function : ir::reachable(program_)) fuse_multiply_adds(program_, *function);
     check_bounds(program_, sites);

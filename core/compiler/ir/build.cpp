@@ -52,6 +52,10 @@ Expression zero(const Type* type) {
   return type->is_scalar() ? constant(type, 0) : node(Zero{}, type);
 }
 
+Expression nothing(Types& types, const Type* type) {
+  return type->is_void() ? convert(type, zero(types.scalar(Scalar::u64))) : zero(type);
+}
+
 Expression place_of(Variable* variable) { return node(Reference{variable}, variable->type); }
 
 Expression value_of(Variable* variable) { return load(place_of(variable)); }
@@ -229,6 +233,13 @@ Expression reusable(Program& program, Function& function, Expression value,
   Variable* saved = program.add_temporary(function, "value", value.type);
   steps.push_back(assign(place_of(saved), std::move(value)));
   return value_of(saved);
+}
+
+Expression only_if(Program& program, Function& function, Expression condition, Expression value,
+                   Expression instead, std::vector<Expression>& steps) {
+  value = conditional(std::move(condition), std::move(value), std::move(instead));
+  const bool is_promoted = value.type->is_scalar() && value.type->lane_bits() < 32;
+  return is_promoted ? reusable(program, function, std::move(value), steps) : value;
 }
 
 void pin(Program& program, Function& function, Expression& place, std::vector<Expression>& steps) {

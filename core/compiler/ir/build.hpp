@@ -26,6 +26,8 @@ Expression node(Expression::Kind kind, const Type* type, Operands&&... operands)
 /// `value` as a scalar of any type, or in every lane of a vector. `half` takes only 0 and 1.
 Expression constant(const Type* type, std::int64_t value);
 Expression zero(const Type* type);
+/// Zero, of `void` too.
+Expression nothing(Types& types, const Type* type);
 
 Expression place_of(Variable* variable);
 Expression value_of(Variable* variable);
@@ -75,6 +77,11 @@ Expression boxed(Program& program, Expression array);
 /// assignment is appended to `steps`.
 Expression reusable(Program& program, Function& function, Expression value,
                     std::vector<Expression>& steps);
+
+/// `condition ? value : instead` with the type of `value` even if C would promote it, and so choose
+/// another overload of a built-in.
+Expression only_if(Program& program, Function& function, Expression condition, Expression value,
+                   Expression instead, std::vector<Expression>& steps);
 
 /// Makes `place` stay the same object, whatever is evaluated later. It keeps the address of the
 /// whole object: lanes have none, and a packed member's is unaligned.

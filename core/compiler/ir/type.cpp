@@ -37,6 +37,13 @@ constexpr std::uint64_t pointer_size = 8;
 
 }  // namespace
 
+bool Type::holds_pointers() const {
+  const Type* type = innermost();
+  return type->is_pointer() ||
+         (type->is_record() &&
+          std::ranges::any_of(type->record->fields, &Type::holds_pointers, &Field::type));
+}
+
 bool Type::is_signed() const { return is_number() && facts_of(scalar).is_signed; }
 
 std::uint64_t Type::size() const {

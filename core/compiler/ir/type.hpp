@@ -51,6 +51,8 @@ struct Type {
   bool is_floating() const { return is_half() || is(Scalar::f32) || is(Scalar::f64); }
   bool is_integer() const { return is_number() && !is_floating(); }
   bool is_signed() const;
+  /// It is a pointer, or has one among its elements or members.
+  bool holds_pointers() const;
 
   unsigned lanes() const { return is_vector() ? static_cast<unsigned>(count) : 1; }
   /// A vector's lane type; any other type itself.

@@ -127,7 +127,7 @@ class BoundsChecker {
     std::optional<ir::Expression> allowed;
     require(allowed, limits, spans_.number(touched->size()), {writes, where, ""});
     make_conditional(access, std::move(allowed),
-                     access.is<ir::Assign>() ? access[1] : nothing(access.type), steps);
+                     access.is<ir::Assign>() ? access[1] : ir::nothing(types_, access.type), steps);
   }
 
   void check_builtin(ir::Expression& call, Steps& steps) {
@@ -151,7 +151,8 @@ class BoundsChecker {
     // Kernels repeat an exchange until it succeeds.
     const bool is_exchange = name.starts_with("atomic_compare_exchange");
     make_conditional(call, std::move(allowed),
-                     is_exchange ? ir::constant(call.type, 1) : nothing(call.type), steps);
+                     is_exchange ? ir::constant(call.type, 1) : ir::nothing(types_, call.type),
+                     steps);
   }
 
   void pass_bounds(ir::Expression& call, Steps& steps) {
@@ -370,13 +371,8 @@ class BoundsChecker {
   void make_conditional(ir::Expression& access, std::optional<ir::Expression> allowed,
                         ir::Expression instead, Steps& steps) {
     if (!allowed) return;
-    access = ir::conditional(std::move(*allowed), std::move(access), std::move(instead));
-    // C would promote it, and choose another overload of a built-in.
-    if (access.type->is_scalar() && access.type->lane_bits() < 32) save(access, steps);
-  }
-
-  ir::Expression nothing(const ir::Type* type) {
-    return type->is_void() ? ir::convert(type, spans_.number(0)) : ir::zero(type);
+    access = ir::only_if(program_, function_, std::move(*allowed), std::move(access),
+                         std::move(instead), steps);
   }
 
   ir::Expression both(ir::Expression left, ir::Expression right) {

@@ -38,4 +38,10 @@ ir::Expression CheckSites::report(Kind kind, ir::Location where, const std::stri
   return ir::call(helper, std::move(operands));
 }
 
+bool CheckSites::is_of_assertion(const ir::Expression& node) const {
+  const auto* call = node.as<ir::Call>();
+  return call != nullptr && call->callee->is_cold &&
+         module_.checks.sites[node[0].as<ir::Integer>()->bits].kind == Kind::assertion;
+}
+
 }  // namespace koine::compiler

@@ -25,6 +25,8 @@ class CheckSites {
 
   /// An `int`, which is 1 if the access turns out to be allowed after all.
   ir::Expression report(Kind kind, ir::Location where, const std::string& text, Access access);
+  /// It is the call that `report` gave for an assertion.
+  bool is_of_assertion(const ir::Expression& node) const;
 
  private:
   std::uint32_t string_number(const std::string& text);

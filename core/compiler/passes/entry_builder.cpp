@@ -14,14 +14,6 @@ using Source = module::Slot::Source;
 
 constexpr std::size_t fixed_row_words = sizeof(module::ChildRow) / sizeof(std::uint64_t);
 
-bool holds_pointers(const ir::Type* type) {
-  type = type->innermost();
-  return type->is_pointer() ||
-         (type->is_record() &&
-          std::ranges::any_of(type->record->fields,
-                              [](const ir::Field& field) { return holds_pointers(field.type); }));
-}
-
 class EntryBuilder {
  public:
   EntryBuilder(ir::Program& program, const EntryWork& work, const Target& target,
@@ -192,10 +184,10 @@ class EntryBuilder {
   const ir::Type* passed_as(const ir::Type* type) {
     if (!has_buffer_handles()) return type;
     if (type->is_pointer()) {
-      return holds_pointers(type->element) ? types_.pointer(types_.void_type(), type->pointee)
-                                           : type;
+      return type->element->holds_pointers() ? types_.pointer(types_.void_type(), type->pointee)
+                                             : type;
     }
-    if (!holds_pointers(type)) return type;
+    if (!type->holds_pointers()) return type;
     return program_.box_for(types_.array(types_.scalar(Scalar::u8), type->size()));
   }
 

@@ -1,5 +1,7 @@
 #include "compiler/passes/lower_assertions.hpp"
 
+#include <ranges>
+
 #include "compiler/ir/build.hpp"
 #include "compiler/ir/query.hpp"
 #include "compiler/ir/walk.hpp"
@@ -35,17 +37,27 @@ void lower_to_returns(ir::Types& types, ir::Function& function, CheckSites& site
 
 }  // namespace
 
-void lower_assertions(ir::Program& program, CheckSites& sites) {
+FunctionSet lower_assertions(ir::Program& program, CheckSites& sites) {
   ir::Types& types = program.types;
-  for (ir::Function* function : ir::reachable(program)) {
-    if (!function->synchronizes) lower_to_returns(types, *function, sites);
+  FunctionSet leavers;
+  FunctionSet called_by_stayers;
+  const std::vector<ir::Function*> functions = ir::reachable(program);
+  for (ir::Function* function : std::views::reverse(functions)) {
+    const bool stays = function->synchronizes ||
+                       (function->result->holds_pointers() && called_by_stayers.contains(function));
+    if (!stays) {
+      leavers.insert(function);
+      lower_to_returns(types, *function, sites);
+    }
     ir::for_each_expression(function->body, [&](ir::Expression& node) {
+      if (stays && node.is<ir::Call>()) called_by_stayers.insert(node.as<ir::Call>()->callee);
       if (!is_assertion(node)) return;
       ir::Expression failure = failure_of(node, types, sites);
       node.become(ir::convert(node.type, ir::compare(types, ir::BinaryOp::logical_or, node.take(0),
                                                      std::move(failure))));
     });
   }
+  return leavers;
 }
 
 }  // namespace koine::compiler

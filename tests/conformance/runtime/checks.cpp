@@ -36,7 +36,10 @@ kernel void cast(global int* x, int at) { ((global char*)x)[at] = 1; }
 kernel void effects(global int* x, global int* out) { int i = 8; x[i++] = out[0]++; out[1] = i; }
 kernel void window(global int* x, int at) { int sum = 0; for (int k = 0; k < 3; ++k) sum += x[at + k] * (at + k < 9 ? x[k] : x[100]); x[0] = sum; }
 kernel void in_steps(global int* x, int from, int to) { int first = x[from], pair[2] = {first, x[0]}; x[1] = pair[0] + 10; x[to] = pair[1]; }
-kernel void moved(global int* x, int at) { int first = x[at]; at += first; x[at] = 9; })";
+kernel void moved(global int* x, int at) { int first = x[at]; at += first; x[at] = 9; }
+kernel void seek(global int* x) { int i = 0; while (peek(x + i) != 42) ++i; x[0] = -1; }
+kernel void skip(global int* x, int n) { for (int i = 0, step; i < n; i += step) step = x[i]; x[0] = -1; }
+kernel void hunt(global int* x) { for (int i = 0;; ++i) { if (x[i] == 42) break; } x[0] = -1; })";
 
 Kernel checked(std::string_view name) {
   return build(checked_source, "-cl-std=CL2.0 -koine-check=bounds").kernel(name);
@@ -135,6 +138,16 @@ TEST_SUITE("bounds checks") {
     check_fails({":27:", "index 3"}, "search", x);
   }
 
+  TEST_CASE("a loop that failed reads would keep going is left") {
+    const Buffer<int> x{queue(), 3, 1};
+    check_fails({":4:", "index 3", "1000 times"}, "seek", x);
+    check_fails({":35:", "index 3", "1000 times"}, "hunt", x);
+    CHECK(queue().read(x) == std::vector{-1, 1, 1});
+    queue().fill(x, 1);
+    check_fails({":34:", "index 3"}, "skip", x, 4);
+    CHECK(queue().read(x) == std::vector{-1, 1, 1});
+  }
+
   TEST_CASE("in a short loop only the accesses that are made can fail") {
     const Buffer<int> x{queue(), {1, 2, 3, 4}};
     check_passes("window", x, 1);
@@ -185,6 +198,54 @@ TEST_SUITE("bounds checks") {
     CHECK(queue().read(x) == std::vector(4, 2));
 
     queue().launch(build(source, "-DNDEBUG").kernel("alone"), {4}, x, 0);
+    CHECK(queue().read(x) == std::vector(4, 1));
+  }
+
+  TEST_CASE("an assert that fails in a helper stops its callers too") {
+    const std::string source = R"(#line 1 "helpers.cl"
+      global int* at(global int* p, int i) { assert(i < 2); return p + i; }
+      int next(int i) { assert(i < 2); return i + 1; }
+      char low(global int* p, int i) { return *at(p, i); }
+      kernel void k(global int* x, int form) {
+        int i = get_global_id(0);
+        if (form == 0) *at(x, i) = 1;
+        if (form == 1) { global int* p = at(x, i); atomic_inc(p); }
+        if (form == 2) x[i] = abs(low(x, i)) + 1;
+        if (form == 3) { if (next(i)) x[i] = 1; else x[i] = 2; }
+        if (form == 4) switch (next(i)) { case 0: x[i] = 2; break; default: x[i] = 1; }
+        if (form == 5) for (global int* p = at(x, i); *p == 0;) *p = 1;
+        if (form == 6) { for (int j = i; j != 2 || i > 1; j = next(j)) {} x[i] = 1; }
+        if (form == 7) { global int* p; p = at(x, i), vstore2((int2)1, 0, p - i); }
+      })";
+    const Buffer<int> x{queue(), 4};
+    for (const char* options : {"", "-koine-check=bounds", "-koine-items-per-thread=2"}) {
+      const Kernel kernel = build(source, options).kernel("k");
+      for (int form = 0; form < 8; ++form) {
+        CAPTURE(options);
+        CAPTURE(form);
+        queue().fill(x, 0);
+        queue().launch(kernel, {4}, x, form);
+        check_error(Error::Code::failed_check, {"assertion 'i < 2' failed", "(2, 0, 0); 2 times"},
+                    [] { queue().wait(); });
+        CHECK(queue().read(x) == std::vector{1, 1, 0, 0});
+      }
+    }
+  }
+
+  TEST_CASE("a kernel with a barrier goes on, with no null pointer and no endless loop") {
+    const std::string source = R"(
+      global int* at(global int* p, int i) { assert(i < 2); return p + i; }
+      int next(int i) { assert(i < 5); return i + 1; }
+      kernel void k(global int* x) {
+        global int* p = at(x, get_global_id(0));
+        for (int j = 0; j < 10; j = next(j)) {}
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        *p = 1;
+      })";
+    const Buffer<int> x{queue(), 4, 0};
+    queue().launch(build(source).kernel("k"), Range{4}.local(4), x);
+    check_error(Error::Code::failed_check, {"'i < 2' failed", "'i < 5' failed"},
+                [] { queue().wait(); });
     CHECK(queue().read(x) == std::vector(4, 1));
   }
 }
