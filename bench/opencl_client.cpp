@@ -116,6 +116,53 @@ void time_sgemm(cl_context context, cl_command_queue queue, std::size_t n) {
             << '\n';
 }
 
+/// The mean of 5 by 5 pixels, on an image of bytes or of floats.
+template <class Channel>
+void time_image_stencil(cl_context context, cl_command_queue queue, const char* name,
+                        cl_image_format format, std::size_t channels) {
+  const char* source = R"(kernel void k(read_only image2d_t in, write_only image2d_t out) {
+    const sampler_t edges = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+    const int2 at = (int2)(get_global_id(0), get_global_id(1));
+    float4 sum = 0;
+    for (int y = -2; y <= 2; ++y)
+      for (int x = -2; x <= 2; ++x) sum += read_imagef(in, edges, at + (int2)(x, y));
+    write_imagef(out, at, sum * (1.0f / 25));
+  })";
+  cl_program program = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
+  expect_success(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr));
+  cl_kernel kernel = clCreateKernel(program, "k", nullptr);
+  constexpr std::size_t side = 4096;
+  std::vector<Channel> pixels(side * side * channels);
+  std::mt19937 dice{1};
+  std::ranges::generate(pixels, [&] { return static_cast<Channel>(dice() % 256); });
+  const cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, side, side};
+  std::array<cl_mem, 2> images{};
+  for (cl_uint i = 0; i < images.size(); ++i) {
+    images[i] =
+        clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &shape, pixels.data(), nullptr);
+    expect_success(clSetKernelArg(kernel, i, sizeof(cl_mem), static_cast<void*>(&images[i])));
+  }
+  const std::array<std::size_t, 3> origin{}, region{side, side, 1};
+  const double seconds = median_seconds([&] {
+    expect_success(clEnqueueNDRangeKernel(queue, kernel, 2, nullptr, region.data(), nullptr, 0,
+                                          nullptr, nullptr));
+    clFinish(queue);
+  });
+  std::vector<Channel> means(pixels.size());
+  clEnqueueReadImage(queue, images[1], CL_TRUE, origin.data(), region.data(), 0, 0, means.data(), 0,
+                     nullptr, nullptr);
+  for (std::size_t d = 0; d + 4 < side; d += 101) {
+    const auto index = [&](std::size_t x, std::size_t y) {
+      return ((d + y) * side + d + x) * channels;
+    };
+    double sum = 0;
+    for (std::size_t i = 0; i < 25; ++i) sum += pixels[index(i % 5, i / 5)];
+    if (!(std::abs(means[index(2, 2)] - sum / 25) < 0.6))
+      throw std::runtime_error{"the mean is wrong"};
+  }
+  std::cout << "image stencil, " << name << " : Gpixel/s : " << side * side / seconds / 1e9 << '\n';
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -125,6 +172,10 @@ int main(int argc, char** argv) {
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
     time_launches(context, queue);
     for (const std::size_t n : {1024, 4096}) time_sgemm(context, queue, n);
+    time_image_stencil<cl_uchar>(context, queue, "RGBA bytes", {CL_RGBA, CL_UNORM_INT8}, 4);
+    time_image_stencil<cl_uchar>(context, queue, "R bytes", {CL_R, CL_UNORM_INT8}, 1);
+    time_image_stencil<cl_float>(context, queue, "RGBA floats", {CL_RGBA, CL_FLOAT}, 4);
+    time_image_stencil<cl_float>(context, queue, "R floats", {CL_R, CL_FLOAT}, 1);
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

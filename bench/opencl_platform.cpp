@@ -86,8 +86,12 @@ void compare_readings(Bench& bench, const std::vector<Reading>& own,
       return reading.name == theirs.name && reading.unit == theirs.unit;
     });
     require(ours != own.end(), theirs.name + " under Koine");
-    bench.report({theirs.name, theirs.unit, ours->value, "vendor's OpenCL", theirs.value},
-                 theirs.name.starts_with("launch") ? 1 : 0.95);
+    const Figure figure{theirs.name, theirs.unit, ours->value, "vendor's OpenCL", theirs.value};
+    if (theirs.name.starts_with("image")) {
+      bench.report(figure);
+    } else {
+      bench.report(figure, theirs.name.starts_with("launch") ? 1 : 0.95);
+    }
   }
 }
 

@@ -27,11 +27,14 @@ SUPPLIED global uchar* koine_pixel(global uchar* pixels, uint8 shape, int3 at) {
 }
 
 /// The border's channels are all 0. Other places outside the image take the nearest edge.
-SUPPLIED uint4 koine_fetch(global uchar* pixels, uint8 shape, uint sampler, int3 at, uint axes) {
-  const int3 inside = clamp(at, (int3)0, SIZE(shape) - 1);
-  if (ADDRESSING(sampler) == CLK_ADDRESS_CLAMP && any((inside != at) & IS_AXIS(axes))) return 0;
-  return koine_load_channels(koine_pixel(pixels, shape, inside), shape);
-}
+#define DEFINE_READ_AT(Channels, name, load)                                                       \
+  SUPPLIED Channels name(global uchar* pixels, uint8 shape, uint sampler, int3 at, uint axes) {    \
+    const int3 inside = clamp(at, (int3)0, SIZE(shape) - 1);                                       \
+    if (ADDRESSING(sampler) == CLK_ADDRESS_CLAMP && any((inside != at) & IS_AXIS(axes))) return 0; \
+    return load(koine_pixel(pixels, shape, inside), shape);                                        \
+  }
+DEFINE_READ_AT(uint4, koine_fetch, koine_load_channels)
+DEFINE_READ_AT(float4, koine_sample, koine_load_floats)
 
 /// Coordinates in pixels, folded into the image if the sampler repeats it.
 SUPPLIED float3 koine_in_pixels(uint8 shape, uint sampler, float3 at) {
@@ -52,19 +55,19 @@ SUPPLIED int3 koine_index(float3 whole, float3 at, uint axes) {
   return convert_int3_sat(IS_AXIS(axes) ? whole : rint(at));
 }
 
-SUPPLIED uint4 koine_fetch(global uchar* pixels, uint8 shape, uint sampler, float3 at, uint axes) {
+SUPPLIED int3 koine_nearest(uint8 shape, uint sampler, float3 at, uint axes) {
   const int3 nearest = koine_index(floor(koine_in_pixels(shape, sampler, at)), at, axes);
-  return koine_fetch(pixels, shape, sampler, koine_wrapped(shape, sampler, nearest, axes), axes);
+  return koine_wrapped(shape, sampler, nearest, axes);
 }
 
-SUPPLIED float4 koine_sample(global uchar* pixels, uint8 shape, uint sampler, int3 at, uint axes) {
-  return koine_decode_float(koine_fetch(pixels, shape, sampler, at, axes), shape);
+SUPPLIED uint4 koine_fetch(global uchar* pixels, uint8 shape, uint sampler, float3 at, uint axes) {
+  return koine_fetch(pixels, shape, sampler, koine_nearest(shape, sampler, at, axes), axes);
 }
 
 SUPPLIED float4 koine_sample(global uchar* pixels, uint8 shape, uint sampler, float3 at,
                              uint axes) {
   if (!IS_LINEAR(sampler))
-    return koine_decode_float(koine_fetch(pixels, shape, sampler, at, axes), shape);
+    return koine_sample(pixels, shape, sampler, koine_nearest(shape, sampler, at, axes), axes);
 
   const float3 between_centres = koine_in_pixels(shape, sampler, at) - 0.5f;
   const float3 whole = floor(between_centres);
@@ -127,8 +130,8 @@ SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape) {
 // Where channels need no moving, a kernel that wants one colour fetches one channel, and no branch
 // waits for it. All else stays out of line, so that a loop around the read can be unrolled.
 #define DEFINE_FILTERED_READ(Place, axes, as_box)                                              \
-  SUPPLIED __attribute__((noinline)) float4 koine_read_slowly(                                 \
-      global uchar* pixels, uint8 shape, ulong texture, uint sampler, Place at) {              \
+  OUT_OF_LINE float4 koine_read_slowly(global uchar* pixels, uint8 shape, ulong texture,       \
+                                       uint sampler, Place at) {                               \
     return koine_as_colour(texture != 0 ? koine_texture_read(texture, at)                      \
                                         : koine_sample(pixels, shape, sampler, as_box, axes),  \
                            shape);                                                             \

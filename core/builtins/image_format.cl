@@ -79,7 +79,7 @@ SUPPLIED uint4 koine_channel_shifts(uint8 shape) {
                                  : (uint4)(0, 8, 16, 24);
 }
 
-SUPPLIED uint4 koine_load_channels(const global uchar* pixel, uint8 shape) {
+SUPPLIED uint4 koine_load_any(const global uchar* pixel, uint8 shape) {
   uint4 words = 0;
   switch (PIXEL_SIZE(shape)) {
     case 1: words.x = *pixel; break;
@@ -147,6 +147,35 @@ SUPPLIED float4 koine_decode_float(uint4 bits, uint8 shape) {
   }
 }
 
+OUT_OF_LINE uint4 koine_load_rare_channels(const global uchar* pixel, uint8 shape) {
+  return koine_load_any(pixel, shape);
+}
+
+OUT_OF_LINE float4 koine_load_rare_floats(const global uchar* pixel, uint8 shape) {
+  return koine_decode_float(koine_load_any(pixel, shape), shape);
+}
+
+SUPPLIED uint4 koine_load_channels(const global uchar* pixel, uint8 shape) {
+  if (PIXEL_SIZE(shape) == 16) return *(const global uint4*)pixel;
+  if (PIXEL_SIZE(shape) == 1) return (uint4)(*pixel, 0, 0, 0);
+  const uint width = koine_channel_widths(shape).x;
+  if (PIXEL_SIZE(shape) != 4 | width == 16) return koine_load_rare_channels(pixel, shape);
+  const uint word = *(const global uint*)pixel;
+  return width == 32 ? (uint4)(word, 0, 0, 0) : convert_uint4(as_uchar4(word));
+}
+
+SUPPLIED float4 koine_load_floats(const global uchar* pixel, uint8 shape) {
+  if (CHANNEL_TYPE(shape) == CLK_FLOAT & PIXEL_SIZE(shape) == 16)
+    return *(const global float4*)pixel;
+  if (CHANNEL_TYPE(shape) == CLK_FLOAT & PIXEL_SIZE(shape) == 4)
+    return (float4)(*(const global float*)pixel, 0, 0, 0);
+  if (CHANNEL_TYPE(shape) == CLK_UNORM_INT8 & PIXEL_SIZE(shape) == 4 & !IS_SRGB(shape))
+    return OVER(*(const global uchar4*)pixel, 255);
+  if (CHANNEL_TYPE(shape) == CLK_UNORM_INT8 & PIXEL_SIZE(shape) == 1)
+    return (float4)(OVER((uchar4)*pixel, 255).x, 0, 0, 0);
+  return koine_load_rare_floats(pixel, shape);
+}
+
 SUPPLIED float koine_srgb_of_linear(float c) {
   return c > 0.0031308f ? 1.055f * exp2(log2(c) * (1 / 2.4f)) - 0.055f : 12.92f * c;
 }
@@ -177,9 +206,7 @@ SUPPLIED uint4 koine_encode(float4 channels, uint8 shape) {
   }
 }
 
-SUPPLIED uint4 koine_as_colour(uint4 c, uint order, uint one) {
-  if (order == CLK_RGBA) return c;
-  if (order == CLK_R) return (uint4)(c.x, 0, 0, one);
+OUT_OF_LINE uint4 koine_as_rare_colour(uint4 c, uint order, uint one) {
   switch (order) {
     case CLK_A: return (uint4)(0, 0, 0, c.x);
     case CLK_RA: return (uint4)(c.x, 0, 0, c.y);
@@ -188,12 +215,17 @@ SUPPLIED uint4 koine_as_colour(uint4 c, uint order, uint one) {
     case CLK_DEPTH: return (uint4)(c.x, 0, 0, one);
     case CLK_LUMINANCE: return (uint4)(c.xxx, one);
     case CLK_INTENSITY: return c.xxxx;
-    case CLK_BGRA:
     case CLK_sBGRA: return c.zyxw;
     case CLK_ARGB: return c.yzwx;
     case CLK_ABGR: return c.wzyx;
     default: return c;
   }
+}
+
+SUPPLIED uint4 koine_as_colour(uint4 c, uint order, uint one) {
+  if (order == CLK_RGBA) return c;
+  if (order == CLK_R) return (uint4)(c.x, 0, 0, one);
+  return order == CLK_BGRA ? c.zyxw : koine_as_rare_colour(c, order, one);
 }
 
 SUPPLIED uint4 koine_as_channels(uint4 colour, uint order) {
