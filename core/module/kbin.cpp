@@ -55,8 +55,11 @@ struct Version1 {
   }
   static void with_members(Is<Module> auto& m, auto visit) {
     stored<1>(m, visit, m.target, m.format, m.code, m.driver_options, m.kernels, m.children,
-              m.samplers, m.print_formats, m.strings, m.checks, m.variables_size, m.initializer,
-              m.warnings);
+              m.samplers, m.print_formats, m.strings, m.checks, m.variables_size, m.initial_bytes,
+              m.initializer, m.warnings);
+  }
+  static void with_members(Is<module::InitialBytes> auto& i, auto visit) {
+    stored(i, visit, i.offset, i.bytes);
   }
   static void with_members(Is<module::Checks> auto& c, auto visit) {
     stored(c, visit, c.of_bounds, c.sites, c.objects);

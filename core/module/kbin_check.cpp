@@ -129,6 +129,11 @@ void check_module(const module::Module& module) {
   for (const auto& [name, element_size] : module.checks.objects) {
     require(element_size != 0 && element_size <= largest_size, "the element size", name);
   }
+  for (const auto& [offset, bytes] : module.initial_bytes) {
+    require(!bytes.empty() && offset <= module.variables_size &&
+                bytes.size() <= module.variables_size - offset,
+            "a variable's first value", module.target);
+  }
   for (const module::Kernel& kernel : module.kernels) check_kernel(kernel, Covers::region);
   for (const module::Kernel& child : module.children) {
     check_kernel(child, Covers::child_regions);

@@ -118,13 +118,18 @@ struct Checks {
 struct Dependency {
   enum class Kind : std::uint8_t {
     contents,  ///< An include; `identity` is the hash of its bytes.
-    absent,    ///< A path where an include was searched for in vain.
+    absent,    ///< A file or a folder that the search for an include did not find.
     tool,      ///< A vendor's compiler; `identity` is its `file_identity`.
   };
 
   Kind kind = Kind::contents;
   std::string path;
   std::string identity;
+};
+
+struct InitialBytes {
+  std::uint64_t offset = 0;
+  std::string bytes;
 };
 
 struct Module {
@@ -142,9 +147,10 @@ struct Module {
   std::vector<std::string> strings;
   Checks checks;
   /// Bytes of the program-scope variables. The runtime allocates them once for the program, zeroes
-  /// them and, if `initializer` names a function, runs that on one work-item with the buffer as
-  /// its only parameter.
+  /// them, writes `initial_bytes` and, if `initializer` names a function, runs that on one
+  /// work-item with the buffer as its only parameter.
   std::uint64_t variables_size = 0;
+  std::vector<InitialBytes> initial_bytes;
   std::string initializer;
   std::string warnings;
   std::vector<Dependency> dependencies;

@@ -10,22 +10,68 @@
 namespace koine::compiler {
 namespace {
 
-/// The buffer starts as zeros, so only the rest is stored, and no array is ever copied.
-void store_parts(ir::Types& types, const ir::Expression& place, ir::Expression value,
-                 ir::Block& into) {
-  const auto* integer = value.as<ir::Integer>();
-  if (value.is<ir::Zero>() || (integer != nullptr && integer->bits == 0)) return;
-  const auto* aggregate = value.as<ir::Aggregate>();
-  if (aggregate == nullptr)
-    return into.push_back(ir::evaluate(ir::assign(place, std::move(value))));
-  for (std::uint32_t i = 0; i < value.operands.size(); ++i) {
-    const ir::Expression part =
-        place.type->is_array()
-            ? ir::index(ir::decay(types, place), ir::constant(types.scalar(Scalar::i32), i))
-            : ir::member(place, aggregate->union_field + i);
-    store_parts(types, part, value.take(i), into);
+/// The bytes of those of a number's lanes that are literals.
+std::string literal_bytes(const ir::Expression& value) {
+  const auto leading = [&](auto number) {
+    return std::string{reinterpret_cast<const char*>(&number), value.type->size()};
+  };
+  if (const auto* integer = value.as<ir::Integer>()) return leading(integer->bits);
+  if (const auto* real = value.as<ir::Real>())
+    return value.type->is(Scalar::f32) ? leading(static_cast<float>(real->value))
+                                       : leading(real->value);
+  std::string bytes;
+  if (value.is<ir::Construct>()) {
+    for (const ir::Expression& part : value.operands) bytes += literal_bytes(part);
+  } else if (value.is<ir::Splat>()) {
+    for (unsigned lane = 0; lane < value.type->lanes(); ++lane) bytes += literal_bytes(value[0]);
   }
+  return bytes;
 }
+
+/// The buffer starts as zeros. Numbers become data, since a vendor's compiler takes minutes over
+/// thousands of stores; only the rest, such as addresses, becomes code.
+class InitialValues {
+ public:
+  InitialValues(ir::Types& types, module::Module& module)
+      : types_{types}, runs_{module.initial_bytes} {}
+
+  ir::Block stores;
+
+  /// Offsets only grow from one call to the next.
+  void add(const ir::Expression& place, std::uint64_t offset, ir::Expression value) {
+    if (value.is<ir::Zero>() || add_number(offset, value)) return;
+    const auto* aggregate = value.as<ir::Aggregate>();
+    if (aggregate == nullptr)
+      return stores.push_back(ir::evaluate(ir::assign(place, std::move(value))));
+    for (std::uint32_t i = 0; i < value.operands.size(); ++i) {
+      if (place.type->is_array()) {
+        add(ir::index(ir::decay(types_, place), ir::constant(types_.scalar(Scalar::i32), i)),
+            offset + i * place.type->element->size(), value.take(i));
+      } else {
+        const std::uint32_t field = aggregate->union_field + i;
+        add(ir::member(place, field), offset + place.type->record->fields[field].offset,
+            value.take(i));
+      }
+    }
+  }
+
+ private:
+  bool add_number(std::uint64_t offset, const ir::Expression& value) {
+    constexpr std::uint64_t longest_gap = 4096;
+    if (!value.type->is_number()) return false;
+    const std::string bytes = literal_bytes(value);
+    if (bytes.size() != value.type->lanes() * value.type->lane()->size()) return false;
+    if (bytes.find_first_not_of('\0') == std::string::npos) return true;
+    if (runs_.empty() || offset > runs_.back().offset + runs_.back().bytes.size() + longest_gap)
+      runs_.push_back({offset});
+    runs_.back().bytes.resize(offset - runs_.back().offset);
+    runs_.back().bytes += bytes;
+    return true;
+  }
+
+  ir::Types& types_;
+  std::vector<module::InitialBytes>& runs_;
+};
 
 bool is_program_variable(const ir::Variable* variable) {
   return variable != nullptr && variable->is_static &&
@@ -38,7 +84,7 @@ ir::Function* gather_program_variables(ir::Program& program, module::Module& mod
   std::vector<ir::Function*> functions = ir::reachable(program);
   ir::Record* block = program.add_record({.name = "ProgramVariables"});
   std::map<const ir::Variable*, std::uint32_t> fields;
-  ir::Block stores;
+  InitialValues values{program.types, module};
   for (ir::Variable* variable : ir::static_variables(functions)) {
     if (is_program_variable(variable)) {
       fields[variable] = static_cast<std::uint32_t>(block->fields.size());
@@ -46,7 +92,8 @@ ir::Function* gather_program_variables(ir::Program& program, module::Module& mod
                      .type = variable->type,
                      .alignment = variable->alignment,
                      .is_volatile = variable->qualifiers.is_volatile});
-      store_parts(program.types, ir::place_of(variable), std::move(*variable->initializer), stores);
+      values.add(ir::place_of(variable), block->fields.back().offset,
+                 std::move(*variable->initializer));
     } else if (ir::any_node(*variable->initializer, [](const ir::Expression& node) {
                  return is_program_variable(ir::variable_of(node));
                })) {
@@ -60,10 +107,10 @@ ir::Function* gather_program_variables(ir::Program& program, module::Module& mod
   module.variables_size = std::max<std::uint64_t>(block->size, 1);
 
   ir::Function* initializer = nullptr;
-  if (!stores.empty()) {
+  if (!values.stores.empty()) {
     initializer = &program.add_function({.name = "koine_initialize",
                                          .result = program.types.void_type(),
-                                         .body = std::move(stores),
+                                         .body = std::move(values.stores),
                                          .role = ir::Function::Role::entry_point});
     program.entry_points.push_back(initializer);
     functions.push_back(initializer);

@@ -58,12 +58,28 @@ bool holds_an_address(const ir::Variable* table) {
                       [](const ir::Expression& node) { return node.is<ir::Reference>(); });
 }
 
+/// The largest tables, without which the rest fit beside the driver's own constants.
+std::vector<ir::Variable*> overflowing_tables(std::vector<ir::Variable*> statics) {
+  std::uint64_t room = 56 << 10;
+  std::ranges::stable_sort(statics, {},
+                           [](const ir::Variable* table) { return table->type->size(); });
+  std::erase_if(statics, [&](const ir::Variable* table) {
+    if (table->qualifiers.space != ir::Space::constant) return true;
+    const bool fits = table->type->size() <= room;
+    if (fits) room -= table->type->size();
+    return fits;
+  });
+  return statics;
+}
+
 }  // namespace
 
 void move_constants_to_global(ir::Program& program) {
-  if (std::ranges::none_of(program.kernels, has_constant_argument)) return;
   const std::vector<ir::Function*> functions = ir::reachable(program);
   const std::vector<ir::Variable*> statics = ir::static_variables(functions);
+  const std::vector<ir::Variable*> overflowing = overflowing_tables(statics);
+  if (overflowing.empty() && std::ranges::none_of(program.kernels, has_constant_argument)) return;
+  for (ir::Variable* table : overflowing) table->qualifiers.space = ir::Space::global;
   const auto for_each_root = [&](const ir::ExpressionVisitor& visit) {
     for (ir::Variable* variable : statics) visit(*variable->initializer);
     for (ir::Function* function : functions) ir::for_each_root(function->body, visit);

@@ -145,6 +145,23 @@ TEST_SUITE("program scope and linear ids") {
     run(source, "inspect", 1, out);
     CHECK(out == std::vector{10, 24, 2, 2});
   }
+
+  TEST_CASE("program-scope variables of every type start with their values") {
+    std::vector<int> out(12);
+    run(kernel_file("model/program_variables.cl"), "first_values", 1, out);
+    CHECK(out == std::vector{-1, -3, 4, -2, 7, 5, 98, 1, 0, 9, 0, 2});
+  }
+
+  TEST_CASE("tables may be larger than a GPU's constant memory") {
+    std::string numbers;
+    for (int i = 0; i < 20'000; ++i) numbers += std::to_string(3 * i) + ',';
+    const std::string text = "constant int fixed[] = {" + numbers + "}, small[] = {1, 2};" +
+                             "global int changing[] = {" + numbers + "};" + R"(
+      kernel void k(global int* x) { x[0] = fixed[x[0]] + small[x[1]]; x[1] = changing[x[2]]++; })";
+    std::vector out{19'999, 1, 12'345};
+    run({text, "-cl-std=CL2.0"}, "k", 1, out);
+    CHECK(out == std::vector{59'999, 37'035, 12'345});
+  }
 }
 
 }  // namespace koine::conformance
