@@ -86,6 +86,16 @@ TEST_SUITE("command") {
     CHECK(project.builds_as(4321));
   }
 
+  TEST_CASE("an include that appears in a new folder is seen") {
+    const CachedProject project;
+    project.folder.write("n.h",
+                         "#if __has_include(\"new/n.h\")\n#include \"new/n.h\"\n"
+                         "#else\n#define N 1234\n#endif");
+    REQUIRE(project.builds_as(1234));
+    project.folder.write("new/n.h", "#define N 4321");
+    CHECK(project.builds_as(4321));
+  }
+
   TEST_CASE("a read-only cache fails no build, and its old entry is not used") {
     const CachedProject project;
     REQUIRE(project.builds_as(1234));

@@ -55,8 +55,7 @@ bool is_unchanged(const module::Dependency& dependency) {
   switch (dependency.kind) {
     case module::Dependency::Kind::contents:
       return content_hash(os::read_file(dependency.path)) == dependency.identity;
-    case module::Dependency::Kind::absent:
-      return !fs::exists(dependency.path) || fs::is_directory(dependency.path);
+    case module::Dependency::Kind::absent: return !fs::exists(dependency.path);
     case module::Dependency::Kind::tool:
       return os::file_identity(dependency.path) == dependency.identity;
   }
