@@ -7,7 +7,8 @@ function(koine_skip_client name package)
 endfunction()
 
 add_executable(koine-icd-tests
-  rig.cpp buffer_test.cpp event_test.cpp image_test.cpp platform_test.cpp program_test.cpp)
+  rig.cpp buffer_test.cpp event_test.cpp image_test.cpp limits_test.cpp platform_test.cpp
+  program_test.cpp)
 target_link_libraries(koine-icd-tests PRIVATE koine_test_main koine_opencl_client)
 set(suite $<TARGET_FILE:koine-icd-tests>)
 koine_add_test(icd.opencl ${exec} --backend opencl -- ${suite} "-tce=several devices*")
