@@ -29,7 +29,10 @@ void add_platform(const Api& api, cl_platform_id platform, Discovery& found) {
   cl_uint count = 0;
   const cl_int status = api.get_devices(platform, CL_DEVICE_TYPE_ALL, 0U, nullptr, &count);
   if (status == CL_DEVICE_NOT_FOUND || (status == CL_SUCCESS && count == 0)) {
-    found.note(formatted("the platform '{}' has no device. {}", name, hardware_advice));
+    const bool is_pocl = name == "Portable Computing Language";
+    found.note(formatted("the platform '{}' has no device. {}", name,
+                         is_pocl ? "It needs a cache folder that it can write: set POCL_CACHE_DIR."
+                                 : hardware_advice));
     return;
   }
   const std::string doing = formatted("list the devices of '{}'", name);

@@ -13,7 +13,7 @@ namespace {
 /// Throws the cause and the cure if the driver has none.
 std::vector<cl_platform_id> platforms_of(const OpenclDriver& driver,
                                          const os::SharedLibrary& library) {
-  const auto& [file, name] = driver;
+  const auto& [file, name, is_misread] = driver;
   const auto refuse = [&](std::string_view fault, std::string_view cure) {
     return Error{Error::Code::no_device,
                  formatted("{} names {}, which {}. {}", file.empty() ? "the environment" : file,
@@ -43,8 +43,9 @@ std::vector<cl_platform_id> platforms_of(const OpenclDriver& driver,
 
 bool must_bypass_loader() {
   return environment("KOINE_OPENCL_DRIVERS") || os::is_library_loaded(own_opencl_driver) ||
-         std::ranges::any_of(opencl_drivers_of_loader(),
-                             [](const OpenclDriver& driver) { return driver.is_koine(); });
+         std::ranges::any_of(opencl_drivers_of_loader(), [](const OpenclDriver& driver) {
+           return driver.is_koine() || driver.is_misread;
+         });
 }
 
 void note_gpus_without_driver(Discovery& found) {

@@ -32,12 +32,13 @@ class ClCode final : public Code {
         status == CL_INVALID_BUILD_OPTIONS) {
       throw Error{
           Error::Code::internal,
-          formatted("the OpenCL driver of {} rejected the code that Koine made of this "
-                    "program ({}). That is a bug in Koine: please report it, with the kernel "
-                    "and the driver's log:\n{}",
-                    device.info.name, Api::name_of(status),
-                    trimmed(api_.query<std::string>(api_.get_build_info, program_.get(), id,
-                                                    CL_PROGRAM_BUILD_LOG)))};
+          formatted(
+              "the OpenCL driver of {} rejected the code that Koine made of this "
+              "program ({}). Unless the driver cannot write its own cache, as on a full disk, "
+              "that is a bug in Koine: please report it, with the kernel and the driver's log:\n{}",
+              device.info.name, Api::name_of(status),
+              trimmed(api_.query<std::string>(api_.get_build_info, program_.get(), id,
+                                              CL_PROGRAM_BUILD_LOG)))};
     }
     api_.check(status, "build a program", api_.build.name());
   }

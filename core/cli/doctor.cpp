@@ -37,8 +37,8 @@ void run_test_kernel(const Device& device, std::ostream& out) {
   if (queue.read(buffer) != values) throw DataError{"data does not come back as it was sent"};
   if (!has_compiler()) {
     report_line(out, works_label,
-                "data went there and back. No kernel was run: without koine-compiler, Koine runs "
-                "only .kbin files.");
+                "data went there and back. No kernel was run: without koine-compiler (whose file "
+                "KOINE_COMPILER names, if it is set), Koine runs only .kbin files.");
     return;
   }
 
@@ -80,15 +80,20 @@ class Examination {
     out_ << '\n' << backend << '\n';
     const auto drivers =
         backend == "opencl" ? chosen_opencl_drivers() : std::vector<OpenclDriver>{};
-    for (const auto& [file, library] : drivers) {
+    for (const auto& [file, library, is_misread] : drivers) {
       report_line(out_, "driver", file.empty() ? library : formatted("{} names {}", file, library));
+      if (!is_misread) continue;
+      report_line(
+          out_, "problem",
+          "that file has a BOM, a carriage return or spaces around the name. Koine copes, but the "
+          "loader does not, so other OpenCL programs miss this driver: save the name alone.");
     }
     if (examine_apart(backend, "Reinstall it, or choose another back end with KOINE_BACKEND.") ||
         drivers.size() < 2) {
       return;
     }
     // The loader opens every driver, so one has hidden the others.
-    for (const auto& [file, library] : drivers) {
+    for (const auto& [file, library, is_misread] : drivers) {
       out_ << '\n' << backend << ", with only " << library << '\n';
       os::set_environment("KOINE_OPENCL_DRIVERS", library);
       examine_apart(backend, formatted("Reinstall it or remove {}; until then, name the others in "
@@ -115,7 +120,10 @@ class Examination {
     working_ += count_lines(result.output, works_label);
     failed_ += count_lines(result.output, fails_label);
     if (!trimmed(result.errors).empty()) report_line(out_, "it said", result.errors);
-    if (!result.timed_out && result.signal == 0 && result.exit_status == 0) return true;
+    // A driver may also call `exit(0)` as it is loaded, which is before the first line.
+    if (!result.timed_out && result.signal == 0 && result.exit_status == 0 &&
+        !result.output.empty())
+      return true;
     report_line(
         out_, fails_label,
         formatted("a driver is broken: the process that used it {}. {}", result.ending(), cure));

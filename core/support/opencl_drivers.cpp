@@ -24,7 +24,10 @@ void add_drivers_at(const std::filesystem::path& place, std::vector<OpenclDriver
         place.has_parent_path() ? place : opencl_vendors_folder / place;
     std::string line;
     std::getline(std::ifstream{file}, line);
-    drivers.push_back({file, std::string{trimmed(line)}});
+    constexpr std::string_view bom = "\xEF\xBB\xBF";
+    const std::string library{
+        trimmed(std::string_view{line}.substr(line.starts_with(bom) ? bom.size() : 0))};
+    drivers.push_back({file, library, library != line});
   } else if (!place.empty() && place != opencl_vendors_folder) {
     drivers.push_back({"", place});
   }

@@ -13,6 +13,8 @@ inline constexpr const char* own_opencl_driver = "libkoine-icd.so";
 struct OpenclDriver {
   std::string file;     ///< The `.icd` file that names it, if one does.
   std::string library;  ///< Empty if that file names none.
+  /// The file has a BOM, a carriage return or spaces, which the loader takes for part of the name.
+  bool is_misread = false;
 
   bool is_koine() const;
 };

@@ -30,7 +30,7 @@ target_sources(koine-deployment-tests PRIVATE opencl_interop_test.cpp)
 target_link_libraries(koine-deployment-tests PRIVATE koine_opencl_headers OpenCL::OpenCL)
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-foreach(fault IN ITEMS crash dependency needed no_device no_platform too_old)
+foreach(fault IN ITEMS crash dependency exit needed no_device no_platform too_old)
   add_library(broken_${fault} SHARED broken_driver.cpp)
   target_compile_definitions(broken_${fault} PRIVATE FAULT="${fault}")
   target_link_libraries(broken_${fault} PRIVATE koine_opencl_headers)

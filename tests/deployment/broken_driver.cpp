@@ -3,6 +3,7 @@
 #include <CL/cl_icd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <string_view>
 
@@ -36,6 +37,7 @@ cl_int list_devices(cl_platform_id platform, cl_device_type, cl_uint, cl_device_
 
 cl_int list_platforms(cl_uint, cl_platform_id* platforms, cl_uint* count) {
   if (fault == "crash") std::raise(SIGKILL);
+  if (fault == "exit") std::_Exit(0);
   if (fault == "no_platform") return CL_PLATFORM_NOT_FOUND_KHR;
   static const cl_icd_dispatch table{.clGetPlatformInfo = describe_platform,
                                      .clGetDeviceIDs = list_devices,

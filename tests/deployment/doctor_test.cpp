@@ -39,7 +39,7 @@ class BrokenMachine {
   }
 
   void add_sound_drivers() const {
-    for (const auto& [file, library] : chosen_opencl_drivers()) {
+    for (const auto& [file, library, is_misread] : chosen_opencl_drivers()) {
       folder.write("vendors/" + std::filesystem::path{library}.filename().string() + ".icd",
                    library);
     }
@@ -113,12 +113,23 @@ TEST_SUITE("doctor.opencl") {
     check(broken_driver("too_old"), {"Antique", "OpenCL 1.1", "too old", "needs OpenCL 1.2"});
   }
 
-  TEST_CASE("a driver that crashes is named, and the others are examined") {
-    const BrokenMachine machine{"opencl"};
-    machine.add_driver(broken_driver("crash"));
-    machine.add_sound_drivers();
-    machine.check_doctor(1, {"signal 9", "remove " + machine.folder.path() + "/vendors/broken.icd",
-                             "built, run and checked"});
+  TEST_CASE("a driver that ends the process is named, and the others are examined") {
+    for (const auto& [fault, ending] : {std::pair{"crash", "signal 9"}, {"exit", "status 0"}}) {
+      const BrokenMachine machine{"opencl"};
+      machine.add_driver(broken_driver(fault));
+      machine.add_sound_drivers();
+      machine.check_doctor(1, {ending, "remove " + machine.folder.path() + "/vendors/broken.icd",
+                               "built, run and checked"});
+    }
+  }
+
+  TEST_CASE("a driver file as an editor may save it works, and its fault is named") {
+    const std::string library = chosen_opencl_drivers().at(0).library;
+    for (const std::string& line : {library + '\r', library + ' ', "\xEF\xBB\xBF" + library}) {
+      const BrokenMachine machine{"opencl"};
+      machine.add_driver(line);
+      machine.check_doctor(0, {"a BOM, a carriage return or spaces", "built, run and checked"});
+    }
   }
 
   TEST_CASE("a GPU without its OpenCL driver, or without permission") {
