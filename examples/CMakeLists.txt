@@ -1,3 +1,6 @@
+# As users may build: the API must let members be left out without a warning.
+add_compile_options(-Wmissing-field-initializers)
+
 add_library(koine_example_main STATIC example.cpp)
 target_compile_definitions(koine_example_main PRIVATE
   KOINE_EXAMPLES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")

@@ -30,6 +30,9 @@ if(KOINE_OPENCL_LOADER AND TARGET koine_opencl_headers)
   target_compile_definitions(koine_opencl_client INTERFACE CL_USE_DEPRECATED_OPENCL_1_1_APIS)
 endif()
 
+if(NOT KOINE_INSTALL)
+  return()
+endif()
 install(TARGETS koine_icd LIBRARY COMPONENT tools)
 if(KOINE_REGISTER_ICD)
   # The prefix is known only when it is installed.

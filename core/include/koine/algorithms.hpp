@@ -19,9 +19,9 @@ struct Operator {
   std::string identity = "0";
   /// The value for the element `x` at the index `i`.
   std::string input = "x";
-  std::string type;          ///< The name of the values' type, if it is a struct.
-  std::string element_type;  ///< The same for the elements, if theirs is another.
-  std::string declarations;  ///< Those structs, and any functions.
+  std::string type{};          ///< The name of the values' type, if it is a struct.
+  std::string element_type{};  ///< The same for the elements, if theirs is another.
+  std::string declarations{};  ///< Those structs, and any functions.
 
   static Operator minimum() { return {"b < a ? b : a", "HIGHEST"}; }
   static Operator maximum() { return {"a < b ? b : a", "LOWEST"}; }
@@ -31,8 +31,8 @@ struct Operator {
 struct Order {
   std::string key = "x";  ///< Of the element `x`.
   bool is_descending = false;
-  std::string element_type;  ///< The name of the elements' type, if it is a struct.
-  std::string declarations;  ///< That struct, and any functions.
+  std::string element_type{};  ///< The name of the elements' type, if it is a struct.
+  std::string declarations{};  ///< That struct, and any functions.
 };
 
 namespace detail {

@@ -69,8 +69,8 @@ struct KOINE_API ImageFormat {
 
 struct ImageInfo {
   ImageKind kind = ImageKind::image_2d;
-  ImageFormat format;
-  Size width;
+  ImageFormat format{};
+  Size width{};
   Size height = 1;
   Size depth = 1;  ///< Slices, or the layers of any kind of array.
   /// Always filter in software, which gives the same result on every device. Texture hardware is
@@ -80,14 +80,14 @@ struct ImageInfo {
 
 /// A box of an image's pixels. Layers count as `z`. A size that is left out reaches to the edge.
 struct ImageRegion {
-  Size x, y, z;
-  std::optional<Size> width, height, depth;
+  Size x{}, y{}, z{};
+  std::optional<Size> width{}, height{}, depth{};
 };
 
 /// How a region lies in host memory or a buffer, in bytes. 0 means no gaps.
 struct Pitches {
-  Size row;
-  Size slice;
+  Size row{};
+  Size slice{};
 };
 
 /// Pixels in a device's memory, for any parameter of its kind, whatever the access qualifier.

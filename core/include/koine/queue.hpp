@@ -25,16 +25,16 @@ class Graph;
 /// A box of elements to copy between two arrays of rows. Everything counts elements.
 struct CopyBox {
   struct Side {
-    Size offset;       ///< Of the box's first element.
-    Size row_pitch;    ///< From one row to the next; 0 means the box's width.
-    Size slice_pitch;  ///< From one slice to the next; 0 means the box's height in rows.
+    Size offset{};       ///< Of the box's first element.
+    Size row_pitch{};    ///< From one row to the next; 0 means the box's width.
+    Size slice_pitch{};  ///< From one slice to the next; 0 means the box's height in rows.
   };
 
   Size width;
   Size height = 1;
   Size depth = 1;
-  Side source;
-  Side target;
+  Side source{};
+  Side target{};
 };
 
 enum class Access : std::uint8_t {

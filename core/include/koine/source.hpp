@@ -56,7 +56,7 @@ class KOINE_API BuildOptions {
 /// Sources that are read in order as one text, with macros, types and `static` names of their own.
 struct Unit {
   std::vector<Source> sources;
-  BuildOptions options;
+  BuildOptions options{};
 };
 
 }  // namespace koine

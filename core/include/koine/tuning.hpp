@@ -31,9 +31,9 @@ struct KOINE_API Variant {
 struct Tunable {
   std::vector<Source> sources;
   std::string kernel;
-  BuildOptions options;
+  BuildOptions options{};
   /// Keeps results apart that should differ, such as those for small and large inputs.
-  std::string label;
+  std::string label{};
 };
 
 struct Trial {
@@ -52,19 +52,19 @@ struct Trial {
 
 /// What to try: every combination of the macros' values, with every local size.
 struct Search {
-  std::map<std::string, std::vector<std::int64_t>> macros;
+  std::map<std::string, std::vector<std::int64_t>> macros{};
   /// Empty: the range's or the kernel's own if it has one, else Koine's choice and the usual sizes.
-  std::vector<std::vector<std::uint64_t>> local_sizes;
-  std::function<Range(const Macros&)> range;
+  std::vector<std::vector<std::uint64_t>> local_sizes{};
+  std::function<Range(const Macros&)> range{};
   /// Buffers that the kernel can write are restored before every launch, and at the end.
-  std::vector<Argument> arguments;
+  std::vector<Argument> arguments{};
 
   /// A variant is right if it leaves those buffers as the first variant that ran did: integers
   /// exactly, floating-point numbers within this fraction of the buffer's largest.
   double tolerance = 1e-4;
   /// Replaces that comparison. It is called after one launch of each variant.
-  std::function<bool()> is_right;
-  std::function<void(const Trial&)> progress;
+  std::function<bool()> is_right{};
+  std::function<void(const Trial&)> progress{};
 };
 
 /// Finds the fastest variant that is right, and remembers it for the queue's device. Throws if

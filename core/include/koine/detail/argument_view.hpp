@@ -70,7 +70,7 @@ struct ArgumentView {
   };
 
   Kind kind = Kind::address;
-  HostType type;  ///< Of the value or of the elements.
+  HostType type{};  ///< Of the value or of the elements.
   const std::byte* bytes = nullptr;
   std::uint64_t size = 0;
   const Slice* slice = nullptr;
