@@ -8,6 +8,8 @@
 #include <deque>
 #include <span>
 
+#include "driver/division.hpp"
+
 namespace koine::emulator {
 namespace {
 
@@ -184,8 +186,10 @@ class FaultTrap {
  public:
   FaultTrap() {
     struct sigaction action{};
-    action.sa_flags = SA_NODEFER;
-    action.sa_handler = [](int signal) {
+    action.sa_flags = SA_NODEFER | SA_SIGINFO;
+    action.sa_sigaction = [](int signal, siginfo_t*, void* context) {
+      if (is_in_kernel && signal == SIGFPE)
+        return skip_division(*static_cast<ucontext_t*>(context));
       if (is_in_kernel) running.thread->suspend(State::faulted);
       std::signal(signal, SIG_DFL);
     };
