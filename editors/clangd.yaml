@@ -2,7 +2,7 @@
 # append it to the one that is there.
 ---
 If:
-  PathMatch: .*\.cl
+  PathMatch: .*\.clh?
 CompileFlags:
   # Else a kernel would get the flags of the C++ beside it.
   CompilationDatabase: None
@@ -16,6 +16,8 @@ CompileFlags:
     - -finclude-default-header
     - -D__KOINE__=1
     - -D__OPENCL_VERSION__=300
+    # clangd 14 lacks it.
+    - -D__opencl_c_work_group_collective_functions=1
     - -Dassert(condition)=((void)(condition))
     - -fgnu-keywords
     - -Wno-macro-redefined

@@ -100,6 +100,10 @@ void assemble(Architecture wanted, module::Module& module, const Options& option
   const RuntimeCompiler nvrtc = open_nvrtc();
   open_builtins_of(nvrtc);
   const Architecture architecture = nearest_supported(nvrtc, wanted);
+  if (architecture.capability != wanted.capability) {
+    module.warnings += formatted("warning: this NVRTC does not know {}, so it makes PTX for {}\n",
+                                 wanted.name(), architecture.name());
+  }
   nvrtc.compile(module, nvrtc_options(nvrtc.version(), architecture, options),
                 architecture.is_virtual ? "PTX" : "CUBIN");
   module.format = architecture.is_virtual ? Format::ptx : Format::cubin;

@@ -9,6 +9,7 @@
 #include <ostream>
 
 #include "cli/subcommands.hpp"
+#include "support/text.hpp"
 
 namespace koine::cli {
 namespace {
@@ -63,9 +64,11 @@ void add_source_options(CLI::App& command, Invocation& invocation, const char* f
 
 void add_check_option(CLI::App& command, Invocation& invocation,
                       const std::vector<std::string>& checks, const char* help) {
-  command.add_option("--check", invocation.check, help)
-      ->type_name("")
-      ->transform(CLI::IsMember{checks, CLI::ignore_case});
+  command.add_option("--check", invocation.checks, help)
+      ->type_name(joined(checks, ","))
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->transform(CLI::IsMember{checks, CLI::ignore_case}.description(""));
 }
 
 void add_trace_option(CLI::App& command, Invocation& invocation) {
@@ -112,7 +115,7 @@ void add_run_options(CLI::App& run, Invocation& invocation) {
                                       "Run on every device, and show where the outputs differ");
   run.add_option("--ulps", invocation.allowed_ulps, "Errors up to this size do not fail --compare")
       ->type_name("N")
-      ->check(CLI::NonNegativeNumber.description(""))
+      ->check(CLI::Range{0, INT32_MAX}.description(""))
       ->needs(compare);
   run.footer(run_footer);
 }

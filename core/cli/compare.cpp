@@ -75,8 +75,8 @@ void compare_devices(const RunPlan& plan, const Streams& streams) {
     }
   }
   if (disagreeing != 0) {
-    throw DataError{formatted("{} of the {} other devices disagree with the reference", disagreeing,
-                              devices.size() - 1)};
+    throw DataError{formatted("{} of the {} other devices fail or disagree with the reference",
+                              disagreeing, devices.size() - 1)};
   }
 }
 

@@ -1,6 +1,7 @@
 // `koine compile`.
 
 #include <ostream>
+#include <set>
 
 #include "cli/command.hpp"
 #include "cli/subcommands.hpp"
@@ -12,14 +13,19 @@ namespace koine::cli {
 namespace {
 
 void check_outputs(const Invocation& invocation, const std::vector<std::string>& inputs) {
+  std::set<std::filesystem::path> written;
   for (const std::string& output :
        {invocation.output, invocation.header, invocation.embedding, invocation.depfile}) {
+    std::error_code absent;
     for (const std::string& input : inputs) {
-      std::error_code absent;
       if (std::filesystem::equivalent(output, input, absent)) {
         throw UsageError{formatted("{} is a source: name another file to write", output)};
       }
     }
+    if (output.empty() || std::filesystem::is_character_file(output, absent)) continue;
+    if (!written.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(output)))
+             .second)
+      throw UsageError{formatted("{} is named for two outputs", output)};
   }
 }
 

@@ -54,12 +54,13 @@ std::vector<std::string> run_words(const Invocation& invocation, const Device& d
 /// A place that begins with a number is a line of the kernel's file.
 std::vector<std::string> breakpoints_for(const Invocation& invocation, const std::string& kernel) {
   const std::string file = std::filesystem::path{invocation.file}.filename();
-  const std::string in_file =
-      formatted("-source {0}{1}{0}", file.find('"') == file.npos ? '"' : '\'', file);
+  // gdb has no way to quote a quote, but takes one within a bare name.
+  const std::string before_line = file.find_first_of("'\"") != file.npos
+                                      ? file + ':'
+                                      : formatted("-source \"{}\" -line ", file);
   std::vector<std::string> places = invocation.breakpoints;
   for (std::string& place : places) {
-    if (place.find_first_not_of("0123456789") == place.find(' '))
-      place.insert(0, in_file + " -line ");
+    if (place.find_first_not_of("0123456789") == place.find(' ')) place.insert(0, before_line);
   }
   if (places.empty()) places.push_back("-qualified " + kernel);
   return places;

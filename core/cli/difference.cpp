@@ -34,7 +34,8 @@ std::uint64_t distance_between(Scalar scalar, const std::byte* a, const std::byt
 
 std::string Difference::text() const {
   if (count == 0) return "the same";
-  std::string largest = largest_ulps == UINT64_MAX ? "a NaN" : formatted("{} ULP", largest_ulps);
+  std::string largest =
+      largest_ulps == UINT64_MAX ? "a NaN against a number" : formatted("{} ULP", largest_ulps);
   if (largest_integer_error != 0) {
     largest = largest_ulps == 0
                   ? std::to_string(largest_integer_error)

@@ -48,7 +48,7 @@ void exec_program(const Invocation& invocation, const Streams& /*streams*/) {
   os::set_environment("OCL_ICD_DEFAULT_PLATFORM", "");
   set_if_given("KOINE_BACKEND", invocation.backend);
   set_if_given("KOINE_DEVICE", invocation.device);
-  set_if_given("KOINE_CHECK", invocation.check);
+  for (const std::string& check : invocation.checks) set_if_given("KOINE_CHECK", check);
   if (!invocation.trace.empty()) {
     os::set_environment("KOINE_TRACE", std::filesystem::absolute(invocation.trace));
   }

@@ -71,6 +71,8 @@ std::vector<OclgrindMessage> messages_in(std::string_view log) {
       message.parties.push_back({ids_after(line, "Global("), ids_after(line, "Group(")});
     } else if (line.starts_with("\tWork-group: ")) {
       message.parties.push_back({.group = ids_after(line, "(")});
+    } else if (line.starts_with("\tPrevious work-items")) {
+      message.parties.emplace_back();
     } else if (line.starts_with("\tOnly ")) {
       message.detail = formatted("only {} of the {} work-items", text_between(line, "Only ", ' '),
                                  text_between(line, "out of ", ' '));
@@ -90,7 +92,7 @@ class RaceReport {
     if (message.title.find("data race") != std::string::npos && message.parties.size() == 2) {
       add_race(message.title, message.parties[0], message.parties[1]);
     } else if (message.title.starts_with("Work-group divergence") && !message.parties.empty()) {
-      add_divergence(message.detail, message.parties[0]);
+      add_divergence(message);
     } else if (message.title.starts_with("Invalid ") && !message.parties.empty()) {
       const Party& party = message.parties[0];
       add_once(party.place,
@@ -138,13 +140,18 @@ class RaceReport {
     notes_.insert("accesses that the kernel orders through atomics are reported too, wrongly");
   }
 
-  void add_divergence(const std::string& detail, const Party& party) {
+  /// The parties are the group alone; or that, a work-item, and those that went to another barrier.
+  void add_divergence(const OclgrindMessage& message) {
+    const std::vector<Party>& parties = message.parties;
+    const bool has_parted = parties.size() == 3;
+    const Party& party = parties[has_parted ? 1 : 0];
     const std::string what = party.builtin.empty() ? "barrier" : party.builtin;
     add_once(
         party.place + what,
-        formatted("{}: error: divergent barrier in kernel '{}': {} of group {} reach this {}\n",
-                  party.place, kernel_, detail.empty() ? "not all work-items" : detail, party.group,
-                  what));
+        formatted("{}: error: divergent barrier in kernel '{}': {} of group {} reach this {}\n{}",
+                  party.place, kernel_,
+                  message.detail.empty() ? "not all work-items" : message.detail, party.group, what,
+                  has_parted ? parties[2].place + ": note: the others wait here\n" : ""));
     notes_.insert("every work-item of a group must reach the same barriers and collectives");
   }
 

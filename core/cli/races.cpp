@@ -23,6 +23,8 @@ Device oclgrind_device() {
   }
   const std::pair<const char*, std::string> settings[]{
       {"KOINE_OPENCL_LIBRARY", library.path()},
+      // Oclgrind then knows where each buffer ends.
+      {"KOINE_POOL", "0"},
       {"OCLGRIND_DATA_RACES", "1"},
       // It cannot interpret all that its optimiser and inliner make, and they would lose lines. The
       // last word keeps it from counting warnings aloud.
@@ -38,10 +40,12 @@ Device oclgrind_device() {
 }
 
 /// Oclgrind sees no race between two launches, and a short last group would take a second one.
+/// If the local size is ours to choose, there are several groups, for races between those.
 Range in_one_launch(const Range& range, const Signature& kernel) {
   Range::Sizes local = range.local_size();
   const bool is_chosen = local[0] == 0;
-  std::uint64_t budget = 256;
+  const auto [x, y, z] = range.global_size();
+  std::uint64_t budget = std::clamp<std::uint64_t>(x * y * z / 2, 1, 256);
   for (std::size_t d = 0; d < range.dimensions(); ++d) {
     const std::uint64_t global = range.global_size()[d];
     if (is_chosen && kernel.required_group_size) {

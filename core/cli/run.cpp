@@ -24,7 +24,10 @@ Range parse_range(const Invocation& invocation) {
 }
 
 /// Found out before the kernel runs, which may take long.
-void check_can_save(const std::string& path) {
+void check_can_save(const std::string& path, const std::string& source) {
+  std::error_code absent;
+  if (std::filesystem::equivalent(path, source, absent) || path.ends_with(".cl"))
+    throw UsageError{formatted("{} is a source: name another file to write", path)};
   const auto folder = std::filesystem::absolute(path).parent_path();
   if (std::filesystem::is_directory(path) || !std::filesystem::is_directory(folder)) {
     throw DataError{
@@ -40,8 +43,8 @@ RunPlan::RunPlan(const Invocation& invocation)
       arguments{parse_assignments("--arg", invocation.arguments)},
       saves{parse_assignments("--save", invocation.saves)},
       options{invocation.build_options()} {
-  for (const auto& [name, path] : saves) check_can_save(path);
-  if (!invocation.trace.empty()) check_can_save(invocation.trace);
+  for (const auto& [name, path] : saves) check_can_save(path, invocation.file);
+  if (!invocation.trace.empty()) check_can_save(invocation.trace, invocation.file);
   source = Source::from_file(invocation.file);
 }
 
@@ -75,7 +78,7 @@ void KernelRun::deliver(std::ostream& out) const {
 void run_kernel(const Invocation& invocation, const Streams& streams) {
   const RunPlan plan{invocation};
   if (!invocation.trace.empty()) os::set_environment("KOINE_TRACE", invocation.trace);
-  if (invocation.check == "races") return find_races(plan, streams);
+  if (std::ranges::count(invocation.checks, "races") > 0) return find_races(plan, streams);
   if (invocation.compare) return compare_devices(plan, streams);
   const KernelRun run{plan, Device::select(invocation.backend, invocation.device)};
   streams.err << run.warnings();

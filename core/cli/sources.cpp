@@ -30,7 +30,7 @@ BuildOptions Invocation::build_options() const {
   BuildOptions options{more_options};
   for (const std::string& macro : macros) options.add("-D" + macro);
   for (const std::string& folder : include_folders) options.include(folder);
-  if (!check.empty()) options.add("-koine-check=" + check);
+  for (const std::string& check : checks) options.add("-koine-check=" + check);
   if (debug_info) options.add("-g");
   if (!standard.empty()) {
     const std::string number = standard.substr(lower_case(standard).starts_with("cl") ? 2 : 0);

@@ -14,7 +14,7 @@ struct Invocation {
   std::vector<std::string> include_folders;
   std::string standard;
   std::string more_options;
-  std::string check;  ///< `bounds`, `races` or empty.
+  std::vector<std::string> checks;  ///< `bounds` and `races`
   bool debug_info = false;
 
   std::string backend;

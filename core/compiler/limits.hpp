@@ -17,6 +17,7 @@ inline constexpr unsigned brackets = 256;                 ///< Of one kind, with
 inline constexpr unsigned block_depth = 200;
 inline constexpr unsigned chain_depth = 10'000;  ///< Of operators, `else if`s and calls.
 inline constexpr std::uint64_t initializer_elements = 3'000'000;
+inline constexpr unsigned errors = 20;  ///< Parsing stops after so many.
 
 // For whatever the counts above do not foresee.
 inline constexpr std::size_t stack_bytes = std::size_t{256} << 20;

@@ -65,6 +65,8 @@ TEST_CASE_FIXTURE(CommandShell, "wrong usage gives 2, and a failure 1") {
   refuses(1, saxpy + " --arg a=@%/k.cl", "no .npy file");
   refuses(1, saxpy + " --arg a=1 --device nonesuch", "nonesuch");
   refuses(1, saxpy + " --arg a=1 --save y=%/no/y.npy", "y.npy");
+  refuses(2, saxpy + " --arg a=1 --save y=%/k.cl", "is a source");
+  refuses(2, saxpy + " --arg a=1 --trace %/k.cl", "is a source");
   refuses(1, run_line + "wild --global 1 --arg out=1", "faulted");
   folder.write("bad.cl", "kernel void k(void) {\n  oops;\n}");
   refuses(1, "check %/bad.cl", "bad.cl:2:3: error");

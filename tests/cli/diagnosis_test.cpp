@@ -78,6 +78,27 @@ TEST_CASE("races and divergence within built-ins are shown at the user's lines")
   CHECK(correct.exit_status == 0);
 }
 
+TEST_CASE("races between groups are found with no local size, as are parted ways and overruns") {
+  const Shell shell{R"(kernel void last(global int* x) { x[get_global_id(0)] = *x + 1; }
+    kernel void parted(global int* x) {
+      if (get_local_id(0) < 2) { barrier(CLK_LOCAL_MEM_FENCE); x[get_global_id(0)] = 1; }
+      else barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    kernel void scan(global int* x) {
+      x[1 + get_global_id(0)] = 1;
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      if (get_global_id(0) == 0) *x = x[get_global_size(0)];
+    }
+    kernel void over(global int* x) { x[get_global_id(0) + 2] = 1; })"};
+  const std::string run = "run %/k.cl --check races --global 16 --arg x=zeros:17 --kernel ";
+  shell.refuses(1, run + "scan", "a barrier only joins the work-items of one group");
+  shell.refuses(1, run + "parted", "k.cl:4: error: divergent barrier");
+  shell.refuses(1, run + "parted", "k.cl:3: note: the others wait here");
+  shell.refuses(1, run + "over", "k.cl:11: error: out-of-bounds write");
+  shell.refuses(1, run + "over --check bounds", "write of 'x' at index 17");
+  shell.refuses(1, run + "last --check bounds,races", "k.cl:1: error: data race");
+}
+
 TEST_CASE("KOINE_CHECK and KOINE_DEBUG need no rebuild") {
   const Shell shell{"kernel void k(global int* x) { x[get_global_id(0)] = 1; }"};
   const std::string run = "run %/k.cl --backend opencl --global 3 --arg x=zeros:2";
@@ -113,6 +134,21 @@ TEST_CASE("--compare tells the first index, the count and the largest error") {
   CHECK(result.exit_status == 1);
   CHECK(compare("5").exit_status == 0);
 }
+
+TEST_CASE("an integer division by zero is a fault on no device") {
+  const Shell shell{R"(kernel void k(global long* x, global int* done) {
+    volatile long wide = LONG_MIN / x[1] + 1 % x[0];
+    volatile uchar2 narrow = (uchar2)1 / (uchar2)x[0];
+    *done = 1;
+  })"};
+  const os::ProcessResult result =
+      os::run_process(std::vector<std::string>{KOINE_WITH_EMULATED_GPUS, KOINE_COMMAND, "run",
+                                               shell.source, "--compare", "--global=1",
+                                               "--arg=x=0,-1", "--arg=done=0", "--print=done"},
+                      "", std::chrono::minutes{5});
+  CHECK(says(result.output, "done = 1"));
+  CHECK(result.exit_status == 0);
+}
 #endif
 
 TEST_CASE("gdb stops in a kernel with barriers, and steps into a helper") {
@@ -134,6 +170,10 @@ TEST_CASE("gdb stops in a kernel with barriers, and steps into a helper") {
   CHECK_FALSE(says(output, "more recent than executable"));
   CHECK(says(output, "twice (value=21)"));
   CHECK(says(output, "k.cl:7"));
+
+  shell.folder.write("it's.cl", os::read_file(shell.source));
+  CHECK(says(shell.koine("debug %/it's.cl --global 1 --arg x=1 --break 2 --gdb=bt").output,
+             "it's.cl:2"));
 }
 
 TEST_CASE("koine check warns of barriers that only some reach, and of no others") {
@@ -148,6 +188,7 @@ TEST_CASE("koine check warns of barriers that only some reach, and of no others"
   }
   CHECK(warnings_on(formatted(R"(
     if (get_group_id(0) == n) return;
+    if (get_global_id(0) - get_local_id(0) > n || get_global_id(0) / get_local_size(0) > n) return;
     for (i = id; i < n; i += 8) {{ if (x[i]) continue; if (x[i + 1]) break; }}
     for (i = 0; i < n; ++i) {{ if (id < i) t[id] = 1; {0} }}
     if (work_group_any(x[id])) {0}
@@ -162,6 +203,10 @@ TEST_CASE("koine check warns of lock-step and of what some vendor cannot give") 
              "lock-step"));
   CHECK(warnings_on("for (i = 16; i > 0; i /= 2) { if (id < i) t[id] += t[id + i]; meet(1); }\n"
                     "if (id < 8) { t[id] += t[id + 8]; t[id] += t[id + 16]; }") == "");
+  CHECK(says(warnings_on("t[get_local_id(0)] = 1; *x = t[get_local_id(0) + 1];"), "lock-step"));
+  CHECK(warnings_on("t[id] = 1; t[id + 32] = 2; *x = t[id] + t[id + 32];") == "");
+  CHECK(warnings_on("if (n) t[id] = 1; else *x = t[id + 1];") == "");
+  CHECK(says(warnings_on("if (n) t[id] = 1; else *x = 1; *x = t[id + 1];"), "lock-step"));
   CHECK(says(warnings_on("local int big[8193];"), "32772 bytes of local memory"));
   CHECK(warnings_on("local int big[8192];") == "");
   const Shell shell{"__attribute__((reqd_work_group_size(X, 1, Z))) kernel void k(void) {}"};

@@ -196,6 +196,9 @@ TEST_SUITE("device") {
     CHECK(first_result(Program::from_binary(device, binary, "-DN=1 -I somewhere")) == 7);
     check_error(Code::unsupported, {"-DN=2", "--keep-source"},
                 [&] { Program::from_binary(device, binary, "-DN=2"); });
+    const Binary redefined = Binary::compile({seven}, {device.info().target}, "-DN=1 -w -DN=2");
+    check_error(Code::unsupported, {"-DN=1"},
+                [&] { Program::from_binary(device, redefined, "-DN=1"); });
     const Variable check{"KOINE_CHECK", "bounds"};
     check_error(Code::unsupported, {"-koine-check=bounds", "KOINE_CHECK"},
                 [&] { Program::from_binary(device, binary); });
@@ -225,10 +228,18 @@ TEST_SUITE("command") {
     check_says(run_koine({"check", file}).errors, {"is a .kbin file"});
 
     SUBCASE("damage") {
-      folder.write("k.kbin", good.substr(0, good.size() / 2));
-      const auto result = run_koine(run);
-      CHECK(result.exit_status == 1);
-      check_says(result.errors, {file, "cut short"});
+      for (const std::size_t size : {good.size() / 2, std::size_t{3}, std::size_t{0}}) {
+        folder.write("k.kbin", good.substr(0, size));
+        const auto result = run_koine(run);
+        CHECK(result.exit_status == 1);
+        check_says(result.errors, {file, size == 0 ? "is empty" : "cut short"});
+      }
+    }
+    SUBCASE("one file for two outputs") {
+      check_says(
+          run_koine({"compile", source, "--target", "opencl", "-o", file, "--header", file}).errors,
+          {"two outputs"});
+      CHECK(os::read_file(file) == good);
     }
     SUBCASE("a missing target") {
       run_koine({"compile", source, "--target", "opencl:nvidia", "-o", file});

@@ -1,5 +1,7 @@
 #include "compiler/emit/emit.hpp"
 
+#include <algorithm>
+
 #include "compiler/emit/expression_printer.hpp"
 #include "compiler/emit/line_writer.hpp"
 #include "compiler/ir/walk.hpp"
@@ -12,14 +14,26 @@ std::string alignment_attribute(std::uint64_t alignment) {
   return formatted(" __attribute__((aligned({})))", alignment);
 }
 
+/// NVRTC copies a file's name into the PTX of a debug build as it is, where a quote would end it.
+std::vector<std::string> nameable_files(const ir::Program& program, const Target& target,
+                                        const Options& options) {
+  std::vector<std::string> files = program.files;
+  const bool has_lines = options.debug_info || options.line_info || !options.optimize;
+  if (target.language != Target::Language::cpp || !has_lines) return files;
+  for (std::string& file : files)
+    std::ranges::replace_if(file, [](char c) { return c == '"' || c == '\n'; }, '_');
+  return files;
+}
+
 class ProgramPrinter {
  public:
-  ProgramPrinter(const ir::Program& program, const Target& target)
+  ProgramPrinter(const ir::Program& program, const Target& target, const Options& options)
       : inventory_{program},
         names_{inventory_, target},
         syntax_{target.language == Target::Language::cpp ? cpp_syntax(names_)
                                                          : opencl_syntax(names_)},
-        lines_{program.files},
+        files_{nameable_files(program, target, options)},
+        lines_{files_},
         out_{lines_.text()},
         expressions_{*syntax_, names_, out_} {}
 
@@ -214,6 +228,7 @@ class ProgramPrinter {
   Inventory inventory_;
   Namer names_;
   std::unique_ptr<Syntax> syntax_;
+  std::vector<std::string> files_;
   LineWriter lines_;
   std::string& out_;
   ExpressionPrinter expressions_;
@@ -222,7 +237,7 @@ class ProgramPrinter {
 }  // namespace
 
 Emitted emit(const ir::Program& program, const Target& target, const Options& options) {
-  return ProgramPrinter{program, target}.print(options);
+  return ProgramPrinter{program, target, options}.print(options);
 }
 
 }  // namespace koine::compiler

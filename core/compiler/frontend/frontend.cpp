@@ -5,6 +5,7 @@
 #include "compiler/frontend/dialect.hpp"
 #include "compiler/frontend/linkage.hpp"
 #include "compiler/frontend/translation_unit.hpp"
+#include "compiler/limits.hpp"
 #include "compiler/refusal.hpp"
 
 namespace koine::compiler {
@@ -54,7 +55,9 @@ void Frontend::parse(const module::Unit& unit, const module::Request& request) {
   auto parsed = attempt(options.standard.value_or(Standard::cl1_2));
   if (!options.standard && parsed->error_count() != 0) {
     auto modern = attempt(Standard::cl3_0);
-    if (modern->error_count() < parsed->error_count()) parsed = std::move(modern);
+    // Where both have stopped at the limit, those of 1.2 may all be for features that it lacks.
+    if (modern->error_count() < parsed->error_count() || parsed->error_count() > limits::errors)
+      parsed = std::move(modern);
   }
   require_no_errors(*parsed);
   units_.push_back(std::move(parsed));

@@ -296,7 +296,7 @@ class BoundsChecker {
   Limits locate(ir::Expression& place, Steps& steps) {
     if (const auto* reference = place.as<ir::Reference>()) {
       const ir::Variable& variable = *reference->variable;
-      return {span_of(variable.name, variable.type, variable.type->size())};
+      return {span_of(variable.name, variable.type->lane(), variable.type->size())};
     }
     if (place.is<ir::Dereference>()) return follow(place[0], steps);
     if (place.is<ir::Index>()) return follow_sum(place, ir::BinaryOp::add, steps);

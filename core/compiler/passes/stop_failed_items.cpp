@@ -1,6 +1,7 @@
 #include "compiler/passes/stop_failed_items.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/ir/build.hpp"
 #include "compiler/ir/query.hpp"

@@ -29,6 +29,19 @@ bool gives_varying(std::string_view builtin) {
          !builtin.starts_with("atomic_load");
 }
 
+bool calls(const ir::Expression& value, std::string_view builtin) {
+  if (value.is<ir::Convert>()) return calls(value[0], builtin);
+  return value.is<ir::Builtin>() && value.as<ir::Builtin>()->name == builtin;
+}
+
+/// A group's first global id, or its number, worked out by hand.
+bool locates_group(const ir::Expression& node) {
+  const auto* binary = node.as<ir::Binary>();
+  return binary != nullptr && calls(node[0], "get_global_id") &&
+         ((binary->op == ir::BinaryOp::subtract && calls(node[1], "get_local_id")) ||
+          (binary->op == ir::BinaryOp::divide && calls(node[1], "get_local_size")));
+}
+
 /// One call of a function: what is known on the way in.
 struct CallContext {
   ir::Function* function;
@@ -155,6 +168,7 @@ class DivergenceWalk {
   bool varies(ir::Expression& node) {
     if (const auto* reference = node.as<ir::Reference>())
       return varying_.contains(reference->variable);
+    if (locates_group(node)) return false;
     const auto* binary = node.as<ir::Binary>();
     const bool chooses =
         node.is<ir::Conditional>() || (binary != nullptr && ir::is_logical(binary->op));

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "compiler/ir/query.hpp"
 #include "compiler/ir/walk.hpp"
@@ -24,11 +25,14 @@ const ir::Variable* plain_variable(const ir::Expression& value) {
   return ir::variable_of(without_casts(value));
 }
 
+bool asks_local_id(const ir::Expression& node) {
+  const auto* call = node.as<ir::Builtin>();
+  return call != nullptr && (call->name == "get_local_id" || call->name == "get_local_linear_id");
+}
+
 bool names_local_id(const ir::Expression& value, const std::set<const ir::Variable*>& ids) {
   return ir::any_node(value, [&](const ir::Expression& node) {
-    const auto* call = node.as<ir::Builtin>();
-    return call != nullptr ? call->name == "get_local_id" || call->name == "get_local_linear_id"
-                           : node.is<ir::Reference>() && ids.contains(ir::variable_of(node));
+    return asks_local_id(node) || (node.is<ir::Reference>() && ids.contains(ir::variable_of(node)));
   });
 }
 
@@ -51,14 +55,24 @@ class LockStepSearch {
   const ir::Expression* found = nullptr;
 
  private:
+  /// A variable that holds an id, or null for the built-in itself.
+  using Id = const ir::Variable*;
   /// The array and the id of a write since the last barrier.
-  using Slot = std::pair<const ir::Variable*, const ir::Variable*>;
+  using Slot = std::pair<const ir::Variable*, Id>;
+
+  std::optional<Id> id_in(const ir::Expression& value) const {
+    if (asks_local_id(without_casts(value))) return nullptr;
+    const ir::Variable* variable = plain_variable(value);
+    return ids_.contains(variable) ? std::optional{variable} : std::nullopt;
+  }
 
   void follow(ir::Block& block) {
     for (ir::Statement& statement : block) {
       const auto outer_bounds = id_bounds_;
-      if (const auto* branch = statement.as<ir::If>(); branch && branch->otherwise.empty())
-        note_bound(branch->condition);
+      auto* branch = statement.as<ir::If>();
+      if (branch != nullptr && branch->otherwise.empty()) note_bound(branch->condition);
+      const auto earlier_writers = writers_;
+      decltype(writers_) writers_in_then;
       // The second round of a loop sees what the first has written.
       const bool repeats = statement.is<ir::Loop>() && repeated_.insert(&statement).second;
       for (int round = 0; round < (repeats ? 2 : 1); ++round) {
@@ -67,8 +81,13 @@ class LockStepSearch {
             [&](ir::Expression& root) {
               ir::for_each_expression(root, [&](ir::Expression& node) { follow(node); });
             },
-            [&](ir::Block& inner) { follow(inner); });
+            [&](ir::Block& inner) {
+              if (branch != nullptr && &inner == &branch->otherwise && !inner.empty())
+                writers_in_then = std::exchange(writers_, earlier_writers);
+              follow(inner);
+            });
       }
+      writers_.merge(writers_in_then);
       id_bounds_ = outer_bounds;
     }
   }
@@ -76,8 +95,8 @@ class LockStepSearch {
   void note_bound(const ir::Expression& condition) {
     const auto* test = condition.as<ir::Binary>();
     if (test == nullptr || test->op != ir::BinaryOp::less) return;
-    if (const auto* bound = condition[1].as<ir::Integer>())
-      id_bounds_[plain_variable(condition[0])] = bound->bits;
+    const auto* bound = condition[1].as<ir::Integer>();
+    if (const auto id = id_in(condition[0]); id && bound != nullptr) id_bounds_[*id] = bound->bits;
   }
 
   void follow(const ir::Expression& node) {
@@ -86,6 +105,7 @@ class LockStepSearch {
     if ((builtin != nullptr && ir::needs_whole_group(builtin->name)) ||
         (call != nullptr && call->callee->synchronizes)) {
       writers_.clear();
+      own_steps_.clear();
     }
     const bool writes = node.is<ir::Assign>() || node.is<ir::Update>();
     if (!writes && !node.is<ir::Load>()) return;
@@ -95,32 +115,38 @@ class LockStepSearch {
       return;
     const ir::Variable* array = plain_variable(place[0]);
     if (array == nullptr) return;
-    if (const ir::Variable* id = plain_variable(place[1]); writes && ids_.contains(id)) {
-      std::uint64_t& writers = writers_[{array, id}];
-      writers = std::max(writers, id_bounds_.contains(id) ? id_bounds_.at(id) : UINT64_MAX);
-    } else if (!writes && found == nullptr && is_neighbours(array, without_casts(place[1]))) {
-      found = &place;
+    if (const auto id = id_in(place[1]); writes && id) {
+      std::uint64_t& writers = writers_[{array, *id}];
+      writers = std::max(writers, id_bounds_.contains(*id) ? id_bounds_.at(*id) : UINT64_MAX);
     }
-  }
-
-  bool is_neighbours(const ir::Variable* array, const ir::Expression& position) const {
+    const ir::Expression& position = without_casts(place[1]);
     const auto* sum = position.as<ir::Binary>();
     using enum ir::BinaryOp;
-    if (sum == nullptr || (sum->op != add && sum->op != subtract && sum->op != bit_xor))
-      return false;
-    const auto written = writers_.find({array, plain_variable(position[0])});
+    if (sum == nullptr || (sum->op != add && sum->op != subtract && sum->op != bit_xor)) return;
+    const std::optional<Id> id = id_in(position[0]);
+    if (!id) return;
+    const Slot slot{array, *id};
+    const auto* step = position[1].as<ir::Integer>();
+    if (step != nullptr && writes) own_steps_.insert({slot, sum->op, step->bits});
+    if (step != nullptr && own_steps_.contains({slot, sum->op, step->bits})) return;
+    if (!writes && found == nullptr && reaches_neighbour(slot, position[1])) found = &place;
+  }
+
+  bool reaches_neighbour(const Slot& slot, const ir::Expression& step) const {
+    const auto written = writers_.find(slot);
     if (written == writers_.end()) return false;
-    if (const auto* step = position[1].as<ir::Integer>())
-      return step->bits != 0 && step->bits < std::min(written->second, widest_warp);
-    const ir::Variable* step = plain_variable(position[1]);
-    return step != nullptr && scaled_.contains(step);
+    if (const auto* literal = step.as<ir::Integer>())
+      return literal->bits != 0 && literal->bits < std::min(written->second, widest_warp);
+    return plain_variable(step) != nullptr && scaled_.contains(plain_variable(step));
   }
 
   const std::set<const ir::Variable*>& ids_;
   std::set<const ir::Variable*> scaled_;
   std::set<const ir::Statement*> repeated_;
-  std::map<const ir::Variable*, std::uint64_t> id_bounds_;  ///< From the branches around.
-  std::map<Slot, std::uint64_t> writers_;                   ///< The ids below this have written.
+  std::map<Id, std::uint64_t> id_bounds_;  ///< From the branches around.
+  std::map<Slot, std::uint64_t> writers_;  ///< The ids below this have written.
+  /// The places `id + step` that the work-item has written itself.
+  std::set<std::tuple<Slot, ir::BinaryOp, std::uint64_t>> own_steps_;
 };
 
 /// Adds the variables that are set from a local id, and the parameters that are given one.

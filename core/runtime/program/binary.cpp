@@ -29,7 +29,10 @@ BinaryInfo info_of(const kbin::Contents& contents) {
     for (const Source& header : unit.headers) info.includes.push_back(header.name);
   }
   for (const Source& include : contents.includes) info.includes.push_back(include.name);
-  if (!contents.entries.empty()) info.warnings = contents.entries.front().module.warnings;
+  // Those of the source are the same for all targets, and one may have added its own.
+  for (const kbin::Entry& entry : contents.entries) {
+    if (entry.module.warnings.size() > info.warnings.size()) info.warnings = entry.module.warnings;
+  }
   return info;
 }
 

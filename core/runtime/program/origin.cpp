@@ -15,6 +15,12 @@ std::vector<Source> sources_of(const std::vector<module::Text>& texts) {
   return sources;
 }
 
+/// The name after `-D` or `-U`; empty for any other option.
+std::string_view macro_in(std::string_view word) {
+  if (!word.starts_with("-D") && !word.starts_with("-U")) return {};
+  return word.substr(0, word.find('=')).substr(2);
+}
+
 }  // namespace
 
 std::vector<std::string> deciding_options(const std::vector<std::string>& words) {
@@ -32,9 +38,11 @@ kbin::Contents contents_for(const module::Request& request) {
   for (const auto& [sources, headers, options] : request.units) {
     contents.units.push_back({sources_of(sources), sources_of(headers), options});
     for (std::string& word : deciding_options(options)) {
-      if (std::ranges::count(contents.options, word) == 0) {
-        contents.options.push_back(std::move(word));
-      }
+      // Of a macro's definitions, the last one counts.
+      std::erase_if(contents.options, [&](const std::string& earlier) {
+        return earlier == word || (!macro_in(word).empty() && macro_in(earlier) == macro_in(word));
+      });
+      contents.options.push_back(std::move(word));
     }
   }
   if (request.files) contents.includes = sources_of(*request.files);

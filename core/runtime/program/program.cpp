@@ -49,7 +49,9 @@ Program Program::from_source(const Device& device, std::string text, const Build
 
 Program Program::from_sources(const Device& device, const std::vector<Source>& sources,
                               const BuildOptions& options) {
-  if (sources.size() == 1 && kbin::has_magic(sources[0].text)) {
+  // By its name too, so that one whose start is lost is not taken for source.
+  if (sources.size() == 1 &&
+      (kbin::has_magic(sources[0].text) || sources[0].name.ends_with(".kbin"))) {
     return from_binary(device, detail::parse_binary(sources[0].text, sources[0].name), options);
   }
   return link(device, {{sources, options}});

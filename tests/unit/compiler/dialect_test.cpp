@@ -75,6 +75,10 @@ TEST_SUITE("dialect") {
     CHECK(mentions(translated(with(""), "-cl-std=cl2.0").text, "*out = 200"));
     check_refusal(with("int *generic_pointer = out"), {"address space"}, "-cl-std=CL1.2");
     check_refusal(with("int *p = out, *q = out; typo"), {"'typo'", "1:58"});
+    std::string many_errors = "{ int *p = out; }";
+    for (int i = 0; i < 5; ++i) many_errors += many_errors;
+    for (int i = 0; i < 25; ++i) many_errors += "typo;";
+    check_refusal(with(many_errors), {"'typo'"});
   }
 
   TEST_CASE("the predefined macros tell what Koine offers, not what Clang's SPIR target does") {

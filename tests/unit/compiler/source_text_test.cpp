@@ -35,6 +35,9 @@ TEST_SUITE("source text") {
                         "kernel void k(global int *\xE4\xB8\xAD) { *\xE4\xB8\xAD = 1; }"};
     CHECK(mentions(translate({source}, backend_names().front()).text,
                    R"(#line 1 "a \"b\"\\\012\344\270\255\?\?/.cl")"));
+    if (backend_names().front() == "opencl") return;
+    CHECK(
+        mentions(translate({source}, backend_names().front(), "-g").text, R"(#line 1 "a _b_\\_)"));
   }
 
   TEST_CASE("several sources and headers keep their own names and lines") {
