@@ -106,16 +106,15 @@ class Translation {
     CheckSites sites{program_, module_};
     const FunctionSet leavers = lower_assertions(program_, sites);
     module_.checks.of_bounds = options_.checks_bounds;
-    if (options_.checks_bounds) add_bounds_checks(sites);
-    if (!module_.checks.sites.empty()) stop_failed_items(program_, sites, leavers);
-  }
-
-  void add_bounds_checks(CheckSites& sites) {
+    if (!options_.checks_bounds && module_.checks.sites.empty()) return;
     // First, so that checking changes no result.
     for (ir::Function* function : ir::reachable(program_)) fuse_multiply_adds(program_, *function);
-    check_bounds(program_, sites);
-    if (options_.debug_info) return;
-    for (ir::Function* function : ir::reachable(program_)) merge_bounds_tests(program_, *function);
+    if (options_.checks_bounds) check_bounds(program_, sites);
+    if (options_.checks_bounds && !options_.debug_info) {
+      for (ir::Function* function : ir::reachable(program_))
+        merge_bounds_tests(program_, *function);
+    }
+    stop_failed_items(program_, sites, leavers);
   }
 
   /// Linking adds functions, which need the same passes in their turn.

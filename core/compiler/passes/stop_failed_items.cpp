@@ -10,18 +10,14 @@
 namespace koine::compiler {
 namespace {
 
-constexpr std::int64_t most_failures = 1000;
-
-using NodeTest = std::function<bool(const ir::Expression&)>;
+constexpr std::int64_t most_turns = 10'000;
 
 ir::Function* callee_of(const ir::Expression& node) {
   return node.is<ir::Call>() ? node.as<ir::Call>()->callee : nullptr;
 }
 
-bool any_node_of(ir::Block block, const NodeTest& test) {
-  bool found = false;
-  ir::for_each_expression(block, [&](ir::Expression& node) { found |= test(node); });
-  return found;
+bool is_report(const ir::Expression& node) {
+  return callee_of(node) != nullptr && callee_of(node)->is_cold;
 }
 
 bool is_access_through_pointer(const ir::Expression& node) {
@@ -34,81 +30,89 @@ bool joins_others(const ir::Expression& node) {
   return callee_of(node) != nullptr && callee_of(node)->synchronizes;
 }
 
-/// Nothing that its body does decides when it ends.
-bool is_counted(ir::Loop& loop) {
-  if (!loop.condition) return false;
-  if (const auto* literal = loop.condition->as<ir::Integer>()) return literal->bits == 0;
-  if (!loop.step) return false;
+/// A wrong value could keep it going, and one work-item could leave it alone.
+bool needs_limit(ir::Loop& loop) {
   std::set<const ir::Variable*> written;
+  bool is_shared = loop.condition && ir::any_node(*loop.condition, joins_others);
+  is_shared |= loop.step && ir::any_node(*loop.step, joins_others);
   ir::for_each_expression(loop.body, [&](ir::Expression& node) {
+    is_shared |= joins_others(node);
     if (node.is<ir::Assign>() || node.is<ir::Update>() || node.is<ir::AddressOf>())
       written.insert(ir::enclosing_variable(node[0]));
   });
+  if (is_shared) return false;
+  if (!loop.condition) return true;
+  if (const auto* literal = loop.condition->as<ir::Integer>()) return literal->bits != 0;
+
+  const auto* step = loop.step ? loop.step->as<ir::Update>() : nullptr;
+  if (step == nullptr || (step->op != ir::BinaryOp::add && step->op != ir::BinaryOp::subtract))
+    return true;
   const auto is_unsteady = [&](const ir::Expression& node) {
     return node.is<ir::Call>() || is_access_through_pointer(node) ||
            (node.is<ir::Reference>() && written.contains(ir::variable_of(node)));
   };
-  return !ir::any_node(*loop.condition, is_unsteady) && !ir::any_node(*loop.step, is_unsteady);
+  return ir::any_node(*loop.condition, is_unsteady) || ir::any_node(*loop.step, is_unsteady) ||
+         ir::any_node((*loop.step)[1], &ir::Expression::is<ir::Reference>);
 }
 
-/// Which helpers can fail. A kernel that is called keeps a count of its own.
-class FailingHelpers {
- public:
-  FailingHelpers(const std::vector<ir::Function*>& functions, const CheckSites& sites) {
-    for (ir::Function* function : functions) {
-      if (function->role != ir::Function::Role::helper) continue;
+/// Which functions take part. A kernel that is called keeps a count of its own.
+struct Involvement {
+  Involvement(const ir::Program& program, const CheckSites& sites) {
+    for (ir::Function* function : ir::reachable(program)) {
+      bool takes_part = false;
+      bool asserts = false;
       ir::for_each_expression(function->body, [&](ir::Expression& node) {
-        if (may_fail(node)) failing_.insert(function);
-        if (sites.is_of_assertion(node) || calls_asserting(node)) asserting_.insert(function);
+        takes_part |= is_report(node) || helpers.contains(callee_of(node));
+        asserts |= sites.is_of_assertion(node) || asserting.contains(callee_of(node));
       });
+      ir::for_each_statement(function->body, [&](ir::Statement& statement) {
+        if (!statement.is<ir::Loop>() || !needs_limit(*statement.as<ir::Loop>())) return;
+        takes_part = has_loops = true;
+      });
+      if (!takes_part) continue;
+      functions.push_back(function);
+      if (function->role != ir::Function::Role::helper) continue;
+      helpers.insert(function);
+      if (asserts) asserting.insert(function);
     }
   }
 
-  bool contains(const ir::Function* function) const { return failing_.contains(function); }
-  bool any_asserts() const { return !asserting_.empty(); }
-  bool calls_asserting(const ir::Expression& node) const {
-    return asserting_.contains(callee_of(node));
-  }
-  bool may_fail(const ir::Expression& node) const {
-    return contains(callee_of(node)) || (callee_of(node) != nullptr && callee_of(node)->is_cold);
-  }
-  bool may_fail_in(const ir::Block& block) const {
-    return any_node_of(block, std::bind_front(&FailingHelpers::may_fail, this));
-  }
-
-  /// A loop that a failure could make endless, and that one work-item can leave alone.
-  bool endangers(ir::Statement& statement) const {
-    auto* loop = statement.as<ir::Loop>();
-    return loop != nullptr && !is_counted(*loop) && may_fail_in({statement}) &&
-           !any_node_of({statement}, joins_others);
-  }
-
- private:
-  FunctionSet failing_;
-  FunctionSet asserting_;
+  std::vector<ir::Function*> functions;
+  FunctionSet helpers;
+  FunctionSet asserting;  ///< Of the helpers.
+  bool has_loops = false;
 };
 
 class ItemStopper {
  public:
-  ItemStopper(ir::Program& program, const FailingHelpers& helpers, ir::Function& function)
-      : program_{program}, types_{program.types}, helpers_{helpers}, function_{function} {
+  ItemStopper(ir::Program& program, const Involvement& involved, ir::Function& function)
+      : program_{program}, types_{program.types}, involved_{involved}, function_{function} {
     const ir::Type* count = types_.scalar(Scalar::i32);
-    if (function.role == ir::Function::Role::helper) {
-      failures_ = ir::dereference(
-          ir::value_of(program.add_parameter(function, "failures", types_.pointer(count, {}))));
+    if (involved.helpers.contains(&function)) {
+      turns_ = ir::dereference(
+          ir::value_of(program.add_parameter(function, "failed_turns", types_.pointer(count, {}))));
     } else {
-      ir::Variable* own = program.add_variable("failures", count);
-      function.body.insert(function.body.begin(), ir::declare(own, ir::constant(count, 0)));
-      failures_ = ir::place_of(own);
+      ir::Variable* own = program.add_variable("failed_turns", count);
+      function.body.insert(function.body.begin(), ir::declare(own, number(0)));
+      turns_ = ir::place_of(own);
     }
   }
 
-  void end_loops() {
+  void limit_loops() {
     ir::for_each_statement(function_.body, [&](ir::Statement& statement) {
-      if (!helpers_.endangers(statement)) return;
-      std::optional<ir::Expression>& condition = statement.as<ir::Loop>()->condition;
-      if (condition && asserts(*condition)) condition = both(std::move(*condition), goes_on());
-      condition = condition ? both(goes_on(), std::move(*condition)) : goes_on();
+      auto* loop = statement.as<ir::Loop>();
+      if (loop == nullptr || !needs_limit(*loop)) return;
+      ir::Expression counted = ir::assign(
+          turns_, ir::arithmetic(types_, ir::BinaryOp::add, ir::load(turns_), number(1)));
+      ir::Expression may_turn =
+          logical(ir::BinaryOp::logical_or, turns_are(ir::BinaryOp::equal, 0),
+                  logical(ir::BinaryOp::logical_and, goes_on(), std::move(counted)));
+      std::optional<ir::Expression>& condition = loop->condition;
+      if (condition && asserts(*condition))
+        condition = logical(ir::BinaryOp::logical_and, std::move(*condition), goes_on());
+      condition =
+          condition ? logical(ir::BinaryOp::logical_and, std::move(may_turn), std::move(*condition))
+                    : std::move(may_turn);
     });
   }
 
@@ -116,73 +120,89 @@ class ItemStopper {
     // A loop's start has no room for a test.
     ir::for_each_statement(function_.body, [&](ir::Statement& statement) {
       auto* loop = statement.as<ir::Loop>();
-      if (loop == nullptr || !any_node_of(loop->start, is_asserting_call())) return;
+      if (loop == nullptr || loop->start.empty() || asserting_root(loop->start[0]) == nullptr)
+        return;
       ir::Block scope = std::exchange(loop->start, {});
-      scope.push_back(statement);
-      statement.kind = std::move(scope);
+      const ir::Location where = statement.where;
+      scope.push_back(std::move(statement));
+      statement = {std::move(scope), where};
     });
+    ir::for_each_root(function_.body, [&](ir::Expression& root) { guard_rest(root); });
     ir::for_each_block(function_.body, [&](ir::Block& block) {
       for (ir::Statement& statement : std::exchange(block, {}))
         leave_after(std::move(statement), block);
     });
   }
 
-  void count_failures(const CheckSites& sites) {
+  void note_failures(const CheckSites& sites) {
     ir::for_each_expression(function_.body, [&](ir::Expression& node) {
-      if (helpers_.contains(callee_of(node))) {
-        node.operands.push_back(ir::address_of(types_, failures_));
-      } else if (helpers_.may_fail(node)) {
-        ir::Expression count =
+      if (involved_.helpers.contains(callee_of(node))) {
+        node.operands.push_back(ir::address_of(types_, turns_));
+      } else if (is_report(node)) {
+        ir::Expression turns =
             sites.is_of_assertion(node)
-                ? ir::constant(failures_.type, most_failures)
-                : ir::arithmetic(types_, ir::BinaryOp::add, ir::load(failures_), goes_on());
-        ir::Expression counted =
-            ir::after(ir::list(ir::assign(failures_, std::move(count))), ir::zero(node.type));
-        node = ir::compare(types_, ir::BinaryOp::logical_or, std::move(node), std::move(counted));
+                ? number(most_turns)
+                : ir::arithmetic(types_, ir::BinaryOp::bit_or, ir::load(turns_), number(1));
+        node = logical(ir::BinaryOp::logical_or, std::move(node),
+                       ir::after(ir::list(ir::assign(turns_, std::move(turns))), number(0)));
       }
     });
   }
 
  private:
-  ir::Expression goes_on() const {
-    return ir::compare(types_, ir::BinaryOp::less, ir::load(failures_),
-                       ir::constant(failures_.type, most_failures));
+  using Steps = std::vector<ir::Expression>;
+
+  ir::Expression number(std::int64_t value) const {
+    return ir::constant(types_.scalar(Scalar::i32), value);
   }
-  ir::Expression both(ir::Expression left, ir::Expression right) const {
-    return ir::compare(types_, ir::BinaryOp::logical_and, std::move(left), std::move(right));
+  ir::Expression logical(ir::BinaryOp op, ir::Expression left, ir::Expression right) const {
+    return ir::compare(types_, op, std::move(left), std::move(right));
+  }
+  ir::Expression turns_are(ir::BinaryOp op, std::int64_t value) const {
+    return ir::compare(types_, op, ir::load(turns_), number(value));
+  }
+  ir::Expression goes_on() const { return turns_are(ir::BinaryOp::less, most_turns); }
+  ir::Expression stops() const { return turns_are(ir::BinaryOp::greater_equal, most_turns); }
+
+  bool asserts(const ir::Expression& root) const {
+    return ir::any_node(root, [&](const ir::Expression& node) {
+      return involved_.asserting.contains(callee_of(node));
+    });
   }
 
-  NodeTest is_asserting_call() const {
-    return std::bind_front(&FailingHelpers::calls_asserting, &helpers_);
-  }
-  bool asserts(const ir::Expression& root) const { return ir::any_node(root, is_asserting_call()); }
-
-  void leave_after(ir::Statement statement, ir::Block& into) {
-    ir::Expression* asserting = nullptr;
+  ir::Expression* asserting_root(ir::Statement& statement) const {
+    ir::Expression* found = nullptr;
     ir::for_each_child(
         statement,
         [&](ir::Expression& root) {
-          if (!asserts(root)) return;
-          guard_rest(root);
-          asserting = &root;
+          if (asserts(root)) found = &root;
         },
         [](ir::Block&) {});
+    return found;
+  }
+
+  void leave_after(ir::Statement statement, ir::Block& into) {
+    ir::Expression* asserting = asserting_root(statement);
     if (asserting == nullptr || statement.is<ir::Return>())
       return into.push_back(std::move(statement));
 
     ir::Return exit;
     if (!function_.result->is_void()) exit.value = ir::zero(function_.result);
-    const ir::Statement test{
-        ir::If{ir::node(ir::Unary{ir::UnaryOp::logical_not}, failures_.type, goes_on()),
-               {{std::move(exit), statement.where}}},
-        statement.where};
-    if (statement.is<ir::If>() || statement.is<ir::Switch>()) {
-      std::vector<ir::Expression> steps;
-      *asserting = ir::reusable(program_, function_, std::move(*asserting), steps);
-      into.insert(into.end(),
-                  {ir::evaluate(std::move(steps[0]), statement.where), test, statement});
+    ir::Statement test{ir::If{stops(), {{std::move(exit), statement.where}}}, statement.where};
+    if (auto* branch = statement.as<ir::If>()) {
+      // Within the branch, so that a chain of `else if` stays flat.
+      *asserting = logical(ir::BinaryOp::logical_or, std::move(*asserting), stops());
+      branch->then.insert(branch->then.begin(), std::move(test));
+      into.push_back(std::move(statement));
+    } else if (statement.is<ir::Switch>()) {
+      Steps steps;
+      settle(*asserting, steps);
+      into.push_back(ir::evaluate(std::move(steps[0]), statement.where));
+      into.push_back(std::move(test));
+      into.push_back(std::move(statement));
     } else {
-      into.insert(into.end(), {statement, test});
+      into.push_back(std::move(statement));
+      into.push_back(std::move(test));
     }
   }
 
@@ -191,14 +211,13 @@ class ItemStopper {
     bool may_have_failed = false;
     ir::for_each_expression(root, [&](ir::Expression& node) {
       const bool is_access = is_access_through_pointer(node);
-      const bool is_call = node.is<ir::Call>() || node.is<ir::Builtin>();
       const bool is_late = may_have_failed;
-      may_have_failed |= helpers_.calls_asserting(node);
-      if (!is_late || (!is_access && !is_call)) return;
-      std::vector<ir::Expression> steps;
-      if (is_access) ir::pin(program_, function_, node[0], steps);
+      may_have_failed |= involved_.asserting.contains(callee_of(node));
+      if (!is_late || (!is_access && !node.is<ir::Call>() && !node.is<ir::Builtin>())) return;
+      Steps steps;
       for (ir::Expression& operand : std::span{node.operands}.subspan(is_access ? 1 : 0))
-        operand = ir::reusable(program_, function_, std::move(operand), steps);
+        settle(operand, steps);
+      if (is_access) settle(node[0], steps);
       ir::Expression instead = ir::nothing(types_, node.type);
       node =
           ir::only_if(program_, function_, goes_on(), std::move(node), std::move(instead), steps);
@@ -206,32 +225,37 @@ class ItemStopper {
     });
   }
 
+  /// Makes its effects happen now. A place keeps its form, since a packed member's address would
+  /// lose what is known of its alignment.
+  void settle(ir::Expression& part, Steps& steps) {
+    if (part.is<ir::Temporary>() && part.type->is_array()) {
+      ir::pin(program_, function_, part, steps);
+    } else if (ir::is_place(part) || part.is<ir::Decay>() || part.is<ir::AddressOf>() ||
+               (part.is<ir::Binary>() && part.type->is_pointer())) {
+      for (ir::Expression& operand : part.operands) settle(operand, steps);
+    } else {
+      part = ir::reusable(program_, function_, std::move(part), steps);
+    }
+  }
+
   ir::Program& program_;
   ir::Types& types_;
-  const FailingHelpers& helpers_;
+  const Involvement& involved_;
   ir::Function& function_;
-  ir::Expression failures_;  ///< A place.
+  /// A place: 0 until the work-item fails, and from then on it counts the turns of loops.
+  ir::Expression turns_;
 };
 
 }  // namespace
 
 void stop_failed_items(ir::Program& program, const CheckSites& sites, const FunctionSet& leavers) {
-  std::vector<ir::Function*> functions = ir::reachable(program);
-  const FailingHelpers helpers{functions, sites};
-  std::erase_if(functions,
-                [&](ir::Function* function) { return !helpers.may_fail_in(function->body); });
-  bool is_needed = helpers.any_asserts();
-  for (ir::Function* function : functions) {
-    ir::for_each_statement(function->body, [&](ir::Statement& statement) {
-      is_needed |= helpers.endangers(statement);
-    });
-  }
-  if (!is_needed) return;
-  for (ir::Function* function : functions) {
-    ItemStopper stopper{program, helpers, *function};
-    stopper.end_loops();
+  const Involvement involved{program, sites};
+  if (!involved.has_loops && involved.asserting.empty()) return;
+  for (ir::Function* function : involved.functions) {
+    ItemStopper stopper{program, involved, *function};
+    stopper.limit_loops();
     if (leavers.contains(function)) stopper.leave_after_assertions();
-    stopper.count_failures(sites);
+    stopper.note_failures(sites);
   }
 }
 

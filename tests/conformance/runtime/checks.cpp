@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "fixtures.hpp"
 
 namespace koine::conformance {
@@ -39,7 +41,10 @@ kernel void in_steps(global int* x, int from, int to) { int first = x[from], pai
 kernel void moved(global int* x, int at) { int first = x[at]; at += first; x[at] = 9; }
 kernel void seek(global int* x) { int i = 0; while (peek(x + i) != 42) ++i; x[0] = -1; }
 kernel void skip(global int* x, int n) { for (int i = 0, step; i < n; i += step) step = x[i]; x[0] = -1; }
-kernel void hunt(global int* x) { for (int i = 0;; ++i) { if (x[i] == 42) break; } x[0] = -1; })";
+kernel void hunt(global int* x) { for (int i = 0;; ++i) { if (x[i] == 42) break; } x[0] = -1; }
+int halvings(int n) { int count = 0; while (n != 1) n /= 2, ++count; return count; }
+kernel void later_loop(global int* x) { int n = x[3]; x[0] = min(halvings(n), -1); }
+kernel void stride(global int* x) { int step = x[3]; for (int i = 0; i < 2; i += step) x[i] = -1; })";
 
 Kernel checked(std::string_view name) {
   return build(checked_source, "-cl-std=CL2.0 -koine-check=bounds").kernel(name);
@@ -140,11 +145,13 @@ TEST_SUITE("bounds checks") {
 
   TEST_CASE("a loop that failed reads would keep going is left") {
     const Buffer<int> x{queue(), 3, 1};
-    check_fails({":4:", "index 3", "1000 times"}, "seek", x);
-    check_fails({":35:", "index 3", "1000 times"}, "hunt", x);
+    check_fails({":4:", "index 3"}, "seek", x);
+    check_fails({":35:", "index 3"}, "hunt", x);
     CHECK(queue().read(x) == std::vector{-1, 1, 1});
     queue().fill(x, 1);
     check_fails({":34:", "index 3"}, "skip", x, 4);
+    check_fails({":37:", "index 3"}, "later_loop", x);
+    check_fails({":38:", "index 3"}, "stride", x);
     CHECK(queue().read(x) == std::vector{-1, 1, 1});
   }
 
@@ -230,6 +237,24 @@ TEST_SUITE("bounds checks") {
         CHECK(queue().read(x) == std::vector{1, 1, 0, 0});
       }
     }
+  }
+
+  TEST_CASE("asserts that hold change no result") {
+    std::string chain;
+    for (int i = 0; i < 300; ++i)
+      chain += "if (same(" + std::to_string(i) + ") == n) out[1] = 1; else ";
+    const std::string source = R"(
+      int same(int i) { assert(i >= 0); return i; }
+      typedef struct __attribute__((packed)) { char tag; float4 rows[2]; } Packed;
+      kernel void k(global float* out, global Packed* packed, float tenth, int n) {
+        out[0] += tenth * out[same(3)];
+        )" + chain + R"(out[1] = 2;
+        packed->rows[same(1)] = 3;
+        out[2] = packed->rows[same(1)].w + (int[]){same(1), 2}[same(0)];
+      })";
+    const Buffer<float> out{queue(), {-0.01F, 0, 0, 0.1F}};
+    queue().launch(build(source).kernel("k"), {1}, out, Buffer<std::byte>{queue(), 33}, 0.1F, 299);
+    CHECK(queue().read(out) == std::vector{std::fma(0.1F, 0.1F, -0.01F), 1.0F, 4.0F, 0.1F});
   }
 
   TEST_CASE("a kernel with a barrier goes on, with no null pointer and no endless loop") {
