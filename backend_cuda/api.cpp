@@ -95,6 +95,16 @@ void Api::allow_dynamic_local(CUfunction function, std::uint64_t size) const {
        CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, static_cast<int>(size));
 }
 
+CUresult Api::launch_early(CUfunction function, const std::array<unsigned, 3>& groups,
+                           const std::array<unsigned, 3>& threads, unsigned local_size,
+                           CUstream stream, void** parameters) const {
+  CUlaunchAttribute early{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
+  early.value.programmaticStreamSerializationAllowed = 1;
+  const CUlaunchConfig shape{groups[0],  groups[1],  groups[2], threads[0], threads[1],
+                             threads[2], local_size, stream,    &early,     1};
+  return launch_with_attributes(&shape, function, parameters, nullptr);
+}
+
 Api::KernelNode Api::kernel_node(CUfunction function, const std::array<unsigned, 3>& groups,
                                  const std::array<unsigned, 3>& threads, unsigned local_size,
                                  void** parameters) {

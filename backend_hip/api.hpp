@@ -32,6 +32,7 @@ struct Api : CheckedCalls<Api> {
   static constexpr unsigned non_blocking_stream = hipStreamNonBlocking;
   static constexpr unsigned untimed_event = hipEventDisableTiming;
   static constexpr bool may_launch_without_context = false;
+  static constexpr bool has_early_launches = false;
   /// Every function may use all the local memory.
   static constexpr std::uint64_t plain_local_limit = UINT64_MAX;
 

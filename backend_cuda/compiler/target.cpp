@@ -117,6 +117,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
 
   std::vector<std::string> intrinsics{"cuda"};
   if (architecture->capability >= 80) intrinsics.insert(intrinsics.begin(), "cuda_sm_80");
+  if (architecture->capability >= 90) intrinsics.insert(intrinsics.begin(), "cuda_sm_90");
   intrinsics.insert(intrinsics.end(), {"ptx", "cpp", "warps"});
   return compiler::Target{
       .name = "cuda:" + architecture->name(),
@@ -124,6 +125,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
       .intrinsics = std::move(intrinsics),
       .static_local_limit = 48 * 1024,
       .has_hardware_threads = true,
+      .kernels_can_await = architecture->capability >= 90,
       .reserved_prefixes = {"cuda", "CUDA", "CU_", "NV_", "_NV", "KOINE_FAST_MATH"},
       .assemble = std::bind_front(assemble, *architecture),
   };

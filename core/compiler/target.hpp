@@ -29,6 +29,8 @@ struct Target {
   /// Work-items are hardware threads, so a test that drops one is nearly free. On a CPU it would
   /// keep the driver from vectorising.
   bool has_hardware_threads = false;
+  /// It has `koine_await_earlier_kernel`: see `module::EntryPoint::may_start_early`.
+  bool kernels_can_await = false;
   /// Beginnings of the names that its compiler defines as macros or keywords.
   std::vector<std::string> reserved_prefixes;
   /// Turns the emitted text in `module.code` into what the driver loads, and sets the format, the

@@ -78,8 +78,8 @@ struct Version1 {
            k.dynamic_local_size, k.payload_words);
   }
   static void with_members(Is<EntryPoint> auto& e, auto visit) {
-    stored(e, visit, e.symbol, e.covers, e.padded, e.items_per_thread, e.least_items, e.slots,
-           e.row);
+    stored(e, visit, e.symbol, e.covers, e.padded, e.items_per_thread, e.least_items,
+           e.may_start_early, e.slots, e.row);
   }
   static void with_members(Is<Slot> auto& s, auto visit) { stored(s, visit, s.source, s.index); }
   static void with_members(Is<Signature> auto& s, auto visit) {

@@ -63,6 +63,8 @@ struct EntryPoint {
   std::uint32_t items_per_thread = 1;
   /// Ranges of fewer work-items are faster through a later entry point.
   std::uint64_t least_items = 0;
+  /// It waits for the kernel before it by itself, so the driver need not, which saves time.
+  bool may_start_early = false;
   std::vector<Slot> slots;
   std::vector<Slot> row;  ///< What it reads from its row of a child table.
 };

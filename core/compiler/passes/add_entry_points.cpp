@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/ir/walk.hpp"
 #include "compiler/passes/entry_builder.hpp"
 #include "compiler/passes/interleave_work_items.hpp"
 #include "compiler/passes/plan_coarsening.hpp"
@@ -27,6 +28,22 @@ bool asks_for_global_id(const ir::Function& kernel, unsigned dimension) {
   });
 }
 
+/// What is read through `restrict`, `constant` or a texture must not change from the moment that a
+/// kernel starts, and the vendor's compiler may load it before any wait.
+bool assumes_steady_memory(ir::Function& kernel) {
+  bool assumes = std::ranges::any_of(kernel.parameters, [](const ir::Variable* parameter) {
+    const std::optional<Parameter>& declared = parameter->declared_as;
+    return (parameter->type->is_pointer() &&
+            parameter->type->pointee.space == ir::Space::constant) ||
+           (declared && declared->kind == Parameter::Kind::image);
+  });
+  for (ir::Function* function : ir::reachable_from({&kernel})) {
+    ir::for_each_variable(*function,
+                          [&](ir::Variable* variable) { assumes |= variable->is_restrict; });
+  }
+  return assumes;
+}
+
 class KernelEntries {
  public:
   KernelEntries(ir::Program& program, ir::Function& kernel, const Target& target)
@@ -41,6 +58,8 @@ class KernelEntries {
   }
 
   LaunchableKernel add_all(const Options& options) && {
+    may_start_early_ =
+        target_.kernels_can_await && !options.debug_info && !assumes_steady_memory(kernel_);
     if (kernel_.role == ir::Function::Role::child) {
       add({.covers = Covers::child_regions});
       return std::move(launchable_);
@@ -76,6 +95,7 @@ class KernelEntries {
   }
 
   void add(module::EntryPoint entry, ir::Function* interleaved = nullptr) {
+    entry.may_start_early = may_start_early_;
     ir::Function& function =
         build_entry_point(program_, {kernel_, interleaved, locals_}, target_, entry);
     program_.entry_points.push_back(&function);
@@ -87,6 +107,7 @@ class KernelEntries {
   ir::Function& kernel_;
   const Target& target_;
   LocalLayout locals_;
+  bool may_start_early_ = false;
   LaunchableKernel launchable_;
 };
 

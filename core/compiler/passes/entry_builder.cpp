@@ -34,6 +34,10 @@ class EntryBuilder {
         })} {}
 
   ir::Function& build() {
+    if (entry_.may_start_early) {
+      function_.body.push_back(
+          ir::evaluate(ir::builtin("koine_await_earlier_kernel", types_.void_type(), {})));
+    }
     if (is_child())
       row_ = program_.add_variable(
           "row", types_.pointer(types_.scalar(Scalar::u64), {ir::Space::global, true}));

@@ -106,6 +106,7 @@ struct Launch {
   std::span<const Operand> operands;
   /// The shared allocations that it may reach through stored pointers: see `Traits`.
   std::span<std::byte* const> reachable;
+  bool may_start_early = false;  ///< As in `module::EntryPoint`.
 };
 
 class Launcher : public Object {

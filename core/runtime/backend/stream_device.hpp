@@ -219,7 +219,8 @@ class StreamDevice final : public Device {
 
     /// It may be a default stream, which means nothing without its context.
     DriverStream(StreamDevice& device, typename Api::StreamHandle adopted)
-        : device_{device},
+        : allows_early_launches_{false},
+          device_{device},
           api_{device.api_},
           stream_{adopted, nullptr},
           stream_implies_context_{false} {}
@@ -231,10 +232,16 @@ class StreamDevice final : public Device {
       const StreamFunction& function = device_.prepare(launch, parameters_);
       const auto groups = narrowed(launch.groups);
       const auto threads = narrowed(launch.group_size);
+      const auto local_size = static_cast<unsigned>(launch.dynamic_local_size);
       const auto attempt = [&] {
+        if constexpr (Api::has_early_launches) {
+          if (launch.may_start_early && allows_early_launches_ && api_.launch_with_attributes) {
+            return api_.launch_early(function.handle, groups, threads, local_size, handle(),
+                                     parameters_.data());
+          }
+        }
         return api_.launch(function.handle, groups[0], groups[1], groups[2], threads[0], threads[1],
-                           threads[2], static_cast<unsigned>(launch.dynamic_local_size), handle(),
-                           parameters_.data(), nullptr);
+                           threads[2], local_size, handle(), parameters_.data(), nullptr);
       };
       // Making the context current and restoring the caller's is much of a launch's overhead.
       if (stream_implies_context_) {
@@ -301,6 +308,10 @@ class StreamDevice final : public Device {
                 Api::device_pointer(reinterpret_cast<std::uintptr_t>(shared.data())), shared.size(),
                 to_host ? host_ordinal : device_.ordinal_, handle());
     }
+
+   protected:
+    /// Not on a stream that is or may be recorded into a graph, which older drivers would refuse.
+    bool allows_early_launches_ = true;
 
    private:
     static std::uint64_t address_of(const Transfer::Side& side) {
@@ -378,7 +389,9 @@ class StreamDevice final : public Device {
 
    private:
     struct Recorder final : DriverStream {
-      explicit Recorder(StreamReplay& owner) : DriverStream{owner.device_}, replay{owner} {}
+      explicit Recorder(StreamReplay& owner) : DriverStream{owner.device_}, replay{owner} {
+        this->allows_early_launches_ = false;
+      }
 
       void launch(const Launch& launch) override {
         DriverStream::launch(launch);

@@ -142,7 +142,7 @@ void CheckedLaunch::issue_region(backend::Launcher& launcher, const LoadedEntry&
     new (next++) Operand{operand_for(slot, region, extras)};
   }
   launcher.launch({*entry.function, shape_.dimensions, region.groups, region.group_size,
-                   dynamic_local_size_, operands, extras.reachable});
+                   dynamic_local_size_, operands, extras.reachable, entry.point.may_start_early});
 }
 
 std::size_t CheckedLaunch::issue(backend::Launcher& launcher, std::vector<Operand>& operands,

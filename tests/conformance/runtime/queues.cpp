@@ -1,3 +1,4 @@
+#include <random>
 #include <thread>
 
 #include "fixtures.hpp"
@@ -17,6 +18,44 @@ TEST_SUITE("queues and events") {
     CHECK(second.read(value)[0] == churned(1, rounds + 1));
     CHECK(end.since(start).count() > 0);
     CHECK(end.is_complete());
+  }
+
+  TEST_CASE("a launch sees all that came before it, however closely it follows") {
+    // Each work-item reads what one of the last groups has written, by any kind of pointer.
+    const Program program = build(R"(
+      #define STEP(name, From) kernel void name(From from, global uint* to) { \
+        size_t i = get_global_id(0); to[i] = 3 * from[get_global_size(0) - 1 - i] + i; }
+      STEP(plain, global const uint*)
+      STEP(restricted, global const uint* restrict)
+      STEP(fixed, constant uint*))");
+    const std::array kernels{program.kernel("plain"), program.kernel("restricted"),
+                             program.kernel("fixed")};
+    const bool is_fast = device().info().type == DeviceInfo::Type::gpu && !is_emulated();
+    const Queue other{device()};
+    const int rounds = is_fast ? 2000 : 30;
+    std::mt19937 dice{1};
+    for (const unsigned size : {64U, is_fast ? 1U << 18 : 256U}) {
+      std::vector<unsigned> expected(size, 1);
+      Buffer<unsigned> from{queue(), expected}, to{queue(), size};
+      for (int round = 0; round < rounds; ++round) {
+        const unsigned way = dice() % 12;
+        if (way == 0) {
+          queue().copy(from, to);
+          std::swap(from, to);
+        }
+        if (way == 1) queue().fill(to, 0U);
+        if (way == 2) other.wait_for(queue().record(Timing::off));
+        (way == 2 ? other : queue()).launch(kernels.at(way < 10 ? 0 : way - 9), {size}, from, to);
+        if (way == 2) queue().wait_for(other.record(Timing::off));
+        std::swap(from, to);
+      }
+      const std::vector<unsigned> result = queue().read(from);
+      for (int round = 0; round < rounds; ++round) {
+        std::ranges::reverse(expected);
+        for (unsigned i = 0; i < size; ++i) expected[i] = 3 * expected[i] + i;
+      }
+      CHECK((result == expected));
+    }
   }
 
   TEST_CASE("timing can begin behind work in flight, and an event can do without it") {

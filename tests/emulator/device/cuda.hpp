@@ -77,6 +77,7 @@ inline void sqrt_approx_ftz_f32(float& result, float x) { result = sqrtf(x); }
 inline void tex_2d_v4_f32_f32(...) { __builtin_trap(); }
 inline void tex_3d_v4_f32_f32(...) { __builtin_trap(); }
 
+inline void griddepcontrol_wait() {}
 inline void membar_cta() { processor.pause(); }
 inline void membar_gl() { processor.pause(); }
 inline void membar_sys() { processor.pause(); }

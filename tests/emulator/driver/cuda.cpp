@@ -259,3 +259,11 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   CALL(machine.launch(function_of(function), {grid_x, grid_y, grid_z}, {block_x, block_y, block_z},
                       shared_memory, current_stream(stream), arguments));
 }
+
+/// Kernels never overlap here, so it has no use for the attributes.
+CUresult cuLaunchKernelEx(const CUlaunchConfig* shape, CUfunction function, void** arguments,
+                          void** extra) {
+  return cuLaunchKernel(function, shape->gridDimX, shape->gridDimY, shape->gridDimZ,
+                        shape->blockDimX, shape->blockDimY, shape->blockDimZ, shape->sharedMemBytes,
+                        shape->hStream, arguments, extra);
+}
