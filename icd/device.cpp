@@ -178,8 +178,8 @@ std::optional<cl_ulong> long_word_for(const Device& device, cl_device_info name)
     case CL_DEVICE_LOCAL_MEM_SIZE:
       // NVIDIA's driver adds a byte to every kernel's, and then aligns the rest.
       return info.local_memory_size - (info.target == "opencl:nvidia" ? 128 : 0);
+    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE: return limits::variable_size;
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
-    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
     case CL_DEVICE_PRINTF_BUFFER_SIZE: return 1 << 20;
     case CL_DEVICE_MAX_PARAMETER_SIZE: return 1024;

@@ -30,6 +30,7 @@ constexpr std::size_t alignment = 128;
 constexpr std::size_t image_2d_size = 32768;
 constexpr std::size_t image_3d_size = 2048;
 constexpr std::size_t image_layers = 2048;
+constexpr std::size_t variable_size = 1 << 20;
 constexpr cl_uint packet_size = 1 << 16;
 constexpr cl_uint device_queue_size = 32 << 20;
 }  // namespace limits

@@ -234,6 +234,7 @@ TEST_CASE_FIXTURE(Rig, "shared virtual memory") {
   CHECK(Ints(values, values + 4) == Ints{5, 5, 10, 5});
   OK(clEnqueueSVMUnmap(queue, values, ALONE));
 
+  REFUSES(CL_INVALID_BUFFER_SIZE, clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 1 << 20, values);
   cl_mem over = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 32, values, nullptr);
   CHECK(ask<cl_bool>(clGetMemObjectInfo, over, CL_MEM_USES_SVM_POINTER) == CL_TRUE);
   CHECK(read(over)[2] == 10);

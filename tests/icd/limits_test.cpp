@@ -120,6 +120,8 @@ TEST_CASE_FIXTURE(LimitRig, "limits: constant memory and program-scope variables
   CHECK(result_of(sum) == static_cast<int>(2 * count));
 
   const std::string bytes = std::to_string(size_of(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE));
+  build(("#if CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE != " + bytes + "\n#error\n#endif").c_str(),
+        "-cl-std=CL2.0");
   cl_kernel step =
       kernel_with(", int i", "*out = kept[sizeof kept - 1] += table[i];",
                   "global char kept[" + bytes + "]; constant int table[] = {[" + last + "] = 7};");

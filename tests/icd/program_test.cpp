@@ -134,6 +134,23 @@ kernel __attribute__((reqd_work_group_size(2, 1, 1)))
 void k(global const float* restrict a, constant unsigned int* b, local volatile int4* c, Pair d,
        write_only image2d_t e, sampler_t f, read_only pipe int g, queue_t h) {})";
 
+TEST_CASE_FIXTURE(Rig, "overloads are linked by their types, and half keeps its name") {
+  std::vector<cl_program> objects;
+  for (const char* text : {"F(int x) { return 1; } F(float x) { return 20; }",
+                           "F(int); F(float); kernel void k(global int* x, global half* h) { *x = "
+                           "f(1) + f(1.0f); }"}) {
+    OK(clCompileProgram(objects.emplace_back(source(text)), 0, nullptr,
+                        "-D \"F=__attribute__((overloadable)) int f\"", ALONE, nullptr, nullptr));
+  }
+  cl_kernel k =
+      make(clCreateKernel,
+           make(clLinkProgram, context, 0, nullptr, "", 2, objects.data(), nullptr, nullptr), "k");
+  cl_mem x = buffer({0});
+  run(with(k, x, x), 1);
+  CHECK(read(x) == Ints{21});
+  CHECK(ask<std::string>(clGetKernelArgInfo, k, 1, CL_KERNEL_ARG_TYPE_NAME) == "half*");
+}
+
 TEST_CASE_FIXTURE(Rig, "a kernel describes itself and its arguments") {
   cl_kernel k = kernel(parameters_source, "-cl-std=CL2.0 -cl-kernel-arg-info");
   CHECK(ask<std::string>(clGetKernelInfo, k, CL_KERNEL_ATTRIBUTES) ==

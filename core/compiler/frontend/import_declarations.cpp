@@ -96,7 +96,7 @@ ir::Location Importer::location(clang::SourceLocation where) {
 template <class Declaration>
 std::pair<Importer*, const Declaration*> Importer::defined_elsewhere(const Declaration* declaration,
                                                                      clang::SourceLocation use) {
-  const Linkage::Definition found = linkage_.definition_of(declaration->getName());
+  const Linkage::Definition found = linkage_.definition_of(*declaration);
   if (!declaration->hasExternalFormalLinkage() ||
       !llvm::isa_and_present<Declaration>(found.declaration)) {
     refuse(use, formatted("'{}' is declared but not defined: add its source to the program",

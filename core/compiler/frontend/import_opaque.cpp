@@ -28,6 +28,8 @@ std::optional<ImageKind> image_kind(const clang::BuiltinType* image) {
 std::string spelling_of(clang::QualType type) {
   if (type->isPointerType()) return spelling_of(type->getPointeeType()) + "*";
   std::string text = type.getUnqualifiedType().getAsString();
+  if (text == "__fp16") return "half";
+  if (text == "signed char") return "char";
   if (text.starts_with("unsigned ")) text.replace(0, std::string_view{"unsigned "}.size(), "u");
   return text;
 }

@@ -27,6 +27,14 @@ Strength strength_of(const clang::DeclaratorDecl& declaration) {
              : Strength::shared;
 }
 
+/// Overloads differ in their parameters' types.
+std::string linked_name(const clang::DeclaratorDecl& declaration) {
+  std::string name = declaration.getNameAsString();
+  if (declaration.hasAttr<clang::OverloadableAttr>())
+    name += declaration.getType().getCanonicalType().getAsString();
+  return name;
+}
+
 clang::SourceLocation token_at(ir::Location where) {
   return clang::SourceLocation::getFromRawEncoding(where.token);
 }
@@ -43,7 +51,7 @@ void Linkage::gather_definitions(Importer& importer) {
     const auto* declaration = llvm::dyn_cast<clang::DeclaratorDecl>(any);
     const Strength strength = declaration != nullptr ? strength_of(*declaration) : Strength::none;
     if (strength == Strength::none) continue;
-    Definition& known = definitions_[declaration->getName()];
+    Definition& known = definitions_[linked_name(*declaration)];
     const Strength before = known.importer ? strength_of(*known.declaration) : Strength::none;
     if (strength == Strength::sole && before == Strength::sole) {
       const ir::Location first = known.importer->location(known.declaration->getLocation());
@@ -66,6 +74,10 @@ void Linkage::import_kernels() {
   while (std::ranges::any_of(importers_, &Importer::import_enqueued_block)) {
   }
   program_.kernels.insert(program_.kernels.end(), children_.begin(), children_.end());
+}
+
+Linkage::Definition Linkage::definition_of(const clang::DeclaratorDecl& declaration) const {
+  return definitions_.lookup(linked_name(declaration));
 }
 
 std::string Linkage::record_name(const std::string& wanted) {

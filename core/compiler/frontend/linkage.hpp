@@ -20,7 +20,7 @@ class Linkage final : public ir::SourceMap {
   void import_kernels();
 
   bool has_several_units() const { return importers_.size() > 1; }
-  Definition definition_of(llvm::StringRef name) const { return definitions_.lookup(name); }
+  Definition definition_of(const clang::DeclaratorDecl& declaration) const;
   /// The record that stands for every struct of this description; null if it is the first.
   ir::Record*& record_like(const std::string& description) { return records_[description]; }
   /// Signatures find records by name, so a second of one name gets a number.
