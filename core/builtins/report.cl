@@ -8,7 +8,7 @@ enum {
   SITE_COUNT = 8,
 };
 
-SUPPLIED int koine_print(const ulong* words, uint count) {
+SUPPLIED __attribute__((noinline)) int koine_print(const ulong* words, uint count) {
   global ulong* buffer = koine_report_buffer();
   global ulong* records = buffer + 2 + SITE_COUNT * SITE_WORDS;
   const ulong capacity = buffer[1];

@@ -73,6 +73,24 @@ class InitialValues {
   std::vector<module::InitialBytes>& runs_;
 };
 
+/// Many stores as calls of short functions, which are added to `functions`. A vendor's compiler
+/// takes time with the square of a function's length.
+ir::Block in_parts(ir::Program& program, ir::Block stores, std::vector<ir::Function*>& functions) {
+  constexpr std::size_t most_stores = 128;
+  if (stores.size() <= most_stores) return stores;
+  ir::Block calls;
+  for (std::size_t i = 0; i < stores.size(); ++i) {
+    if (i % most_stores == 0) {
+      functions.push_back(&program.add_function({.name = "koine_initialize_part",
+                                                 .result = program.types.void_type(),
+                                                 .inlining = ir::Function::Inlining::never}));
+      calls.push_back(ir::evaluate(ir::call(functions.back(), {})));
+    }
+    functions.back()->body.push_back(std::move(stores[i]));
+  }
+  return calls;
+}
+
 bool is_program_variable(const ir::Variable* variable) {
   return variable != nullptr && variable->is_static &&
          variable->qualifiers.space == ir::Space::global;
@@ -108,10 +126,11 @@ ir::Function* gather_program_variables(ir::Program& program, module::Module& mod
 
   ir::Function* initializer = nullptr;
   if (!values.stores.empty()) {
-    initializer = &program.add_function({.name = "koine_initialize",
-                                         .result = program.types.void_type(),
-                                         .body = std::move(values.stores),
-                                         .role = ir::Function::Role::entry_point});
+    initializer =
+        &program.add_function({.name = "koine_initialize",
+                               .result = program.types.void_type(),
+                               .body = in_parts(program, std::move(values.stores), functions),
+                               .role = ir::Function::Role::entry_point});
     program.entry_points.push_back(initializer);
     functions.push_back(initializer);
   }

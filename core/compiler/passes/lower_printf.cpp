@@ -138,7 +138,9 @@ class PrintLowering {
   ir::Expression string_word(ir::Expression pointer) {
     if (const auto text = pointed_text(pointer)) return number_of(*text);
     const ir::Type* type = types_.pointer(types_.scalar(Scalar::i8), {ir::Space::constant});
-    string_number_ = program_.helper("string_number", word_type(), {type}, [](ir::Function&) {});
+    string_number_ = program_.helper(
+        "string_number", word_type(), {type},
+        [](ir::Function& helper) { helper.inlining = ir::Function::Inlining::never; });
     return ir::call(string_number_, ir::list(ir::convert(type, std::move(pointer))));
   }
 

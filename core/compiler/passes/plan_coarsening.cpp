@@ -17,6 +17,7 @@ constexpr std::uint32_t most_items = 8;
 // Past these for all of a thread's items, registers run short or arithmetic is the limit anyway.
 constexpr double most_loads = 40;
 constexpr double most_operations = 640;
+constexpr std::uint64_t most_bytes_in_arrays = 512;
 /// Twice the threads that the largest GPUs hold at once.
 constexpr std::uint64_t threads_to_fill_a_device = 1U << 19;
 
@@ -57,6 +58,20 @@ bool work_items_may_wait(ir::Function& kernel) {
     });
   }
   return may_wait;
+}
+
+/// Each of a thread's work-items has its own copy of the private arrays.
+std::uint64_t bytes_in_arrays(ir::Function& kernel) {
+  std::uint64_t bytes = 0;
+  for (ir::Function* function : ir::reachable_from({&kernel}, &ir::Function::is_cold)) {
+    ir::for_each_variable(*function, [&](ir::Variable* variable) {
+      const ir::Type* type = variable->type;
+      if (variable->origin == ir::Origin::user && (type->is_array() || type->is_record()) &&
+          !variable->declared_as)
+        bytes += type->size();
+    });
+  }
+  return bytes;
 }
 
 std::optional<double> known_value(const ir::Expression& value) {
@@ -155,8 +170,10 @@ Coarsening plan_coarsening(ir::Function& kernel, const Target& target, const Opt
   workload.add(kernel.body, 1);
   const std::uint64_t bytes = workload.bytes();
   if (bytes == 0 || bytes >= bytes_enough_alone) return {};
+  const std::uint64_t arrays = bytes_in_arrays(kernel);
   std::uint32_t items = 1;
-  while (items < most_items && items * bytes < bytes_in_flight &&
+  while (items < most_items && 2 * items * arrays <= most_bytes_in_arrays &&
+         items * bytes < bytes_in_flight &&
          2 * items * workload.loads <= std::min(allowance, 2.0) * most_loads &&
          2 * items * workload.operations <= allowance * most_operations) {
     items *= 2;

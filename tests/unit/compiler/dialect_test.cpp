@@ -96,6 +96,17 @@ typedef char long_long_has_64_bits[sizeof(1ULL) == 8 ? 1 : -1];
                   "-cl-fast-relaxed-math");
   }
 
+  TEST_CASE("a thread runs several work-items only if their private arrays are small") {
+    const auto text_for = [](const char* size) {
+      const Source source{"k.cl",
+                          "kernel void k(global uchar* x) { int t[N] = {1}; size_t i = "
+                          "get_global_id(0); x[i] = t[x[i]]; }"};
+      return translate({source}, backend_names().front(), std::string{"-DN="} + size).text;
+    };
+    CHECK(mentions(text_for("4"), "k_by_"));
+    CHECK_FALSE(mentions(text_for("256"), "k_by_"));
+  }
+
   TEST_CASE("build options") {
     const std::string source = "kernel void k(global double *out) { *out = VALUE; }";
     CHECK(mentions(translated(source, "-D VALUE=0.1 -cl-mad-enable -cl-no-signed-zeros").text,

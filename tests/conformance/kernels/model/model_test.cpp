@@ -155,12 +155,19 @@ TEST_SUITE("program scope and linear ids") {
   TEST_CASE("tables may be larger than a GPU's constant memory") {
     std::string numbers;
     for (int i = 0; i < 20'000; ++i) numbers += std::to_string(3 * i) + ',';
+    std::string addresses;
+    for (int i = 0; i < 300; ++i) addresses += "changing + " + std::to_string(i) + ',';
     const std::string text = "constant int fixed[] = {" + numbers + "}, small[] = {1, 2};" +
-                             "global int changing[] = {" + numbers + "};" + R"(
-      kernel void k(global int* x) { x[0] = fixed[x[0]] + small[x[1]]; x[1] = changing[x[2]]++; })";
+                             "global int changing[] = {" + numbers + "}, *global places[] = {" +
+                             addresses + "};" + R"(
+      kernel void k(global int* x) {
+        x[0] = fixed[x[0]] + small[x[1]];
+        x[1] = changing[x[2]]++;
+        x[2] = *places[x[2] % 300] + *places[299];
+      })";
     std::vector out{19'999, 1, 12'345};
     run({text, "-cl-std=CL2.0"}, "k", 1, out);
-    CHECK(out == std::vector{59'999, 37'035, 12'345});
+    CHECK(out == std::vector{59'999, 37'035, 3 * (45 + 299)});
   }
 }
 
