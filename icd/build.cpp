@@ -130,9 +130,10 @@ void compile_program(cl_program handle, cl_uint count, const cl_device_id* list,
   const cl_int status = carry_out(job, program, [&](Build& build, Device& device) {
     Unit unit = unit_of(program, device, build.options);
     for (const auto& [name, text] : texts) unit.options.header(name, text);
-    build.log = check_unit(device.koine, unit);
+    CheckedUnit compiled = check_unit(device.koine, unit);
+    build.log = std::move(compiled.warnings);
     build.type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
-    build.units = {std::move(unit)};
+    build.units = {std::move(compiled.unit)};
   });
   require(status == CL_SUCCESS, status);
 }

@@ -61,6 +61,7 @@ std::vector<std::byte> ObjectFile::encode() const {
   put_count(body, units.size());
   for (const Unit& unit : units) {
     put_sources(body, unit.sources);
+    put_sources(body, unit.files.value());
     put_sources(body, unit.options.headers());
     put_count(body, unit.options.words().size());
     for (const std::string& word : unit.options.words()) put_string(body, word);
@@ -80,7 +81,7 @@ std::optional<ObjectFile> ObjectFile::decode(std::span<const std::byte> bytes) {
     return std::nullopt;
   ObjectFile file{reader.string() == "library"};
   for (std::size_t left = reader.count(); left > 0 && !reader.has_failed; --left) {
-    Unit& unit = file.units.emplace_back(Unit{reader.sources()});
+    Unit& unit = file.units.emplace_back(Unit{reader.sources(), {}, reader.sources()});
     for (Source& header : reader.sources()) {
       unit.options.header(std::move(header.name), std::move(header.text));
     }

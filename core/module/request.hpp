@@ -23,6 +23,8 @@ struct Unit {
   std::vector<Text> headers;  ///< Found by `#include` before any file.
   /// One word each, as `clBuildProgram` knows them: `-DN=4`, `-I`, `dir`, `-cl-std=CL2.0`, `-g`.
   std::vector<std::string> options;
+  /// If set, these stand in for the disk, each under its path as a `Dependency` has recorded it.
+  std::optional<std::vector<Text>> files;
 };
 
 struct Request {
@@ -37,8 +39,6 @@ struct Request {
   /// Extensions of the target that this device lacks, such as `cl_khr_fp64`.
   std::vector<std::string> missing_extensions;
   Stage stage = Stage::assemble;
-  /// If set, these stand in for the disk, each under its path as a `Dependency` has recorded it.
-  std::optional<std::vector<Text>> files;
 };
 
 struct Failure {

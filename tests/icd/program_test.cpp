@@ -134,6 +134,28 @@ kernel __attribute__((reqd_work_group_size(2, 1, 1)))
 void k(global const float* restrict a, constant unsigned int* b, local volatile int4* c, Pair d,
        write_only image2d_t e, sampler_t f, read_only pipe int g, queue_t h) {})";
 
+TEST_CASE_FIXTURE(ProgramRig, "a compiled object keeps its includes as they were") {
+  const TemporaryFolder folder;
+  const std::string options = "-I \"" + folder.path() + '"';
+  folder.write("n.h", "#define N 1");
+  cl_program first = compiled("#include <n.h>\nint first(void) { return N; }", options.c_str());
+  folder.write("n.h", "#define N 20");
+  cl_program second = compiled(
+      "#include <n.h>\nint first(void); kernel void k(global int* x) { *x = first() + N; }",
+      options.c_str());
+  folder.write("n.h", "#error");
+  cl_program whole = linked({reloaded(first, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT), second});
+  cl_mem x = buffer({0});
+  run(with(make(clCreateKernel, whole, "k"), x), 1);
+  CHECK(read(x) == Ints{21});
+
+  cl_program loaded = reloaded(whole, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+  OK(clBuildProgram(loaded, 0, nullptr, nullptr, nullptr, nullptr));
+  x = buffer({0});
+  run(with(make(clCreateKernel, loaded, "k"), x), 1);
+  CHECK(read(x) == Ints{21});
+}
+
 TEST_CASE_FIXTURE(Rig, "overloads are linked by their types, and half keeps its name") {
   std::vector<cl_program> objects;
   for (const char* text : {"F(int x) { return 1; } F(float x) { return 20; }",

@@ -17,8 +17,7 @@ std::unique_ptr<TranslationUnit> parse_as(Standard standard, const module::Unit&
   arguments.emplace_back("-fdeclare-opencl-builtins");
   if (options.fast_math) arguments.emplace_back("-D__FAST_RELAXED_MATH__=1");
   arguments.insert(arguments.end(), options.front_end.begin(), options.front_end.end());
-  return std::make_unique<TranslationUnit>(TranslationUnit::Input{
-      unit, std::move(arguments), request.files ? &*request.files : nullptr});
+  return std::make_unique<TranslationUnit>(TranslationUnit::Input{unit, std::move(arguments)});
 }
 
 /// Clang names the cause only for files that it reads itself.

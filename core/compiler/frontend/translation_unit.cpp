@@ -69,7 +69,7 @@ struct TranslationUnit::State {
       throw Refusal{Refusal::Cause::options, "Clang does not accept the build options"};
     }
     connect(clang, new AdvisingPrinter{stream, clang.getDiagnosticOpts()},
-            with_clang_headers(input.files != nullptr ? disk_holding(*input.files) : files));
+            with_clang_headers(input.unit.files ? disk_holding(*input.unit.files) : files));
     clang.setExternalSemaSource(llvm::makeIntrusiveRefCnt<AssertLookup>());
   }
 

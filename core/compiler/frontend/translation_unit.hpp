@@ -19,8 +19,7 @@ class TranslationUnit {
  public:
   struct Input {
     const module::Unit& unit;
-    std::vector<std::string> arguments;                ///< Those of `clang -cc1`.
-    const std::vector<module::Text>* files = nullptr;  ///< They stand in for the disk.
+    std::vector<std::string> arguments;  ///< Those of `clang -cc1`.
   };
 
   /// Parses at once; errors are counted, not thrown.

@@ -104,7 +104,12 @@ KOINE_API Translation translate(const std::vector<Source>& sources, std::string_
 KOINE_API std::string check(const std::vector<Source>& sources, std::string_view target,
                             const BuildOptions& options = {});
 
-/// Reads a unit that is yet to be linked, as it would be for `device`. Gives the warnings.
-KOINE_API std::string check_unit(const Device& device, const Unit& unit);
+struct CheckedUnit {
+  Unit unit;  ///< With its `files`, so that what happens to the disk no longer matters to it.
+  std::string warnings;
+};
+
+/// Reads a unit that is yet to be linked, as it would be for `device`.
+KOINE_API CheckedUnit check_unit(const Device& device, const Unit& unit);
 
 }  // namespace koine

@@ -5,6 +5,7 @@
 #include <concepts>
 #include <filesystem>
 #include <koine/detail/handle.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -57,6 +58,8 @@ class KOINE_API BuildOptions {
 struct Unit {
   std::vector<Source> sources;
   BuildOptions options{};
+  /// If set, these stand in for the disk, each named by the path that `#include` reads it by.
+  std::optional<std::vector<Source>> files{};
 };
 
 }  // namespace koine

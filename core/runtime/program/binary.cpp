@@ -114,7 +114,7 @@ Binary Binary::link(const std::vector<Unit>& units, const std::vector<std::strin
   kbin::Contents contents = detail::contents_for(request);
   const auto describe_by = [&](const module::Module& module) {
     if (contents.signatures.empty()) contents.signatures = detail::signatures_in(module);
-    if (keep == Keep::code_and_source) detail::keep_includes(module, contents);
+    if (keep == Keep::code_and_source) detail::keep_includes(module, contents.includes);
   };
   for (const std::string& target : detail::expanded_targets(targets)) {
     request.target = target;

@@ -35,8 +35,12 @@ std::vector<std::string> deciding_options(const std::vector<std::string>& words)
 
 kbin::Contents contents_for(const module::Request& request) {
   kbin::Contents contents{.producer = std::string{version()}};
-  for (const auto& [sources, headers, options] : request.units) {
+  for (const auto& [sources, headers, options, files] : request.units) {
     contents.units.push_back({sources_of(sources), sources_of(headers), options});
+    for (Source& file : files ? sources_of(*files) : std::vector<Source>{}) {
+      if (std::ranges::count(contents.includes, file.name, &Source::name) == 0)
+        contents.includes.push_back(std::move(file));
+    }
     for (std::string& word : deciding_options(options)) {
       // Of a macro's definitions, the last one counts.
       std::erase_if(contents.options, [&](const std::string& earlier) {
@@ -45,18 +49,17 @@ kbin::Contents contents_for(const module::Request& request) {
       contents.options.push_back(std::move(word));
     }
   }
-  if (request.files) contents.includes = sources_of(*request.files);
   return contents;
 }
 
-void keep_includes(const module::Module& module, kbin::Contents& contents) {
+void keep_includes(const module::Module& module, std::vector<Source>& includes) {
   for (const auto& [kind, path, identity] : module.dependencies) {
     if (kind != module::Dependency::Kind::contents ||
-        std::ranges::count(contents.includes, path, &Source::name) > 0) {
+        std::ranges::count(includes, path, &Source::name) > 0) {
       continue;
     }
-    contents.includes.push_back(Source::from_file(path));
-    if (content_hash(contents.includes.back().text) != identity) {
+    includes.push_back(Source::from_file(path));
+    if (content_hash(includes.back().text) != identity) {
       fail(Code::file, "cannot keep the program's source: {} has changed since it was built", path);
     }
   }

@@ -31,7 +31,7 @@ struct Origin {
 kbin::Contents contents_for(const module::Request& request);
 
 /// Reads the files that the module's build read. Throws if one has changed since.
-void keep_includes(const module::Module& module, kbin::Contents& contents);
+void keep_includes(const module::Module& module, std::vector<Source>& includes);
 
 /// The words that decide the code, each `-D` and `-U` joined to its value. `-I` is left out.
 std::vector<std::string> deciding_options(const std::vector<std::string>& words);

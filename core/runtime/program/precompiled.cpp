@@ -57,7 +57,7 @@ Program build_kept_source(const Device& device, const kbin::Contents& contents,
                           const BuildOptions& more) {
   std::vector<Unit> units;
   for (const auto& [sources, headers, words] : contents.units) {
-    BuildOptions& options = units.emplace_back(sources).options;
+    BuildOptions& options = units.emplace_back(Unit{sources, {}, contents.includes}).options;
     for (const auto* list : {&words, &more.words()}) {
       for (const std::string& word : *list) options.add(word);
     }
@@ -65,10 +65,7 @@ Program build_kept_source(const Device& device, const kbin::Contents& contents,
       for (const auto& [name, text] : *list) options.header(name, text);
     }
   }
-  module::Request request = request_for(units, device.info());
-  request.files.emplace();
-  for (const auto& [name, text] : contents.includes) request.files->push_back({name, text});
-  return build_program(device, request);
+  return build_program(device, request_for(units, device.info()));
 }
 
 /// What is asked for that the code was not built with.
@@ -156,7 +153,7 @@ Binary Program::binary(Keep keep) const {
   if (keep == Keep::code_and_source) {
     contents.units = origin->units;
     contents.includes = origin->includes;
-    detail::keep_includes(entry.module, contents);
+    detail::keep_includes(entry.module, contents.includes);
   }
   return detail::parse_binary(kbin::encode(contents));
 }

@@ -90,10 +90,13 @@ std::string check(const std::vector<Source>& sources, std::string_view target,
       .module.warnings;
 }
 
-std::string check_unit(const Device& device, const Unit& unit) {
+CheckedUnit check_unit(const Device& device, const Unit& unit) {
   module::Request request = detail::request_for({unit}, device.info());
   request.stage = Stage::parse;
-  return detail::build(request).module.warnings;
+  const module::Module module = detail::build(request).module;
+  CheckedUnit checked{unit, module.warnings};
+  if (!unit.files) detail::keep_includes(module, checked.unit.files.emplace());
+  return checked;
 }
 
 }  // namespace koine

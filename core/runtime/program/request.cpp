@@ -19,9 +19,10 @@ std::vector<module::Text> texts_of(const std::vector<Source>& sources) {
 module::Request request_for(const std::vector<Unit>& units, std::string_view target,
                             module::Request::Stage stage) {
   module::Request request{.target = lower_case(target), .stage = stage};
-  for (const auto& [sources, options] : units) {
+  for (const auto& [sources, options, files] : units) {
     if (sources.empty()) throw Error{Code::invalid_argument, "a program needs a source"};
     request.units.push_back({texts_of(sources), texts_of(options.headers()), options.words()});
+    if (files) request.units.back().files = texts_of(*files);
   }
   if (units.empty()) throw Error{Code::invalid_argument, "a program needs a unit"};
   return request;

@@ -33,7 +33,7 @@ TEST_SUITE("programs") {
       Node bumped(Node node) { node.n += own() + node.o->value + base; ++calls; return node; }
       int inside(global Opaque* o) { return o->value; })",
                                  "-DN=1000 -cl-std=CL2.0");
-    CHECK(check_unit(device(), user).empty());
+    CHECK(check_unit(device(), user).warnings.empty());
     const Buffer<int> out{queue(), {20}};
     queue().launch(Program::link(device(), {user, library}).kernel("k"), {1}, out);
     CHECK(queue().read(out)[0] == 20 + (5 + 1000 + 20 + 100) + 10000 + 5 + 100 + 1 + 1);
