@@ -16,12 +16,11 @@
 /// For all but the usual formats. In line, they would stand in full at each of a stencil's reads.
 #define OUT_OF_LINE SUPPLIED __attribute__((noinline))
 
-/// The bits of each channel of whole numbers, or the value of each of another kind; 0 for those that
-/// the format lacks.
+/// The bits of each channel of whole numbers, or the value of each of another kind; 0 for those
+/// that the format lacks.
 SUPPLIED uint4 koine_load_channels(const global uchar* pixel, uint8 shape);
 SUPPLIED float4 koine_load_floats(const global uchar* pixel, uint8 shape);
 SUPPLIED void koine_store_channels(global uchar* pixel, uint8 shape, uint4 bits);
-
 
 SUPPLIED int4 koine_decode_int(uint4 bits, uint8 shape);
 SUPPLIED uint4 koine_encode(float4 channels, uint8 shape);

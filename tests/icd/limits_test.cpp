@@ -242,7 +242,7 @@ TEST_CASE_FIXTURE(LimitRig, "limits: events on the device") {
         release_event(events[i]);
       })");
   set(hold, 0, count);
-  set(hold, 1, buffer(Ints(2 * count, 0)));
+  set(hold, 1, make(clCreateBuffer, context, 0, sizeof(cl_ulong) * count, nullptr));
   CHECK(result_of(hold) == count);
 }
 

@@ -172,7 +172,7 @@ Coarsening plan_coarsening(ir::Function& kernel, const Target& target, const Opt
   if (bytes == 0 || bytes >= bytes_enough_alone) return {};
   const std::uint64_t arrays = bytes_in_arrays(kernel);
   std::uint32_t items = 1;
-  while (items < most_items && 2 * items * arrays <= most_bytes_in_arrays &&
+  while (items < most_items && arrays * 2 * items <= most_bytes_in_arrays &&
          items * bytes < bytes_in_flight &&
          2 * items * workload.loads <= std::min(allowance, 2.0) * most_loads &&
          2 * items * workload.operations <= allowance * most_operations) {
