@@ -1,4 +1,4 @@
-// Each limit that a device states is used in full.
+// Limits that a device states, used in full.
 
 #include <numeric>
 
