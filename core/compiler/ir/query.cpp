@@ -93,6 +93,15 @@ bool needs_whole_group(std::string_view name) {
   return std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });
 }
 
+bool joins_others(const Expression& node) {
+  if (const auto* builtin = node.as<Builtin>()) return needs_whole_group(builtin->name);
+  return node.is<Call>() && node.as<Call>()->callee->synchronizes;
+}
+
+bool is_report(const Expression& node) {
+  return node.is<Call>() && node.as<Call>()->callee->is_cold;
+}
+
 std::optional<std::string> text_of(const Variable& variable) {
   if (variable.qualifiers.space != Space::constant || !variable.initializer ||
       !variable.type->is_array() || variable.type->element->size() != 1) {

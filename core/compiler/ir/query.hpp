@@ -27,6 +27,10 @@ bool may_write(const Expression& expression);
 
 /// The built-in of that name involves the other work-items of a group.
 bool needs_whole_group(std::string_view name);
+/// It calls such a built-in, or a function that `synchronizes`.
+bool joins_others(const Expression& node);
+/// It is the call that reports a failed check.
+bool is_report(const Expression& node);
 
 /// The text of a constant array of `char`, up to its first zero.
 std::optional<std::string> text_of(const Variable& variable);

@@ -1,6 +1,7 @@
 #include "compiler/passes/check_sites.hpp"
 
 #include "compiler/ir/build.hpp"
+#include "compiler/ir/query.hpp"
 
 namespace koine::compiler {
 
@@ -39,8 +40,7 @@ ir::Expression CheckSites::report(Kind kind, ir::Location where, const std::stri
 }
 
 bool CheckSites::is_of_assertion(const ir::Expression& node) const {
-  const auto* call = node.as<ir::Call>();
-  return call != nullptr && call->callee->is_cold &&
+  return ir::is_report(node) &&
          module_.checks.sites[node[0].as<ir::Integer>()->bits].kind == Kind::assertion;
 }
 

@@ -8,10 +8,7 @@ namespace koine::compiler {
 void mark_synchronizing(ir::Program& program) {
   for (ir::Function* function : ir::reachable(program)) {
     ir::for_each_expression(function->body, [&](ir::Expression& node) {
-      if (const auto* builtin = node.as<ir::Builtin>())
-        function->synchronizes |= ir::needs_whole_group(builtin->name);
-      if (const auto* call = node.as<ir::Call>())
-        function->synchronizes |= call->callee->synchronizes;
+      function->synchronizes |= ir::joins_others(node);
     });
   }
 }

@@ -21,8 +21,7 @@ bool is_binary(const ir::Expression& node, ir::BinaryOp op) {
 
 /// `test || report`
 bool is_guard(const ir::Expression& node) {
-  return is_binary(node, ir::BinaryOp::logical_or) && node[1].is<ir::Call>() &&
-         node[1].as<ir::Call>()->callee->is_cold;
+  return is_binary(node, ir::BinaryOp::logical_or) && ir::is_report(node[1]);
 }
 
 /// About how often `for (T k = a; k < b; k += c)` runs, for literals; unset for any other loop.
@@ -102,9 +101,7 @@ class TestMerger {
             ir::for_each_expression(root, [&](ir::Expression& node) {
               if (node.is<ir::Assign>() || node.is<ir::Update>())
                 ++writes_[ir::enclosing_variable(node[0])];
-              if (const auto* builtin = node.as<ir::Builtin>())
-                can &= !ir::needs_whole_group(builtin->name);
-              if (const auto* call = node.as<ir::Call>()) can &= !call->callee->synchronizes;
+              can &= !ir::joins_others(node);
             });
           },
           [](ir::Block&) {});

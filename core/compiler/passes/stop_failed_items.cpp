@@ -16,27 +16,18 @@ ir::Function* callee_of(const ir::Expression& node) {
   return node.is<ir::Call>() ? node.as<ir::Call>()->callee : nullptr;
 }
 
-bool is_report(const ir::Expression& node) {
-  return callee_of(node) != nullptr && callee_of(node)->is_cold;
-}
-
 bool is_access_through_pointer(const ir::Expression& node) {
   return (node.is<ir::Load>() || node.is<ir::Assign>() || node.is<ir::Update>()) &&
          !ir::whole_object(node[0]).is<ir::Reference>();
 }
 
-bool joins_others(const ir::Expression& node) {
-  if (const auto* builtin = node.as<ir::Builtin>()) return ir::needs_whole_group(builtin->name);
-  return callee_of(node) != nullptr && callee_of(node)->synchronizes;
-}
-
 /// A wrong value could keep it going, and one work-item could leave it alone.
 bool needs_limit(ir::Loop& loop) {
   std::set<const ir::Variable*> written;
-  bool is_shared = loop.condition && ir::any_node(*loop.condition, joins_others);
-  is_shared |= loop.step && ir::any_node(*loop.step, joins_others);
+  bool is_shared = loop.condition && ir::any_node(*loop.condition, ir::joins_others);
+  is_shared |= loop.step && ir::any_node(*loop.step, ir::joins_others);
   ir::for_each_expression(loop.body, [&](ir::Expression& node) {
-    is_shared |= joins_others(node);
+    is_shared |= ir::joins_others(node);
     if (node.is<ir::Assign>() || node.is<ir::Update>() || node.is<ir::AddressOf>())
       written.insert(ir::enclosing_variable(node[0]));
   });
@@ -62,7 +53,7 @@ struct Involvement {
       bool takes_part = false;
       bool asserts = false;
       ir::for_each_expression(function->body, [&](ir::Expression& node) {
-        takes_part |= is_report(node) || helpers.contains(callee_of(node));
+        takes_part |= ir::is_report(node) || helpers.contains(callee_of(node));
         asserts |= sites.is_of_assertion(node) || asserting.contains(callee_of(node));
       });
       ir::for_each_statement(function->body, [&](ir::Statement& statement) {
@@ -138,7 +129,7 @@ class ItemStopper {
     ir::for_each_expression(function_.body, [&](ir::Expression& node) {
       if (involved_.helpers.contains(callee_of(node))) {
         node.operands.push_back(ir::address_of(types_, turns_));
-      } else if (is_report(node)) {
+      } else if (ir::is_report(node)) {
         ir::Expression turns =
             sites.is_of_assertion(node)
                 ? number(most_turns)

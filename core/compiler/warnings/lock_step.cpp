@@ -100,10 +100,7 @@ class LockStepSearch {
   }
 
   void follow(const ir::Expression& node) {
-    const auto* builtin = node.as<ir::Builtin>();
-    const auto* call = node.as<ir::Call>();
-    if ((builtin != nullptr && ir::needs_whole_group(builtin->name)) ||
-        (call != nullptr && call->callee->synchronizes)) {
+    if (ir::joins_others(node)) {
       writers_.clear();
       own_steps_.clear();
     }
