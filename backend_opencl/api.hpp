@@ -69,6 +69,7 @@ struct Api : CheckedCalls<Api> {
   KOINE_OPTIONAL_DRIVER_FUNCTION(free_shared, clSVMFree);
   KOINE_OPTIONAL_DRIVER_FUNCTION(map_shared, clEnqueueSVMMap);
   KOINE_OPTIONAL_DRIVER_FUNCTION(unmap_shared, clEnqueueSVMUnmap);
+  KOINE_OPTIONAL_DRIVER_FUNCTION(copy_shared, clEnqueueSVMMemcpy);
   KOINE_OPTIONAL_DRIVER_FUNCTION(fill_shared, clEnqueueSVMMemFill);
   KOINE_OPTIONAL_DRIVER_FUNCTION(set_shared_argument, clSetKernelArgSVMPointer);
   KOINE_OPTIONAL_DRIVER_FUNCTION(set_kernel_info, clSetKernelExecInfo);

@@ -176,7 +176,10 @@ class ClStream final : public Stream {
   void copy_row(const Transfer& transfer) {
     const auto& [source, target, width, rows, may_block] = transfer;
     const cl_bool blocks = may_block ? CL_TRUE : CL_FALSE;
-    if (source.memory == nullptr) {
+    if (source.memory == nullptr && buffer_of(*target.memory) == nullptr) {
+      enqueue("write a buffer", api_.copy_shared, blocks, target.memory->host + target.offset,
+              source.host + source.offset, width);
+    } else if (source.memory == nullptr) {
       enqueue("write a buffer", api_.write, buffer_of(*target.memory), blocks, target.offset, width,
               source.host + source.offset);
     } else if (target.memory == nullptr) {

@@ -203,9 +203,8 @@ class Device : public Object {
   /// For a 2-D or 3-D image of normalised or floating-point channels. Null if there are none.
   virtual std::unique_ptr<Textures> make_textures(const ImageInfo& /*info*/) { return nullptr; }
 
-  /// Both block. They are called for buffers where `info.uses_host_memory`, for shared memory
-  /// where `traits.maps_shared_memory`, and for fixed memory that has a `host`. Null if the driver
-  /// has no mapping.
+  /// Both block. They are called for buffers where `info.uses_host_memory`, and for shared memory
+  /// where `traits.maps_shared_memory`. Null if the driver has no mapping.
   virtual std::byte* map(const Memory& /*memory*/, std::uint64_t /*offset*/,
                          std::uint64_t /*size*/) {
     return nullptr;

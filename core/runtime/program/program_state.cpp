@@ -129,26 +129,17 @@ void ProgramState::initialize_variables() {
          size, device_.description(), device_.info().max_buffer_size);
   }
   variables_ = device_.pool().allocate(backend::Memory::Kind::fixed, size);
+  const auto initializer =
+      module_.initializer.empty() ? nullptr : code_->function(module_.initializer);
   device_.run_aside([&](backend::Stream& stream) {
     stream.fill(*variables_, 0, size, std::array{std::byte{0}});
-  });
-  for (auto& [offset, text] : module_.initial_bytes) {
-    const std::span bytes = std::as_writable_bytes(std::span{text});
-    // On OpenCL they may be in shared memory, which is no buffer to copy to.
-    backend::Device& driver = device_.driver();
-    if (std::byte* mapped =
-            variables_->host != nullptr ? driver.map(*variables_, offset, bytes.size()) : nullptr) {
-      std::ranges::copy(bytes, mapped);
-      driver.unmap(*variables_, mapped);
-    } else {
-      device_.copy_now(
-          {{.host = bytes.data()}, {.memory = variables(), .offset = offset}, bytes.size()});
+    for (auto& [offset, bytes] : module_.initial_bytes) {
+      stream.copy({{.host = std::as_writable_bytes(std::span{bytes}).data()},
+                   {.memory = variables(), .offset = offset},
+                   bytes.size()});
     }
-  }
-  if (module_.initializer.empty()) return;
-  const auto initializer = code_->function(module_.initializer);
-  const Operand buffer{Operand::Kind::buffer, 8, variables_->address, nullptr, variables()};
-  device_.run_aside([&](backend::Stream& stream) {
+    if (!initializer) return;
+    const Operand buffer{Operand::Kind::buffer, 8, variables_->address, nullptr, variables()};
     stream.launch({*initializer, 1, {1, 1, 1}, {1, 1, 1}, 0, {&buffer, 1}, {}});
   });
 }
