@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cli/command.hpp"
+#include "cli/outputs.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/typed_header.hpp"
 #include "support/formatted.hpp"
@@ -16,12 +17,8 @@ void check_outputs(const Invocation& invocation, const std::vector<std::string>&
   std::set<std::filesystem::path> written;
   for (const std::string& output :
        {invocation.output, invocation.header, invocation.embedding, invocation.depfile}) {
+    for (const std::string& input : inputs) check_is_not_source(output, input);
     std::error_code absent;
-    for (const std::string& input : inputs) {
-      if (std::filesystem::equivalent(output, input, absent)) {
-        throw UsageError{formatted("{} is a source: name another file to write", output)};
-      }
-    }
     if (output.empty() || std::filesystem::is_character_file(output, absent)) continue;
     if (!written.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(output)))
              .second)

@@ -4,6 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/kernel_run.hpp"
+#include "cli/outputs.hpp"
 #include "support/os/exec.hpp"
 
 namespace koine::cli {
@@ -25,9 +26,8 @@ Range parse_range(const Invocation& invocation) {
 
 /// Found out before the kernel runs, which may take long.
 void check_can_save(const std::string& path, const std::string& source) {
-  std::error_code absent;
-  if (std::filesystem::equivalent(path, source, absent) || path.ends_with(".cl"))
-    throw UsageError{formatted("{} is a source: name another file to write", path)};
+  check_is_not_source(path, source);
+  if (path.ends_with(".cl")) refuse_to_overwrite(path);
   const auto folder = std::filesystem::absolute(path).parent_path();
   if (std::filesystem::is_directory(path) || !std::filesystem::is_directory(folder)) {
     throw DataError{
