@@ -23,8 +23,11 @@ cl_mem create_buffer_with_properties(cl_context handle, const cl_mem_properties*
   check_host_pointer(flags, pointer);
   auto* bytes = static_cast<std::byte*>(pointer);
   const bool is_own = buffer->has(CL_MEM_USE_HOST_PTR);
-  if (const std::span shared = context.svm_around(bytes); is_own && !shared.empty())
-    require(size <= shared.size() - (bytes - shared.data()), CL_INVALID_BUFFER_SIZE);
+  if (is_own) {
+    const std::span shared = context.svm_around(bytes);
+    require(shared.empty() || size <= shared.size() - (bytes - shared.data()),
+            CL_INVALID_BUFFER_SIZE);
+  }
   buffer->storage = std::make_shared<Storage>(context, size, is_own ? bytes : nullptr,
                                               buffer->has(CL_MEM_ALLOC_HOST_PTR));
   if (bytes != nullptr && !(is_own && buffer->storage->share_with_device())) {

@@ -27,13 +27,13 @@ std::vector<std::string> nameable_files(const ir::Program& program, const Target
 
 class ProgramPrinter {
  public:
-  ProgramPrinter(const ir::Program& program, const Target& target, const Options& options)
+  ProgramPrinter(const ir::Program& program, const Target& target,
+                 const std::vector<std::string>& files)
       : inventory_{program},
         names_{inventory_, target},
         syntax_{target.language == Target::Language::cpp ? cpp_syntax(names_)
                                                          : opencl_syntax(names_)},
-        files_{nameable_files(program, target, options)},
-        lines_{files_},
+        lines_{files},
         out_{lines_.text()},
         expressions_{*syntax_, names_, out_} {}
 
@@ -228,7 +228,6 @@ class ProgramPrinter {
   Inventory inventory_;
   Namer names_;
   std::unique_ptr<Syntax> syntax_;
-  std::vector<std::string> files_;
   LineWriter lines_;
   std::string& out_;
   ExpressionPrinter expressions_;
@@ -237,7 +236,8 @@ class ProgramPrinter {
 }  // namespace
 
 Emitted emit(const ir::Program& program, const Target& target, const Options& options) {
-  return ProgramPrinter{program, target, options}.print(options);
+  const std::vector<std::string> files = nameable_files(program, target, options);
+  return ProgramPrinter{program, target, files}.print(options);
 }
 
 }  // namespace koine::compiler
