@@ -36,6 +36,8 @@ struct Api : CheckedCalls<Api> {
   static constexpr unsigned untimed_event = CU_EVENT_DISABLE_TIMING;
   static constexpr bool may_launch_without_context = true;
   static constexpr bool has_early_launches = true;
+  static constexpr bool copies_rows_between_devices = true;
+  static constexpr bool keeps_graph_updates = false;
   /// A function has to ask for more.
   static constexpr std::uint64_t plain_local_limit = 48 << 10;
 

@@ -72,6 +72,7 @@ std::unique_ptr<Device> describe(const Api& api, int ordinal, int version) {
       .cache_size = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
       .has_fp16 = true,
       .has_fp64 = true,
+      .uses_host_memory = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0,
       .sharing = sharing};
   device->traits = {
       .max_groups = {attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
@@ -79,7 +80,10 @@ std::unique_ptr<Device> describe(const Api& api, int ordinal, int version) {
                      attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
       .max_items = {UINT64_MAX, UINT64_MAX, UINT64_MAX},
       .max_total_groups = UINT64_MAX,
-      .native_features = {"generic address space", "C11 atomics", "sub-groups", "images"}};
+      .native_features = {"generic address space", "C11 atomics", "sub-groups", "images"},
+      // A driver loads nothing that a later major version has compiled.
+      .suited_compilers = version / 1000 == 12 ? std::vector<std::string>{"libnvrtc.so.12"}
+                                               : std::vector<std::string>{}};
   return device;
 }
 

@@ -33,6 +33,10 @@ struct Api : CheckedCalls<Api> {
   static constexpr unsigned untimed_event = hipEventDisableTiming;
   static constexpr bool may_launch_without_context = false;
   static constexpr bool has_early_launches = false;
+  /// Only its plain copies fall back on the host where GPUs have no access to each other.
+  static constexpr bool copies_rows_between_devices = false;
+  /// Each update of a node takes some 300 bytes until the graph is destroyed.
+  static constexpr bool keeps_graph_updates = true;
   /// Every function may use all the local memory.
   static constexpr std::uint64_t plain_local_limit = UINT64_MAX;
 

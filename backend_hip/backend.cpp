@@ -1,19 +1,31 @@
 // Finds AMD's runtime and describes its devices.
 
+#include <filesystem>
+
 #include "api.hpp"
 #include "runtime/backend/advice.hpp"
 #include "runtime/backend/stream_device.hpp"
-#include "support/environment.hpp"
 
 namespace koine::backend {
 namespace hip {
 namespace {
 
+/// A process has room for one runtime, so one that it has already comes first.
 std::vector<std::string> library_names() {
-  std::vector<std::string> names{"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
-                                 "libamdhip64.so"};
-  names.push_back(environment("ROCM_PATH").value_or("/opt/rocm") + "/lib/libamdhip64.so");
+  std::vector<std::string> names = os::library_locations(
+      {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so"},
+      {"HIP_PATH", "ROCM_PATH"}, "/opt/rocm");
+  if (auto loaded = os::loaded_library("libamdhip64")) names.insert(names.begin(), *loaded);
   return names;
+}
+
+/// A runtime may not load what another version's hiprtc makes.
+std::vector<std::string> compilers_beside(const std::filesystem::path& runtime, int version) {
+  // Up to ROCm 5.2 it is part of the runtime's library.
+  constexpr int first_with_own_library = 50300000;
+  if (version < first_with_own_library) return {runtime};
+  const std::string name = formatted("libhiprtc.so.{}", version / 10000000);
+  return {runtime.parent_path() / name, runtime.parent_path() / "libhiprtc.so", name};
 }
 
 constexpr int oldest_runtime = 50000000;
@@ -51,12 +63,14 @@ std::unique_ptr<Device> describe(const Api& api, int ordinal, int version) {
                   .cache_size = count(gpu.l2CacheSize),
                   .has_fp16 = true,
                   .has_fp64 = true,
+                  .uses_host_memory = gpu.integrated != 0,
                   .sharing = sharing};
   device->traits = {.max_groups = {count(gpu.maxGridSize[0]), count(gpu.maxGridSize[1]),
                                    count(gpu.maxGridSize[2])},
                     .max_items = {UINT32_MAX, UINT32_MAX, UINT32_MAX},
                     .max_total_groups = INT32_MAX,
-                    .native_features = {"generic address space", "C11 atomics", "sub-groups"}};
+                    .native_features = {"generic address space", "C11 atomics", "sub-groups"},
+                    .suited_compilers = compilers_beside(api.library.path(), version)};
   return device;
 }
 

@@ -178,12 +178,14 @@ void ClDevice::describe() {
   info.sharing = find_sharing();
 
   // OpenCL names no such limits, but drivers have those of their hardware, or count in 32 bits.
-  traits = {.max_groups = {INT32_MAX, 65535, 65535},
-            .max_items = {INT32_MAX, INT32_MAX, INT32_MAX},
-            .max_total_groups = INT32_MAX,
-            .lists_shared_memory = true,
-            .maps_shared_memory = info.sharing == Sharing::coarse,
-            .has_blocking_reads = true};
+  traits = {
+      .max_groups = {INT32_MAX, 65535, 65535},
+      .max_items = {INT32_MAX, INT32_MAX, INT32_MAX},
+      .max_total_groups = INT32_MAX,
+      // A CPU reaches all of the host's memory anyway.
+      .lists_shared_memory = info.type != DeviceInfo::Type::cpu || info.sharing == Sharing::coarse,
+      .maps_shared_memory = info.sharing == Sharing::coarse,
+      .has_blocking_reads = true};
   if (is_nvidia_) {
     traits.native_features = {"sub-groups"};
     info.sub_group_size = 32;

@@ -54,11 +54,12 @@ void set_context_callback(cl_context context, void (*function)(cl_context, void*
 /// so.
 void fail_at_exit() {
   static std::once_flag once;
+  static const os::Birthplace birthplace;
   std::call_once(once, [] {
     // The C library carries on with the other handlers when one of them calls `exit`.
     ::on_exit(
         [](int status, void*) {
-          if (status == EXIT_SUCCESS) std::exit(EXIT_FAILURE);
+          if (status == EXIT_SUCCESS && !birthplace.is_inherited()) std::exit(EXIT_FAILURE);
         },
         nullptr);
   });
@@ -91,7 +92,7 @@ std::uint64_t Context::max_buffer_size() const {
   return most;
 }
 
-cl_int Context::report_exception() noexcept {
+cl_int Context::report_exception(Caller caller) noexcept {
   std::unique_lock lock{mutex_};
   // Every event after a fault may carry it.
   const bool is_new =
@@ -101,7 +102,8 @@ cl_int Context::report_exception() noexcept {
     throw;
   } catch (const Error& error) {
     const bool is_check = error.code() == Error::Code::failed_check;
-    if (is_new && (is_check || error.code() == Error::Code::kernel_fault)) {
+    if (is_new &&
+        (is_check || error.code() == Error::Code::kernel_fault || caller == Caller::none)) {
       std::fprintf(stderr, "%s%s\n", is_check ? "" : "koine: ", error.what());
       if (is_check) fail_at_exit();
     }
@@ -129,14 +131,6 @@ std::vector<std::shared_ptr<CommandQueue>> Context::queues() {
 
 void Context::keep_for_queues(const std::shared_ptr<const void>& object) {
   for (const auto& queue : queues()) queue->keep_for_work(object);
-}
-
-void Context::advance_queues() {
-  // What one queue submits may be what another was waiting for.
-  for (bool has_moved = true; has_moved;) {
-    has_moved = false;
-    for (const auto& queue : queues()) has_moved |= queue->advance();
-  }
 }
 
 std::span<const std::byte> Context::svm_around(const void* address) {

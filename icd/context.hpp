@@ -23,17 +23,18 @@ class Context : public Counted<Context, _cl_context> {
   std::size_t index_of(cl_device_id device) const;
   std::uint64_t max_buffer_size() const;
 
+  /// Whether a call of the program's is there to be given a status.
+  enum class Caller : bool { none, waiting };
+
   /// Tells the program's listener of the exception that is being handled, and gives its status.
-  /// A kernel's fault is also printed: no status can say where that was.
-  cl_int report_exception() noexcept;
+  /// It is also printed if there is no caller, or a kernel went wrong: no status can say where.
+  cl_int report_exception(Caller caller = Caller::waiting) noexcept;
 
   void add_queue(const std::shared_ptr<CommandQueue>& queue);
   /// Those on the host.
   std::vector<std::shared_ptr<CommandQueue>> queues();
   /// Keeps `object` until the queues have done the work that they have been given.
   void keep_for_queues(const std::shared_ptr<const void>& object);
-  /// A user event has ended: submits the commands that it held back.
-  void advance_queues();
 
   /// Where memory may move between devices, one command at a time is submitted in all the context.
   std::recursive_mutex submission_mutex;

@@ -2,6 +2,7 @@
 
 #include "entry.hpp"
 
+#include <cstdio>
 #include <tuple>
 
 namespace koine::icd {
@@ -76,6 +77,17 @@ cl_icd_dispatch make_dispatch_table() {
 const cl_icd_dispatch& dispatch_table() {
   static const cl_icd_dispatch table = make_dispatch_table();
   return table;
+}
+
+void refuse_inherited(cl_int status) {
+  static std::atomic_flag has_said_why;
+  if (!has_said_why.test_and_set()) {
+    std::fputs(
+        "koine: a child of fork() cannot use the OpenCL objects that its parent made. Fork before "
+        "asking for any device, or start a new program.\n",
+        stderr);
+  }
+  throw Refusal{status};
 }
 
 cl_int status_of_exception() noexcept {

@@ -54,6 +54,30 @@ void Event::wait_until_settled() {
   changed_.wait(lock, [this] { return is_settled(); });
 }
 
+bool Event::add_dependent(CommandQueue& other, std::uint64_t id) {
+  if (is_settled()) return false;
+  const std::lock_guard lock{mutex_};
+  if (is_settled()) return false;
+  dependents_.push_back({other.weak_from_this(), id});
+  return true;
+}
+
+std::vector<Event::Dependent> Event::take_dependents() {
+  const std::lock_guard lock{mutex_};
+  return std::exchange(dependents_, {});
+}
+
+void Event::release_dependents() {
+  // A list that grows, since a chain of commands may be longer than any stack.
+  std::vector settled{shared_from_this()};
+  for (std::size_t next = 0; next < settled.size(); ++next) {
+    for (const auto& [owner, id] : settled[next]->take_dependents()) {
+      if (const auto other = owner.lock()) other->advance(id, settled);
+    }
+  }
+  for (const auto& event : std::span{settled}.subspan(1)) event->announce();
+}
+
 void Event::hold_back(CommandQueue& other) const {
   if (status_ == CL_SUBMITTED && queue.get() != &other) other.koine().wait_for(*end_);
 }
@@ -93,7 +117,7 @@ cl_int Event::wait() {
 void Event::add_callback(cl_int status, Callback function, void* user_data) {
   poll();
   std::unique_lock lock{mutex_};
-  listeners_.push_back({status, function, user_data});
+  listeners_.at(status).push_back({function, user_data});
   lock.unlock();
   announce();
 }
@@ -102,12 +126,12 @@ void Event::announce() {
   const auto self = shared_from_this();
   std::unique_lock lock{mutex_};
   const cl_int status = status_;
-  std::ranges::stable_sort(listeners_, std::greater{}, &Listener::status);
-  const auto later = std::ranges::find_if(
-      listeners_, [status](const Listener& listener) { return listener.status < status; });
-  const std::vector due(listeners_.begin(), later);
-  listeners_.erase(listeners_.begin(), later);
-  if (!listeners_.empty() && queue && status == CL_SUBMITTED && watch_ == 0) {
+  decltype(listeners_) due;
+  for (cl_int wanted = std::max(status, CL_COMPLETE); wanted <= CL_SUBMITTED; ++wanted) {
+    due.at(wanted).swap(listeners_.at(wanted));
+  }
+  const bool has_listeners = !std::ranges::all_of(listeners_, &std::vector<Listener>::empty);
+  if (has_listeners && queue && status == CL_SUBMITTED && watch_ == 0) {
     watch_ = queue->watcher().post([self] {
       status_of([&] {
         self->wait();
@@ -116,8 +140,10 @@ void Event::announce() {
     });
   }
   lock.unlock();
-  for (const auto& [wanted, function, user_data] : due) {
-    function(this, status < 0 ? status : wanted, user_data);
+  for (cl_int wanted = CL_SUBMITTED; wanted >= CL_COMPLETE; --wanted) {
+    for (const auto& [function, user_data] : due.at(wanted)) {
+      function(this, status < 0 ? status : wanted, user_data);
+    }
   }
 }
 
@@ -148,7 +174,7 @@ void set_user_event_status(cl_event handle, cl_int status) {
   require(event->type == CL_COMMAND_USER, CL_INVALID_EVENT);
   require(status <= CL_COMPLETE, CL_INVALID_VALUE);
   require(event->end_with(status), CL_INVALID_OPERATION);
-  event->context->advance_queues();
+  event->release_dependents();
   event->announce();
 }
 

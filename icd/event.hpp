@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <condition_variable>
 
 #include "context.hpp"
@@ -34,6 +35,11 @@ class Event : public Counted<Event, _cl_event> {
   bool is_settled() const { return status_ <= (queue ? CL_SUBMITTED : CL_COMPLETE); }
   bool has_failed() const { return status_ < 0; }
   void wait_until_settled();
+  /// Has `release_dependents` tell that queue's held command `id`. False if it is settled already.
+  bool add_dependent(CommandQueue& other, std::uint64_t id);
+  /// It has just been settled: submits all commands that were held back only by that, in any queue,
+  /// and calls their callbacks. The caller holds no queue's lock.
+  void release_dependents();
   /// Makes later work on `other` wait for it. It is settled and marked.
   void hold_back(CommandQueue& other) const;
 
@@ -49,10 +55,15 @@ class Event : public Counted<Event, _cl_event> {
 
  private:
   struct Listener {
-    cl_int status;
     Callback function;
     void* user_data;
   };
+  struct Dependent {
+    std::weak_ptr<CommandQueue> queue;
+    std::uint64_t id;
+  };
+
+  std::vector<Dependent> take_dependents();
 
   template <class IsDone>
   void conclude_if(const IsDone& is_done);
@@ -60,7 +71,8 @@ class Event : public Counted<Event, _cl_event> {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::atomic<cl_int> status_;
-  std::vector<Listener> listeners_;
+  std::array<std::vector<Listener>, CL_SUBMITTED + 1> listeners_;  ///< By the status they await.
+  std::vector<Dependent> dependents_;
   std::atomic<std::uint64_t> watch_ = 0;  ///< The task that waits for it, if there is one.
 
   std::atomic<bool> is_marked_ = false;

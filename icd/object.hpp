@@ -13,6 +13,8 @@
 #include <mutex>
 #include <vector>
 
+#include "support/os/fork.hpp"
+
 namespace koine::icd {
 
 /// Ends an entry point with this status.
@@ -34,7 +36,11 @@ struct Header {
   const cl_icd_dispatch* dispatch = &dispatch_table();
   /// The error for a bad handle of this object's kind, which so names the kind. 0 once it is gone.
   std::atomic<cl_int> kind;
+  os::Birthplace birthplace;
 };
+
+/// Refuses an object that a parent process made, and says why the first time.
+[[noreturn]] void refuse_inherited(cl_int status);
 
 class Platform;
 class Device;
@@ -75,11 +81,22 @@ namespace koine::icd {
 /// The object behind a handle. Refuses a null one, another platform's, one of another kind and one
 /// that is gone.
 template <class Tag>
-typename Tag::Object& checked(Tag* handle, cl_int otherwise = Tag::invalid) {
+typename Tag::Object& existing(Tag* handle, cl_int otherwise = Tag::invalid) {
   require(
       handle != nullptr && handle->dispatch == &dispatch_table() && handle->kind == Tag::invalid,
       otherwise);
   return static_cast<typename Tag::Object&>(*handle);
+}
+
+/// As `existing`, but a child of `fork` may only ask about its parent's platform and devices.
+template <class Tag>
+typename Tag::Object& checked(Tag* handle, cl_int otherwise = Tag::invalid) {
+  auto& object = existing(handle, otherwise);
+  if (Tag::invalid != CL_INVALID_PLATFORM && Tag::invalid != CL_INVALID_DEVICE &&
+      handle->birthplace.is_inherited()) {
+    refuse_inherited(otherwise);
+  }
+  return object;
 }
 
 /// An object with a reference count. That counts the program's references alone; other objects and
@@ -113,16 +130,16 @@ class Counted : public Tag, public std::enable_shared_from_this<Class> {
   /// loader here, and gets its error.
   static void* operator new(std::size_t size) {
     constexpr std::size_t quarantine = 256;
-    auto& [mutex, places] = graveyard();
-    const std::lock_guard lock{mutex};
+    auto& places = graveyard();
+    const std::lock_guard lock{os::table_mutex()};
     if (places.size() <= quarantine) return ::operator new(size);
     void* place = places.front();
     places.pop_front();
     return place;
   }
   static void operator delete(void* place) {
-    auto& [mutex, places] = graveyard();
-    const std::lock_guard lock{mutex};
+    auto& places = graveyard();
+    const std::lock_guard lock{os::table_mutex()};
     places.push_back(place);
   }
 
@@ -131,7 +148,7 @@ class Counted : public Tag, public std::enable_shared_from_this<Class> {
   Counted() = default;
 
   static auto& graveyard() {
-    static auto& instance = *new std::pair<std::mutex, std::deque<void*>>;
+    static auto& instance = *new std::deque<void*>;
     return instance;
   }
 
@@ -140,14 +157,16 @@ class Counted : public Tag, public std::enable_shared_from_this<Class> {
   std::shared_ptr<Class> self_;
 };
 
+/// A child of `fork` leaves its parent's objects as they are: to destroy one is to wait for its
+/// work.
 template <class Tag>
 void retain_object(Tag* handle) {
-  checked(handle).retain();
+  if (auto& object = existing(handle); !handle->birthplace.is_inherited()) object.retain();
 }
 
 template <class Tag>
 void release_object(Tag* handle) {
-  checked(handle).release();
+  if (auto& object = existing(handle); !handle->birthplace.is_inherited()) object.release();
 }
 
 /// What a program wants called when an object is gone. The last one added is called first.

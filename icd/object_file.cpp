@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "support/hash.hpp"
+#include "support/kept_files.hpp"
 
 namespace koine::icd {
 namespace {
@@ -81,7 +82,8 @@ std::optional<ObjectFile> ObjectFile::decode(std::span<const std::byte> bytes) {
     return std::nullopt;
   ObjectFile file{reader.string() == "library"};
   for (std::size_t left = reader.count(); left > 0 && !reader.has_failed; --left) {
-    Unit& unit = file.units.emplace_back(Unit{reader.sources(), {}, reader.sources()});
+    Unit& unit = file.units.emplace_back(
+        Unit{reader.sources(), {}, kept::with_identities(reader.sources())});
     for (Source& header : reader.sources()) {
       unit.options.header(std::move(header.name), std::move(header.text));
     }

@@ -6,10 +6,8 @@ namespace {
 Event& event_of(cl_event handle) { return static_cast<Event&>(*handle); }
 Event& event_of(const std::shared_ptr<Event>& event) { return *event; }
 
-template <class Events>
-bool are_settled(const Events& events) {
-  return std::ranges::all_of(events,
-                             [](const auto& event) { return event_of(event).is_settled(); });
+bool follows_all(cl_command_type type, bool has_waits) {
+  return !has_waits && (type == CL_COMMAND_MARKER || type == CL_COMMAND_BARRIER);
 }
 
 CommandQueue& host_queue(cl_command_queue handle) {
@@ -41,17 +39,18 @@ CommandQueue::CommandQueue(Context& owner, std::size_t index, cl_command_queue_p
 }
 
 CommandQueue::~CommandQueue() {
-  // So that a fault which nothing has waited for is reported.
-  if (queue_) status_of([this] { wait_for_submitted(); });
+  // So that a failure which nothing has waited for is reported.
+  if (queue_) status_of([this] { wait_for_submitted(Context::Caller::none); });
 }
 
-bool CommandQueue::stays_behind(cl_command_type type, bool has_waits, bool after_barrier) const {
-  const bool follows_all = !has_waits && (type == CL_COMMAND_MARKER || type == CL_COMMAND_BARRIER);
-  return after_barrier || follows_all || !has(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+bool CommandQueue::may_overtake(std::uint64_t id, cl_command_type type, bool has_waits) const {
+  return has(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) && !follows_all(type, has_waits) &&
+         (held_barriers_.empty() || id <= *held_barriers_.begin());
 }
 
 template <class Events>
-void CommandQueue::submit(const Events& waits, Event* event, const Work& work) {
+void CommandQueue::submit(const Events& waits, Event* event, const Work& work,
+                          Context::Caller caller) {
   if (std::ranges::any_of(waits, [](const auto& wait) { return event_of(wait).has_failed(); })) {
     if (event != nullptr) event->end_with(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     return;
@@ -70,7 +69,7 @@ void CommandQueue::submit(const Events& waits, Event* event, const Work& work) {
       unmarked_ = event->weak_from_this();
     event->note_submitted(submitted_);
   } catch (...) {
-    throw Refusal{context->report_exception()};
+    throw Refusal{context->report_exception(caller)};
   }
 }
 
@@ -82,15 +81,19 @@ void CommandQueue::enqueue(const Order& order, cl_command_type type, const Work&
   }
   std::shared_ptr<Event> event = order.event != nullptr ? Event::make(*this, type) : nullptr;
   std::unique_lock lock{mutex_};
-  if (are_settled(order.waits) &&
-      (held_.empty() || !stays_behind(type, !order.waits.empty(), held_barriers_ > 0))) {
-    submit(order.waits, event.get(), now);
+  const std::uint64_t id = ++last_id_;
+  const bool has_waits = !order.waits.empty();
+  std::size_t unsettled = 0;
+  for (cl_event wait : order.waits) unsettled += event_of(wait).add_dependent(*this, id) ? 1 : 0;
+  if (unsettled == 0 && (held_.empty() || may_overtake(id, type, has_waits))) {
+    submit(order.waits, event.get(), now, Context::Caller::waiting);
   } else {
     if (!event) event = Event::make(*this, type);
-    Held held{{}, event, keep()};
+    Held held{{}, event, keep(), unsettled};
     for (cl_event wait : order.waits) held.waits.push_back(event_of(wait).shared_from_this());
-    held_.push_back(std::move(held));
-    held_barriers_ += type == CL_COMMAND_BARRIER ? 1 : 0;
+    held_.emplace(id, std::move(held));
+    if (type == CL_COMMAND_BARRIER) held_barriers_.insert(id);
+    if (unsettled == 0 && !follows_all(type, has_waits)) ready_.insert(id);
   }
   lock.unlock();
 
@@ -114,34 +117,41 @@ void CommandQueue::mark_last() {
   unmarked_.reset();
 }
 
-bool CommandQueue::advance() {
-  std::list<Held> released;
-  std::unique_lock lock{mutex_};
-  for (auto next = held_.begin(); next != held_.end();) {
-    const auto held = next++;
-    Event& event = *held->event;
-    const bool is_barrier = event.type == CL_COMMAND_BARRIER;
-    if (!are_settled(held->waits) ||
-        (held != held_.begin() && stays_behind(event.type, !held->waits.empty(), false))) {
-      if (is_barrier || !has(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) break;
-      continue;
-    }
-    const cl_int status = status_of([&] { submit(held->waits, &event, held->work); });
-    if (status != CL_SUCCESS) event.end_with(status);
-    held_barriers_ -= is_barrier ? 1 : 0;
-    released.splice(released.end(), held_, held);
-  }
-  lock.unlock();
-  for (const Held& held : released) held.event->announce();
-  return !released.empty();
+CommandQueue::HeldCommands::iterator CommandQueue::next_to_submit() {
+  if (held_.empty() || held_.begin()->second.unsettled == 0) return held_.begin();
+  if (ready_.empty()) return held_.end();
+  const auto first = held_.find(*ready_.begin());
+  const Held& held = first->second;
+  return may_overtake(first->first, held.event->type, !held.waits.empty()) ? first : held_.end();
 }
 
-void CommandQueue::wait_for_submitted() {
+void CommandQueue::advance(std::uint64_t id, std::vector<std::shared_ptr<Event>>& settled) {
+  HeldCommands released;  // Destroyed after the lock is gone.
+  const std::lock_guard lock{mutex_};
+  const auto told = held_.find(id);
+  if (told == held_.end() || --told->second.unsettled > 0) return;
+  ready_.insert(id);
+  for (auto next = next_to_submit(); next != held_.end(); next = next_to_submit()) {
+    const Held& held = next->second;
+    // Only through its event could the program learn of a failure.
+    const auto caller =
+        held.event->reference_count() > 0 ? Context::Caller::waiting : Context::Caller::none;
+    const cl_int status =
+        status_of([&] { submit(held.waits, held.event.get(), held.work, caller); });
+    if (status != CL_SUCCESS) held.event->end_with(status);
+    settled.push_back(held.event);
+    ready_.erase(next->first);
+    held_barriers_.erase(next->first);
+    released.insert(held_.extract(next));
+  }
+}
+
+void CommandQueue::wait_for_submitted(Context::Caller caller) {
   const std::uint64_t number = submitted_;
   try {
     koine().wait();
   } catch (...) {
-    throw Refusal{context->report_exception()};
+    throw Refusal{context->report_exception(caller)};
   }
   note_finished(number);
 }
@@ -149,7 +159,7 @@ void CommandQueue::wait_for_submitted() {
 void CommandQueue::finish() {
   std::vector<std::shared_ptr<Event>> pending;
   std::unique_lock lock{mutex_};
-  for (const Held& held : held_) pending.push_back(held.event);
+  for (const auto& [id, held] : held_) pending.push_back(held.event);
   lock.unlock();
   for (const auto& event : pending) event->wait_until_settled();
   const std::uint64_t last_task = watcher_->last();
@@ -169,7 +179,7 @@ void CommandQueue::keep_for_work(const std::shared_ptr<const void>& object) {
     try {
       end.wait();
     } catch (...) {
-      owner->report_exception();
+      owner->report_exception(Context::Caller::none);
     }
   });
 }

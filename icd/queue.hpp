@@ -1,6 +1,7 @@
 #pragma once
 
-#include <list>
+#include <map>
+#include <set>
 
 #include "event.hpp"
 #include "watcher.hpp"
@@ -38,8 +39,9 @@ class CommandQueue : public Counted<CommandQueue, _cl_command_queue> {
                const std::function<Work()>& keep);
   /// Gives the last command's event its marker, if that is still to be done.
   void mark_last();
-  /// Submits the held commands that can be. True if there were any.
-  bool advance();
+  /// An event that the held command `id` waits for is settled. Submits the commands that then can
+  /// be, and appends their events to `settled`.
+  void advance(std::uint64_t id, std::vector<std::shared_ptr<Event>>& settled);
   void finish();
 
   void note_finished(std::uint64_t number);
@@ -51,20 +53,28 @@ class CommandQueue : public Counted<CommandQueue, _cl_command_queue> {
     std::vector<std::shared_ptr<Event>> waits;
     std::shared_ptr<Event> event;
     Work work;
+    std::size_t unsettled = 0;  ///< How many of `waits` it has yet to be told of.
   };
+  /// By their ids, which rise in the order of the queue.
+  using HeldCommands = std::map<std::uint64_t, Held>;
 
-  /// Whether a command must stay behind those that are held before it.
-  bool stays_behind(cl_command_type type, bool has_waits, bool after_barrier) const;
+  /// Whether the command `id` may go ahead of those that are held before it.
+  bool may_overtake(std::uint64_t id, cl_command_type type, bool has_waits) const;
+  /// The end if every held command has to wait.
+  HeldCommands::iterator next_to_submit();
   template <class Events>
-  void submit(const Events& waits, Event* event, const Work& work);
-  void wait_for_submitted();
+  void submit(const Events& waits, Event* event, const Work& work, Context::Caller caller);
+  void wait_for_submitted(Context::Caller caller = Context::Caller::waiting);
 
   std::optional<Queue> queue_;
   std::shared_ptr<Watcher> watcher_ = std::make_shared<Watcher>();
   std::recursive_mutex own_mutex_;
   std::recursive_mutex& mutex_;
-  std::list<Held> held_;
-  std::size_t held_barriers_ = 0;
+  std::uint64_t last_id_ = 0;
+  HeldCommands held_;
+  std::set<std::uint64_t> held_barriers_;
+  /// Held commands whose events are all settled, and that need not follow every earlier command.
+  std::set<std::uint64_t> ready_;
   /// Many events are released unused, so a marker is made only once the event is looked at or
   /// another command follows.
   std::weak_ptr<Event> unmarked_;

@@ -30,17 +30,6 @@ std::optional<Architecture> parse_architecture(std::string_view profile) {
   return architecture;
 }
 
-RuntimeCompiler open_nvrtc() {
-  return RuntimeCompiler{{
-      .name = "NVRTC",
-      .prefix = "nvrtc",
-      .override_variable = "KOINE_NVRTC_LIBRARY",
-      .locations = rtc::locations({"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"},
-                                  {"CUDA_HOME", "CUDA_PATH"}, "/usr/local/cuda"),
-      .how_to_install = "NVRTC comes with the CUDA Toolkit; 12.0 or later will do.",
-  }};
-}
-
 /// NVRTC opens this library by its bare name, which fails where the loader does not search NVRTC's
 /// folder, unless it is open already.
 void open_builtins_of(const RuntimeCompiler& nvrtc) {
@@ -64,6 +53,20 @@ Architecture nearest_supported(const RuntimeCompiler& nvrtc, Architecture wanted
   }
   const int nearest = std::ranges::max(known);
   return {nearest, wanted.is_virtual || nearest != wanted.capability};
+}
+
+RuntimeCompiler open_nvrtc(Architecture wanted, const Options& options) {
+  return RuntimeCompiler{{
+      .name = "NVRTC",
+      .prefix = "nvrtc",
+      .override_variable = "KOINE_NVRTC_LIBRARY",
+      .locations = os::library_locations({"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"},
+                                         {"CUDA_HOME", "CUDA_PATH"}, "/usr/local/cuda"),
+      .how_to_install = "NVRTC comes with the CUDA Toolkit; 12.0 or later will do.",
+      .suited = options.suited_compilers,
+      .check_knows_target =
+          [wanted](const RuntimeCompiler& nvrtc) { nearest_supported(nvrtc, wanted); },
+  }};
 }
 
 std::vector<std::string> nvrtc_options(RuntimeCompiler::Version version, Architecture architecture,
@@ -97,7 +100,7 @@ std::vector<std::string> nvrtc_options(RuntimeCompiler::Version version, Archite
 
 void assemble(Architecture wanted, module::Module& module, const Options& options) {
   using Format = module::Module::Format;
-  const RuntimeCompiler nvrtc = open_nvrtc();
+  const RuntimeCompiler nvrtc = open_nvrtc(wanted, options);
   open_builtins_of(nvrtc);
   const Architecture architecture = nearest_supported(nvrtc, wanted);
   if (architecture.capability != wanted.capability) {

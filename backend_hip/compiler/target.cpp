@@ -17,20 +17,6 @@ bool is_processor(std::string_view name) {
          name.find_first_not_of("0123456789abcdef", 3) == name.npos;
 }
 
-RuntimeCompiler open_hiprtc() {
-  // Up to ROCm 5.2 it is part of the runtime's library.
-  const std::vector<std::string> files{"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5",
-                                       "libhiprtc.so", "libamdhip64.so.5"};
-  return RuntimeCompiler{{
-      .name = "hiprtc",
-      .prefix = "hiprtc",
-      .override_variable = "KOINE_HIPRTC_LIBRARY",
-      .locations = rtc::locations(files, {"HIP_PATH", "ROCM_PATH"}, "/opt/rocm"),
-      .how_to_install = "hiprtc comes with ROCm 5 to 7, and needs its device libraries. Newer GPUs "
-                        "need a newer ROCm.",
-  }};
-}
-
 std::vector<std::string> hiprtc_options(const std::string& processor, const Options& options) {
   // ROCm 5.2 knows only this spelling of --offload-arch, and later ones still take it.
   std::vector<std::string> words{
@@ -63,9 +49,25 @@ void check_is_known(const RuntimeCompiler& hiprtc, const std::string& processor)
   }
 }
 
+RuntimeCompiler open_hiprtc(const std::string& processor, const Options& options) {
+  // Up to ROCm 5.2 it is part of the runtime's library.
+  const std::vector<std::string> files{"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5",
+                                       "libhiprtc.so", "libamdhip64.so.5"};
+  return RuntimeCompiler{{
+      .name = "hiprtc",
+      .prefix = "hiprtc",
+      .override_variable = "KOINE_HIPRTC_LIBRARY",
+      .locations = os::library_locations(files, {"HIP_PATH", "ROCM_PATH"}, "/opt/rocm"),
+      .how_to_install = "hiprtc comes with ROCm 5 to 7, and needs its device libraries. Newer GPUs "
+                        "need a newer ROCm.",
+      .suited = options.suited_compilers,
+      .check_knows_target =
+          [processor](const RuntimeCompiler& hiprtc) { check_is_known(hiprtc, processor); },
+  }};
+}
+
 void assemble(const std::string& processor, module::Module& module, const Options& options) {
-  const RuntimeCompiler hiprtc = open_hiprtc();
-  check_is_known(hiprtc, processor);
+  const RuntimeCompiler hiprtc = open_hiprtc(processor, options);
   hiprtc.compile(module, hiprtc_options(processor, options), "Code");
   module.format = module::Module::Format::amd_code_object;
 }

@@ -5,6 +5,7 @@
 #include <koine/error.hpp>
 
 #include "algorithms/embedded.hpp"
+#include "algorithms/identifiers.hpp"
 #include "support/formatted.hpp"
 
 namespace koine::detail {
@@ -34,17 +35,26 @@ const ScalarWords& words_for(Scalar scalar) {
   return table.at(static_cast<std::size_t>(scalar));
 }
 
+/// `push_macro` or `pop_macro` for every name in Koine's own text.
+std::string for_each_macro(std::string_view pragma, const Identifiers& own) {
+  std::string text;
+  for (const auto* names : {&own.in_code, &own.in_directives}) {
+    for (const std::string_view name : *names) {
+      if (!name.starts_with('_')) text += formatted("#pragma {}(\"{}\")\n", pragma, name);
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
-std::string type_alias(std::string_view alias, HostType type, const std::string& given_name,
-                       std::string_view option) {
+void AlgorithmSource::add_type(std::string_view alias, HostType type, const std::string& given_name,
+                               std::string_view option) {
+  short_names_[std::string{alias}] = formatted("typedef koine_{0} {0};", alias);
   if (type.kind == Type::Kind::number) {
-    const ScalarWords& words = words_for(type.scalar);
-    return formatted(
-        "typedef {0}{1} {2};\n#define {2}_LOWEST ({2})({0})({3})\n#define {2}_HIGHEST "
-        "({2})({0})({4})\n",
-        words.name, type.lanes == 1 ? "" : std::to_string(type.lanes), alias, words.lowest,
-        words.highest);
+    types_ += formatted("typedef {}{} koine_{};\n", words_for(type.scalar).name,
+                        type.lanes == 1 ? "" : std::to_string(type.lanes), alias);
+    return;
   }
   if (given_name.empty()) {
     throw Error{Error::Code::invalid_argument,
@@ -52,26 +62,69 @@ std::string type_alias(std::string_view alias, HostType type, const std::string&
                           "type in the declarations",
                           type.size, option)};
   }
-  return formatted(
-      "#line 1 \"{0}\"\ntypedef {1} {2};\n_Static_assert(sizeof({2}) == {3}, \"on the host this "
-      "type has {3} bytes\");\n",
+  types_ += formatted(
+      "#line 1 \"{0}\"\ntypedef {1} koine_{2};\n_Static_assert(sizeof(koine_{2}) == {3}, \"on the "
+      "host this type has {3} bytes\");\n",
       option, given_name, alias, type.size);
 }
 
-std::string expression_function(std::string_view head, const std::string& expression,
-                                std::string_view option) {
-  return formatted("{} {{ return\n#line 1 \"{}\"\n{}\n; }}\n", head, option, expression);
+void AlgorithmSource::add_extremes(HostType value) {
+  if (value.kind != Type::Kind::number) return;
+  const ScalarWords& words = words_for(value.scalar);
+  for (const auto& [name, number] :
+       {std::pair{"LOWEST", words.lowest}, std::pair{"HIGHEST", words.highest}}) {
+    types_ += formatted("#define KOINE_{} ((koine_Value)({})({}))\n", name, words.name, number);
+    short_names_[name] = formatted("#define {0} KOINE_{0}", name);
+  }
 }
 
-/// With bounds checks, their unrolled loops would take a minute to compile.
-Program build_algorithm(const Device& device, const std::string& declarations,
-                        const std::string& definitions, const std::string& file) {
-  return Program::from_sources(device,
-                               {{"<koine>", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"},
-                                {"declarations", declarations},
-                                {"<koine>", definitions},
-                                {file, std::string{algorithm_sources().at(file)}}},
-                               "-cl-std=CL3.0 -koine-check=none");
+void AlgorithmSource::add_function(std::string_view head, HostType result,
+                                   const std::string& expression, std::string_view option) {
+  // It is stored as a byte, which must be 0 or 1.
+  const bool is_boolean = result.kind == Type::Kind::number && result.scalar == Scalar::boolean;
+  functions_ += formatted("{} {{ return {}\n#line 1 \"{}\"\n{}\n{}; }}\n", head,
+                          is_boolean ? "(bool)(" : "", option, expression, is_boolean ? ")" : "");
+}
+
+std::string AlgorithmSource::short_names() const {
+  const Identifiers declared{declarations_};
+  const Identifiers used{functions_};
+  std::string text;
+  for (const auto& [name, definition] : short_names_) {
+    if (declared.in_code.contains(name) || !(used.contains(name) || declared.contains(name)))
+      continue;
+    text += formatted("#ifndef {}\n{}\n#endif\n", name, definition);
+  }
+  return text;
+}
+
+Program AlgorithmSource::build(const Device& device, const std::string& settings,
+                               const std::string& file) const {
+  const std::string preface = std::string{algorithm_sources().at("names.h")} + settings;
+  const std::string kernels{algorithm_sources().at(file)};
+  const std::string own_text = preface + kernels;
+  const Identifiers own{own_text};
+  const auto build_with = [&](const std::string& names) {
+    // With bounds checks, their unrolled loops would take a minute to compile.
+    return Program::from_sources(device,
+                                 {{"<koine>", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" +
+                                                  for_each_macro("push_macro", own)},
+                                  {"declarations", declarations_},
+                                  {"<koine>", types_ + names + functions_},
+                                  {"<koine>", for_each_macro("pop_macro", own) + preface},
+                                  {file, kernels}},
+                                 "-cl-std=CL3.0 -koine-check=none");
+  };
+  const std::string names = short_names();
+  // Only the compiler can tell what a header declares.
+  if (!names.empty() && Identifiers{declarations_}.in_directives.contains("include")) {
+    try {
+      return build_with("");
+    } catch (const Error& error) {
+      if (error.code() != Error::Code::invalid_source) throw;
+    }
+  }
+  return build_with(names);
 }
 
 std::uint32_t warp_lanes(const Device& device) {

@@ -9,20 +9,38 @@
 #include <string_view>
 
 #include "support/arithmetic.hpp"
+#include "support/os/fork.hpp"
 
 namespace koine::detail {
 
-/// `typedef ... alias;`, which fails to build unless the type has the host's size. A struct needs
-/// `given_name`; `option` says where the caller gives it.
-std::string type_alias(std::string_view alias, HostType type, const std::string& given_name,
-                       std::string_view option);
+/// A program of the user's declarations and expressions and one file of kernels/. Neither side's
+/// macros or other names reach the other. What is defined here has the prefix of kernels/names.h.
+class AlgorithmSource {
+ public:
+  explicit AlgorithmSource(std::string declarations) : declarations_{std::move(declarations)} {}
 
-/// A function that returns the user's expression, which diagnostics know by the name `option`.
-std::string expression_function(std::string_view head, const std::string& expression,
-                                std::string_view option);
+  /// A type that fails to build unless it has the host's size. A struct needs `given_name`;
+  /// `option` says where the caller gives it.
+  void add_type(std::string_view alias, HostType type, const std::string& given_name,
+                std::string_view option);
+  /// `KOINE_LOWEST` and `KOINE_HIGHEST`, if `Value` is this type and is a number.
+  void add_extremes(HostType value);
+  /// A function that returns the user's expression, which diagnostics know by the name `option`.
+  void add_function(std::string_view head, HostType result, const std::string& expression,
+                    std::string_view option);
 
-Program build_algorithm(const Device& device, const std::string& declarations,
-                        const std::string& definitions, const std::string& file);
+  /// `settings` is Koine's own text, which goes before the file.
+  Program build(const Device& device, const std::string& settings, const std::string& file) const;
+
+ private:
+  /// Defines those of `HIGHEST`, `Value` and their kin that the user mentions and leaves undefined.
+  std::string short_names() const;
+
+  std::string declarations_;
+  std::string types_;
+  std::string functions_;
+  std::map<std::string, std::string> short_names_;  ///< Each with its definition.
+};
 
 /// What `build` gives, called once in a process for each device and each value of `parts`, which
 /// are all that its text depends on. Comparing those is far quicker than composing the text.
@@ -31,10 +49,9 @@ const Program& built_once(const Build& build, const Device& device, const Parts&
   using Key = std::tuple<std::uintptr_t, Parts...>;
   // Never destroyed, so that an algorithm may run while statics are.
   static auto& programs = *new std::map<Key, Program, std::less<>>;
-  static auto& mutex = *new std::mutex;
   const auto place = reinterpret_cast<std::uintptr_t>(&device.info());
   const auto key = std::tie(place, parts...);
-  std::unique_lock lock{mutex};
+  std::unique_lock lock{os::table_mutex()};
   if (const auto known = programs.find(key); known != programs.end()) return known->second;
   lock.unlock();
   const Program program = build();

@@ -22,7 +22,7 @@ class Combiner {
 
   void reduce(const Elements& input, const Elements& result) const {
     if (input.count() <= tile_size(input.count()))
-      return launch("reduce_tiles", input, result.bytes);
+      return launch("koine_reduce_tiles", input, result.bytes);
     const Elements totals = tile_totals(input);
     of_totals().reduce(totals, result);
   }
@@ -38,7 +38,7 @@ class Combiner {
       of_totals().scan(totals, totals);
       carries = totals.bytes;
     }
-    launch("scan_tiles", input, output.bytes, carries);
+    launch("koine_scan_tiles", input, output.bytes, carries);
   }
 
  private:
@@ -65,21 +65,23 @@ class Combiner {
 
   Program build(HostType element) const {
     const std::string& element_name = how_.element_type.empty() ? how_.type : how_.element_type;
-    std::string text = type_alias("Value", value_, how_.type, "Operator::type");
-    text +=
-        type_alias("Element", element, element_name, "Operator::element_type") +
-        "#define LOWEST Value_LOWEST\n#define HIGHEST Value_HIGHEST\n" +
-        expression_function("Value identity(void)", how_.identity, "Operator::identity") +
-        expression_function("Value combine(Value a, Value b)", how_.combine, "Operator::combine") +
-        expression_function("Value value_of(Element x, ulong i)", how_.input, "Operator::input") +
-        formatted("#define EXCLUSIVE {:d}\n", kind_ == ScanKind::exclusive);
-    if (lanes_ == 0)
-      return build_algorithm(device_, how_.declarations, text, "combine_in_series.cl");
-    text += formatted(
+    AlgorithmSource source{how_.declarations};
+    source.add_type("Value", value_, how_.type, "Operator::type");
+    source.add_type("Element", element, element_name, "Operator::element_type");
+    source.add_extremes(value_);
+    source.add_function("koine_Value koine_identity(void)", value_, how_.identity,
+                        "Operator::identity");
+    source.add_function("koine_Value koine_combine(koine_Value a, koine_Value b)", value_,
+                        how_.combine, "Operator::combine");
+    source.add_function("koine_Value koine_value_of(koine_Element x, ulong i)", value_, how_.input,
+                        "Operator::input");
+    std::string settings = formatted("#define EXCLUSIVE {:d}\n", kind_ == ScanKind::exclusive);
+    if (lanes_ == 0) return source.build(device_, settings, "combine_in_series.cl");
+    settings += formatted(
         "#define THREADS {}\n#define LANES {}\n#define RUN {}\n#define ROWS {}\n#define LOOKS_BACK "
         "{:d}\n",
         threads_, lanes_, run_, rows_, looks_back());
-    return build_algorithm(device_, how_.declarations, text, "combine_in_groups.cl");
+    return source.build(device_, settings, "combine_in_groups.cl");
   }
 
   std::uint64_t tile_size(std::uint64_t count) const {
@@ -100,7 +102,7 @@ class Combiner {
     totals.type = value_;
     totals.bytes =
         Buffer<std::byte>{queue_, divide_up(input.count(), tile_size(input.count())) * value_.size};
-    launch("reduce_tiles", input, totals.bytes);
+    launch("koine_reduce_tiles", input, totals.bytes);
     return totals;
   }
 

@@ -66,14 +66,15 @@ SortPlan plan_sort(const Device& device, const Elements& keys, const Elements* v
   const bool is_serial = lanes == 0 || items == 0;
   const std::string carried = carried_type(values);
   const auto build = [&] {
-    return build_algorithm(
-        device, order.declarations,
-        type_alias("Element", keys.type, order.element_type, "Order::element_type") +
-            type_alias("Key", key, "", "") + carried +
-            formatted("#define DIGITS {}\n#define THREADS {}\n#define LANES {}\n#define ITEMS {}\n",
-                      digits, threads, lanes, items) +
-            expression_function("Key key_of(Element x)", order.key, "Order::key") +
-            digit_function(key, order.is_descending),
+    AlgorithmSource source{order.declarations};
+    source.add_type("Element", keys.type, order.element_type, "Order::element_type");
+    source.add_type("Key", key, "", "");
+    source.add_function("koine_Key koine_key_of(koine_Element x)", key, order.key, "Order::key");
+    return source.build(
+        device,
+        formatted("#define DIGITS {}\n#define THREADS {}\n#define LANES {}\n#define ITEMS {}\n",
+                  digits, threads, lanes, items) +
+            carried + digit_function(key, order.is_descending),
         is_serial ? "sort_in_series.cl" : "sort_in_groups.cl");
   };
   const Program& program =
@@ -120,11 +121,11 @@ void sort(const Queue& queue, const Elements& keys, const Elements* values, Host
   if (values != nullptr) to[1] = Buffer<std::byte>{queue, from[1].size()};
 
   for (std::uint32_t shift = 0; shift < 8 * key.size; shift += digit_bits) {
-    queue.launch(plan.program.kernel("count_digits"), plan.range, from[0], keys.count(),
+    queue.launch(plan.program.kernel("koine_count_digits"), plan.range, from[0], keys.count(),
                  plan.chunk_size, shift, table);
     exclusive_scan(queue, table, table);
-    queue.launch(plan.program.kernel("scatter"), plan.range, from[0], keys.count(), plan.chunk_size,
-                 shift, table, to[0], from[1], to[1]);
+    queue.launch(plan.program.kernel("koine_scatter"), plan.range, from[0], keys.count(),
+                 plan.chunk_size, shift, table, to[0], from[1], to[1]);
     std::swap(from, to);
   }
   // An odd number of passes ends in the spare memory.

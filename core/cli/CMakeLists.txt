@@ -1,6 +1,8 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED GLOBAL)
-find_path(KOINE_STB_INCLUDE stb/stb_image.h REQUIRED)
+# Static where there is a choice, so that the command starts on machines without it.
+find_library(PNG_LIBRARY NAMES libpng16.a png16 png REQUIRED)
+find_package(PNG REQUIRED)
 
 # The command as a library, so that tests can run it in their own process.
 add_library(koine_cli STATIC
@@ -9,15 +11,14 @@ add_library(koine_cli STATIC
   compare.cpp debug.cpp race_report.cpp races.cpp
   exec.cpp)
 target_link_libraries(koine_cli
-  PUBLIC koine koine_support PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PUBLIC koine_elements koine koine_support PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PNG::PNG)
 target_compile_definitions(koine_cli PRIVATE KOINE_BIN_TO_LIB="${koine_bin_to_lib}")
 # It is mostly its libraries' templates, and none of it is hot.
 target_compile_options(koine_cli PRIVATE -O0)
 
 # The part that goes through every element of a buffer.
-add_library(koine_cli_data OBJECT arguments.cpp difference.cpp elements.cpp images.cpp npy.cpp png.cpp)
-target_link_libraries(koine_cli_data PRIVATE koine_support)
-target_include_directories(koine_cli_data SYSTEM PRIVATE "${KOINE_STB_INCLUDE}")
+add_library(koine_cli_data OBJECT arguments.cpp elements.cpp images.cpp npy.cpp png.cpp)
+target_link_libraries(koine_cli_data PRIVATE koine_support PNG::PNG)
 target_sources(koine_cli PRIVATE $<TARGET_OBJECTS:koine_cli_data>)
 set_target_properties(koine_cli koine_cli_data PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

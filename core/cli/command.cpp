@@ -6,9 +6,11 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <CLI/Validators.hpp>
+#include <cmath>
 #include <ostream>
 
 #include "cli/subcommands.hpp"
+#include "support/formatted.hpp"
 #include "support/text.hpp"
 
 namespace koine::cli {
@@ -105,6 +107,28 @@ void add_output_options(CLI::App& run, Invocation& invocation) {
                "Save one afterwards; an image also as .png");
 }
 
+/// When two floating-point results are the same.
+std::array<CLI::Option*, 2> add_tolerance_options(CLI::App& command, Invocation& invocation,
+                                                  double usual) {
+  const auto set_tolerance = [&invocation](double fraction) {
+    if (!std::isfinite(fraction) || fraction < 0) {
+      throw UsageError{"--tolerance is a fraction, such as 1e-4, and not negative"};
+    }
+    invocation.tolerance = fraction;
+  };
+  return {
+      command
+          .add_option("--ulps", invocation.allowed_ulps,
+                      "Floats this many steps apart are the same")
+          ->type_name("N")
+          ->check(CLI::Range{0, INT32_MAX}.description("")),
+      command
+          .add_option_function<double>(
+              "--tolerance", set_tolerance,
+              formatted("So are those within this fraction of their size; {} by default", usual))
+          ->type_name("F")};
+}
+
 void add_run_options(CLI::App& run, Invocation& invocation) {
   add_launch_options(run, invocation, "FILE.cl|FILE.kbin");
   add_output_options(run, invocation);
@@ -113,10 +137,7 @@ void add_run_options(CLI::App& run, Invocation& invocation) {
   add_trace_option(run, invocation);
   CLI::Option* compare = run.add_flag("--compare", invocation.compare,
                                       "Run on every device, and show where the outputs differ");
-  run.add_option("--ulps", invocation.allowed_ulps, "Errors up to this size do not fail --compare")
-      ->type_name("N")
-      ->check(CLI::Range{0, INT32_MAX}.description(""))
-      ->needs(compare);
+  for (CLI::Option* option : add_tolerance_options(run, invocation, 0)) option->needs(compare);
   run.footer(run_footer);
 }
 
@@ -164,9 +185,7 @@ void add_tune_options(CLI::App& tune, Invocation& invocation) {
   add_repeated(tune, "--try", invocation.tried_macros, "NAME=A,B...", "A macro's values");
   add_repeated(tune, "--try-local", invocation.tried_local_sizes, "X[,Y[,Z]]",
                "A local size; else the usual ones, unless --local or the kernel gives one");
-  tune.add_option("--tolerance", invocation.tolerance,
-                  "How far floats may differ between variants, as a fraction of the largest")
-      ->capture_default_str();
+  add_tolerance_options(tune, invocation, Search{}.tolerance);
   add_single(tune, "--label", invocation.label, "TEXT", "Remember the result apart from others");
   tune.footer(tune_footer);
 }

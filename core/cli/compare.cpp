@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "cli/command.hpp"
-#include "cli/difference.hpp"
 #include "cli/kernel_run.hpp"
+#include "support/difference.hpp"
 
 namespace koine::cli {
 namespace {
@@ -26,13 +26,19 @@ Outputs outputs_of(const KernelRun& run) {
 }
 
 /// Gives whether they agree as closely as was asked.
-bool show_differences(const Outputs& reference, const Outputs& outputs, std::uint64_t allowed_ulps,
+bool show_differences(const Outputs& reference, const Outputs& outputs, const Tolerance& tolerance,
                       std::ostream& out) {
   bool agree = true;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    const Difference difference = difference_between(reference[i].second, outputs[i].second);
+    const Elements& wanted = reference[i].second;
+    const Elements& got = outputs[i].second;
+    if (wanted.bytes().size() != got.bytes().size()) {
+      throw DataError{formatted("{} has another size on this device", outputs[i].first)};
+    }
+    const Difference difference =
+        difference_between(wanted.layout(), wanted.bytes(), got.bytes(), tolerance);
     out << formatted("  {}: {}\n", outputs[i].first, difference.text());
-    agree &= difference.largest_integer_error == 0 && difference.largest_ulps <= allowed_ulps;
+    agree &= !difference.first_intolerable;
   }
   return agree;
 }
@@ -59,6 +65,7 @@ void compare_devices(const RunPlan& plan, const Streams& streams) {
   introduce(first, " (the reference)");
   if (devices.size() == 1) streams.err << "koine: there is no other device to compare it with\n";
 
+  const Tolerance tolerance{invocation.allowed_ulps, invocation.tolerance.value_or(0)};
   std::size_t disagreeing = 0;
   for (const Device& device : std::span{devices}.subspan(1)) {
     introduce(device, "");
@@ -66,8 +73,7 @@ void compare_devices(const RunPlan& plan, const Streams& streams) {
       const KernelRun run{plan, device};
       std::ostringstream printed;
       run.launch(plan.range, printed);
-      if (!show_differences(reference, outputs_of(run), invocation.allowed_ulps, streams.out))
-        ++disagreeing;
+      if (!show_differences(reference, outputs_of(run), tolerance, streams.out)) ++disagreeing;
     } catch (const std::runtime_error& error) {
       streams.out << "  it failed\n";
       streams.err << error.what() << '\n';

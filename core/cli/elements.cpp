@@ -47,13 +47,6 @@ std::optional<Number> parse_number(std::string_view word, Scalar scalar) {
   return is_negative ? -magnitude : magnitude;
 }
 
-std::string shortest_half(half value) {
-  for (int digits = 1;; ++digits) {
-    const double rounded = std::stod(formatted("{:.{}g}", static_cast<float>(value), digits));
-    if (half{rounded}.bits() == value.bits()) return formatted("{}", rounded);
-  }
-}
-
 /// As `store_number`, but a float that is a whole number may become an integer, and a finite one
 /// may not become infinite.
 bool store_from_file(Number number, Scalar scalar, std::byte* bytes) {
@@ -69,28 +62,39 @@ bool store_from_file(Number number, Scalar scalar, std::byte* bytes) {
           !std::isinf(std::get<double>(load_number(scalar, bytes))));
 }
 
-/// The shape of the elements that an array's numbers make, `each` at a time.
-Shape grouped_shape(Shape shape, std::uint64_t each, const std::string& element) {
-  const std::uint64_t numbers = count_of(shape);
-  if (numbers % each != 0) {
-    throw DataError{formatted("it has {} numbers, and each {} takes {}", numbers, element, each)};
-  }
+/// The shape of the elements that an array's numbers make, `each` at a time. A row is a whole
+/// number of elements, or else the last few dimensions are one: no element takes parts of two rows.
+Shape grouped_shape(const NpyArray& array, std::uint64_t each, const std::string& element) {
+  Shape shape = array.shape;
   if (each == 1) return shape;
-  if (shape.size() < 2 || shape.back() % each != 0) return {numbers / each};
-  shape.back() /= each;
-  if (shape.back() == 1) shape.pop_back();
-  return shape;
+  if (array.is_complex && shape.size() > 1) {
+    shape.pop_back();
+    shape.back() *= 2;
+  }
+  while (shape.size() > 1 && shape.back() == 1) shape.pop_back();
+  if (shape.empty()) shape.push_back(1);
+  if (shape.back() % each == 0) {
+    shape.back() /= each;
+    if (shape.size() > 1 && shape.back() == 1) shape.pop_back();
+    return shape;
+  }
+  const std::string found =
+      formatted("{} {} numbers", shape.size() == 1 ? "it has" : "its rows have", shape.back());
+  std::uint64_t numbers = 1;
+  for (; !shape.empty() && numbers < each; shape.pop_back()) numbers *= shape.back();
+  if (numbers != each) throw DataError{formatted("{}, and each {} takes {}", found, element, each)};
+  return shape.empty() ? Shape{1} : shape;
+}
+
+/// The array is the elements' own bytes, as `Elements::save` writes those of mixed types.
+bool holds_bytes_of(const ElementLayout& layout, const NpyArray& array) {
+  if (array.scalar != Scalar::u8 || !layout.is_record()) return false;
+  if (array.shape.size() < 2) return !layout.common_scalar();
+  return layout.common_scalar() ? array.shape.back() == layout.size()
+                                : array.shape.back() % layout.size() == 0;
 }
 
 }  // namespace
-
-std::string spelled_as(Scalar scalar, const Number& number) {
-  const double* value = std::get_if<double>(&number);
-  if (value == nullptr) return spelled(number);
-  if (std::isnan(*value)) return "nan";
-  if (scalar == Scalar::f16) return shortest_half(*value);
-  return scalar == Scalar::f32 ? formatted("{}", static_cast<float>(*value)) : spelled(number);
-}
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> parts;
@@ -111,43 +115,6 @@ Shape parse_sizes(std::string_view text, std::string_view separators, std::strin
     sizes.push_back(*size);
   }
   return sizes;
-}
-
-ElementLayout::ElementLayout(const Type& type, const Signature& signature)
-    : name_{type.name},
-      size_{std::max<std::uint64_t>(type.size, 1)},
-      is_record_{type.kind == Type::Kind::record} {
-  add_leaves(type, signature, 0);
-  if (leaves_.empty()) leaves_.push_back({Scalar::u8, 0});
-}
-
-void ElementLayout::add_leaves(const Type& type, const Signature& signature, std::uint64_t offset) {
-  if (type.kind == Type::Kind::pointer) leaves_.push_back({Scalar::u64, offset});
-  if (type.kind == Type::Kind::number) {
-    for (std::uint32_t lane = 0; lane < type.lanes; ++lane) {
-      leaves_.push_back({type.scalar, offset + lane * size_of(type.scalar)});
-    }
-  }
-  if (type.kind != Type::Kind::record) return;
-  const auto record = std::ranges::find_if(
-      signature.records, [&](const Record& known) { return known.type.name == type.name; });
-  if (record == signature.records.end()) return;
-  for (const Field& field : record->fields) {
-    for (std::uint64_t i = 0, count = count_of(field.extents); i < count; ++i) {
-      add_leaves(field.type, signature, offset + field.offset + i * field.type.size);
-    }
-    if (record->is_union) break;
-  }
-}
-
-std::optional<Scalar> ElementLayout::common_scalar() const {
-  const Scalar first = leaves_.front().scalar;
-  const bool is_common = std::ranges::count(leaves_, first, &Leaf::scalar) == std::ssize(leaves_);
-  return is_common ? std::optional{first} : std::nullopt;
-}
-
-bool ElementLayout::is_dense() const {
-  return common_scalar() && leaves_.size() * size_of(leaves_.front().scalar) == size_;
 }
 
 Elements::Elements(ElementLayout layout, Shape shape, std::string bytes)
@@ -185,11 +152,9 @@ Elements Elements::from_list(const ElementLayout& layout, std::string_view list)
 
 Elements Elements::from_array(const ElementLayout& layout, NpyArray array) {
   const std::size_t number_size = size_of(array.scalar);
-  const bool is_image_of_memory = layout.common_scalar()
-                                      ? layout.is_dense() && layout.common_scalar() == array.scalar
-                                      : array.scalar == Scalar::u8;
-  if (is_image_of_memory) {
-    Shape shape = grouped_shape(array.shape, layout.size() / number_size, layout.name());
+  if ((layout.is_dense() && layout.common_scalar() == array.scalar) ||
+      holds_bytes_of(layout, array)) {
+    Shape shape = grouped_shape(array, layout.size() / number_size, layout.name());
     return {layout, std::move(shape), std::move(array.data)};
   }
   if (layout.name() == "void") return {layout, {array.data.size()}, std::move(array.data)};
@@ -198,7 +163,7 @@ Elements Elements::from_array(const ElementLayout& layout, NpyArray array) {
   const bool is_padded = !layout.is_record() && layout.leaves().size() == 3 &&
                          array.shape.size() > 1 && array.shape.back() == 4;
   const std::uint64_t each = is_padded ? 4 : layout.leaves().size();
-  Elements elements{layout, grouped_shape(array.shape, each, layout.name())};
+  Elements elements{layout, grouped_shape(array, each, layout.name())};
   const std::byte* numbers = std::as_bytes(std::span{array.data}).data();
   elements.for_each_number([&](std::uint64_t position, Scalar scalar, std::uint64_t offset) {
     if (is_padded) position += position / 3;

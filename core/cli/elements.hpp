@@ -5,45 +5,15 @@
 #include <cstddef>
 #include <iosfwd>
 #include <koine/signature.hpp>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cli/npy.hpp"
-#include "support/numbers.hpp"
+#include "support/element_layout.hpp"
 
 namespace koine::cli {
-
-/// The numbers in one element, in order: a vector's lanes, a struct's members, a union's first
-/// member. Padding has none, and `void` counts as bytes.
-class ElementLayout {
- public:
-  struct Leaf {
-    Scalar scalar;
-    std::uint64_t offset;
-  };
-
-  ElementLayout(const Type& type, const Signature& signature);
-
-  const std::string& name() const { return name_; }
-  std::uint64_t size() const { return size_; }
-  const std::vector<Leaf>& leaves() const { return leaves_; }
-  /// The type of all its numbers, if they have one.
-  std::optional<Scalar> common_scalar() const;
-  bool is_record() const { return is_record_; }
-  /// It is numbers of one type, with no padding.
-  bool is_dense() const;
-
- private:
-  void add_leaves(const Type& type, const Signature& signature, std::uint64_t offset);
-
-  std::string name_;
-  std::uint64_t size_;
-  bool is_record_;
-  std::vector<Leaf> leaves_;
-};
 
 /// Elements in the device's layout.
 class Elements {
@@ -83,9 +53,6 @@ class Elements {
   Shape shape_;
   std::string bytes_;
 };
-
-/// A float in the shortest form that reads back exactly as that type.
-std::string spelled_as(Scalar scalar, const Number& number);
 
 /// The parts between separators, without the blanks around them.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);

@@ -50,11 +50,6 @@ ImageFormat usual_format(ImageKind kind, Scalar scalar, std::uint64_t channels) 
           usual.contains(scalar) ? usual.at(scalar) : Channel::float32};
 }
 
-ElementLayout number_layout(const ImageFormat& format) {
-  const Scalar scalar = format.number_type();
-  return {{Type::Kind::number, name_of(scalar), scalar, 1, size_of(scalar)}, {}};
-}
-
 Image image_from_file(const Queue& queue, ImageInfo info, std::string path) {
   std::optional<ImageFormat> format;
   if (const std::size_t colon = path.rfind(':');
@@ -74,7 +69,8 @@ Image image_from_file(const Queue& queue, ImageInfo info, std::string path) {
                   info.format.numbers_per_pixel())};
   }
   for (std::size_t i = 0; i < axes.size(); ++i) info.*axes[i] = array.shape[axes.size() - 1 - i];
-  return {queue, info, Elements::from_array(number_layout(info.format), std::move(array)).bytes()};
+  return {queue, info,
+          Elements::from_array(ElementLayout{info.format.number_type()}, std::move(array)).bytes()};
 }
 
 }  // namespace
@@ -138,7 +134,7 @@ Elements elements_of(const Queue& queue, const Image& image) {
   Shape shape;
   for (const auto axis : axes_of(info.kind)) shape.insert(shape.begin(), info.*axis);
   if (info.format.numbers_per_pixel() > 1) shape.push_back(info.format.numbers_per_pixel());
-  Elements elements{number_layout(info.format), shape};
+  Elements elements{ElementLayout{info.format.number_type()}, shape};
   queue.read(image, elements.bytes());
   return elements;
 }

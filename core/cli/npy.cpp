@@ -28,7 +28,9 @@ class NpyHeader {
       expect(":");
       if (key == "descr") {
         if (take("[")) {
-          throw DataError{"it holds records; save numbers, or the records' bytes with view('u1')"};
+          throw DataError{
+              "it holds records; save numbers, or a row of bytes for each record with "
+              "view('u1').reshape(len(a), -1)"};
         }
         type = quoted();
       } else if (key == "fortran_order") {
@@ -167,7 +169,8 @@ NpyArray parse_npy(std::string bytes) {
     }
   }
   if (*header.is_fortran) array.data = from_fortran_order(array.data, array.shape, parts * size);
-  if (parts == 2) array.shape.push_back(2);
+  array.is_complex = parts == 2;
+  if (array.is_complex) array.shape.push_back(2);
   return array;
 }
 

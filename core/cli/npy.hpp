@@ -18,6 +18,7 @@ struct NpyArray {
   Scalar scalar = Scalar::u8;
   Shape shape;       ///< Complex numbers add a last dimension of 2.
   std::string data;  ///< Little-endian, last index fastest.
+  bool is_complex = false;
 };
 
 /// Takes versions 1 to 3, either byte order and either layout. Throws `DataError` for anything

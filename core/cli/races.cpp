@@ -84,6 +84,9 @@ class CapturedErrors {
 void find_races(const RunPlan& plan, const Streams& streams) {
   if (plan.invocation.compare)
     throw UsageError{"--check races runs on Oclgrind alone: leave out --compare"};
+  if (!plan.invocation.backend.empty() || !plan.invocation.device.empty()) {
+    streams.err << "koine: --check races runs on Oclgrind, whatever --backend and --device say\n";
+  }
   const KernelRun run{plan, oclgrind_device()};
   streams.err << run.warnings();
   const Range range = in_one_launch(plan.range, run.kernel().signature());

@@ -31,6 +31,7 @@ struct Invocation {
   std::string trace;
   bool compare = false;
   std::uint64_t allowed_ulps = 0;
+  std::optional<double> tolerance;
 
   std::vector<std::string> breakpoints;
   std::vector<std::string> debugger_commands;
@@ -48,7 +49,6 @@ struct Invocation {
   std::vector<std::string> tried_macros;
   std::vector<std::string> tried_local_sizes;
   std::string label;
-  double tolerance = Search{}.tolerance;
 
   bool json = false;
   bool clear = false;

@@ -55,7 +55,8 @@ Range range_for(const Invocation& invocation, const Macros& macros) {
 
 Search parse_search(const Invocation& invocation) {
   Search search{.range = [&](const Macros& macros) { return range_for(invocation, macros); },
-                .tolerance = invocation.tolerance};
+                .tolerance = invocation.tolerance.value_or(Search{}.tolerance),
+                .ulps = invocation.allowed_ulps};
   for (const auto& [name, list] : parse_assignments("--try", invocation.tried_macros)) {
     for (const std::string_view text : split(list, ",")) {
       const auto value = parse_integer(text);

@@ -2,7 +2,9 @@
 // `module::Reply` to its standard output. Clang and the vendors' compilers run here, where they
 // cannot take the user's process down with them.
 
+#include <filesystem>
 #include <iostream>
+#include <system_error>
 
 #include "compiler/limits.hpp"
 #include "compiler/translate.hpp"
@@ -32,13 +34,27 @@ os::Confinement::Answers answers_for(std::string_view work, Refusal::Cause cause
   };
 }
 
+/// The vendors' compilers take it for granted that there is a working folder.
+void leave_deleted_folder() {
+  std::error_code deleted;
+  if (std::filesystem::current_path(deleted).empty()) std::filesystem::current_path("/");
+}
+
+/// The machine has refused something, which is no fault of Koine's or of the source.
+module::Failure shortage(std::string_view what) {
+  return {
+      Refusal::Cause::toolchain,
+      formatted("koine-compiler lacks memory or threads ({}); see what `ulimit -a` allows", what)};
+}
+
 module::Reply build(const module::Request& request, os::Confinement& confinement) {
   try {
     std::vector<Options> of_units;
     of_units.reserve(request.units.size());
     for (const module::Unit& unit : request.units) of_units.push_back(parse_options(unit.options));
     if (of_units.empty()) throw Refusal{Refusal::Cause::options, "there is no source to build"};
-    const Options options = linked_options(of_units);
+    Options options = linked_options(of_units);
+    options.suited_compilers = request.suited_compilers;
     const Target target = find_target(request.target);
     confinement.limit(
         limits::translation,
@@ -48,11 +64,14 @@ module::Reply build(const module::Request& request, os::Confinement& confinement
       confinement.limit(limits::vendor_compilation,
                         answers_for("the vendor's compiler", Refusal::Cause::toolchain,
                                     limits::vendor_compilation));
+      leave_deleted_folder();
       target.assemble(module, options);
     }
     return module;
   } catch (const Refusal& refusal) {
     return module::Failure{refusal.cause(), refusal.what()};
+  } catch (const std::bad_alloc& error) {
+    return shortage(error.what());
   } catch (const std::exception& error) {
     return module::Failure{
         Refusal::Cause::internal,
@@ -71,10 +90,13 @@ void limits::abandon(const Refusal& refusal) {
 int main() {
   using namespace koine;
   try {
+    os::Confinement::follow_parent();
     const module::Request request = module::decode_request(os::Confinement::read_request());
     os::Confinement::run(compiler::limits::stack_bytes, [&](os::Confinement& confinement) {
       return module::encode(compiler::build(request, confinement));
     });
+  } catch (const std::system_error& error) {
+    os::Confinement::answer_and_exit(module::encode(compiler::shortage(error.what())));
   } catch (const std::exception& error) {
     std::cerr << "koine-compiler is run by Koine itself; use the koine command (" << error.what()
               << ")\n";

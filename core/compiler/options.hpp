@@ -29,6 +29,7 @@ struct Options {
   bool checks_races = false;  ///< The code is for Oclgrind.
   bool warns_of_portability = false;
   bool dump_passes = false;
+  std::vector<std::string> suited_compilers;  ///< The request's, which no word sets.
 };
 
 /// Throws `Refusal` for a word that is no option.

@@ -36,7 +36,7 @@ struct Contents {
   std::vector<Signature> signatures;
   std::vector<Entry> entries;
   std::vector<KeptUnit> units;   ///< None if the source is not kept.
-  std::vector<Source> includes;  ///< Every file that the units read, by the path they read it by.
+  std::vector<Source> includes;  ///< Every file that the units read: see support/kept_files.hpp.
 };
 
 /// Whether the bytes begin as a .kbin does, whole or not.

@@ -119,9 +119,11 @@ struct Checks {
 /// A file that the build read or looked for.
 struct Dependency {
   enum class Kind : std::uint8_t {
-    contents,  ///< An include; `identity` is the hash of its bytes.
-    absent,    ///< A file or a folder that the search for an include did not find.
-    tool,      ///< A vendor's compiler; `identity` is its `file_identity`.
+    contents,   ///< An include; `identity` is the hash of its bytes.
+    absent,     ///< A file or a folder that the search for an include did not find.
+    tool,       ///< A vendor's compiler; `identity` is its `file_identity`.
+    folder,     ///< A folder where the search looked for a file.
+    no_folder,  ///< A file where it looked for a folder.
   };
 
   Kind kind = Kind::contents;

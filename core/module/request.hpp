@@ -39,6 +39,7 @@ struct Request {
   /// Extensions of the target that this device lacks, such as `cl_khr_fp64`.
   std::vector<std::string> missing_extensions;
   Stage stage = Stage::assemble;
+  std::vector<std::string> suited_compilers;  ///< As in `backend::Traits`.
 };
 
 struct Failure {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <memory>
+#include <system_error>
 
 #include "compiler/refusal.hpp"
 #include "support/environment.hpp"
@@ -24,32 +26,50 @@ bool blames_toolchain(std::string_view log) {
   return std::ranges::any_of(signs, [&](const char* sign) { return log.find(sign) != log.npos; });
 }
 
-}  // namespace
-
-std::vector<std::string> locations(const std::vector<std::string>& files,
-                                   std::initializer_list<const char*> root_variables,
-                                   const std::string& default_root) {
-  std::vector<std::string> places;
-  const auto add_under = [&](const std::string& root) {
-    for (const char* folder : {"lib64", "lib"}) {
-      for (const std::string& file : files)
-        places.push_back(formatted("{}/{}/{}", root, folder, file));
-    }
-  };
-  for (const char* variable : root_variables) {
-    if (const auto root = environment(variable)) add_under(*root);
+std::vector<std::string> suited_first(const RuntimeCompiler::Vendor& vendor) {
+  std::vector<std::string> places = vendor.locations;
+  std::ranges::stable_partition(places, [&](const std::filesystem::path& place) {
+    return std::ranges::count(vendor.suited, place.filename().string()) > 0;
+  });
+  auto next = places.begin();
+  for (const std::string& path : vendor.suited) {
+    if (path.starts_with('/')) next = places.insert(next, path) + 1;
   }
-  places.insert(places.end(), files.begin(), files.end());
-  add_under(default_root);
   return places;
 }
 
+/// Why a compiler cannot keep its temporary files; empty if it can.
+std::string temporary_folder_problem() {
+  const std::string folder = environment("TMPDIR").value_or("/tmp");
+  try {
+    os::check_can_write_in(folder);
+    return {};
+  } catch (const std::system_error& error) {
+    return formatted("needs a folder for temporary files, which TMPDIR names: {}", error.what());
+  }
+}
+
+}  // namespace
+
 RuntimeCompiler::RuntimeCompiler(Vendor vendor)
-    : vendor_{std::move(vendor)}, library_{vendor_.override_variable, vendor_.locations} {
+    : vendor_{std::move(vendor)}, library_{vendor_.override_variable, suited_first(vendor_)} {
   if (!library_) {
     throw Refusal{Refusal::Cause::toolchain,
                   library_.explain_absence(vendor_.name) + '\n' + vendor_.how_to_install};
   }
+  if (!vendor_.check_knows_target) return;
+  std::exception_ptr first_refusal;
+  for (const std::string& place : suited_first(vendor_)) {
+    library_ = {vendor_.override_variable, {place}};
+    if (!library_) continue;
+    try {
+      vendor_.check_knows_target(*this);
+      return;
+    } catch (const Refusal&) {
+      if (!first_refusal) first_refusal = std::current_exception();
+    }
+  }
+  std::rethrow_exception(first_refusal);
 }
 
 RuntimeCompiler::Version RuntimeCompiler::version() const {
@@ -79,6 +99,9 @@ void RuntimeCompiler::compile(module::Module& module, const std::vector<std::str
   if (result != Result::success) {
     std::string log = fetch(program, "ProgramLog");
     std::erase(log, '\0');
+    if (const std::string problem = temporary_folder_problem(); !problem.empty()) {
+      throw Refusal{Refusal::Cause::toolchain, formatted("{} {}\n{}", vendor_.name, problem, log)};
+    }
     if (result != Result::compilation || blames_toolchain(log)) {
       refuse(formatted("cannot compile for {}: {}\n{}", module.target, describe(result), log));
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <initializer_list>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -8,12 +8,6 @@
 #include "support/os/shared_library.hpp"
 
 namespace koine::rtc {
-
-/// Where to look for a library: under the folders that `root_variables` name, then wherever the
-/// system's loader looks, then under `default_root`.
-std::vector<std::string> locations(const std::vector<std::string>& files,
-                                   std::initializer_list<const char*> root_variables,
-                                   const std::string& default_root);
 
 /// NVRTC or hiprtc, whose interfaces differ only in their prefix. Failures throw
 /// `compiler::Refusal`.
@@ -25,6 +19,10 @@ class RuntimeCompiler {
     const char* override_variable;
     std::vector<std::string> locations;
     std::string how_to_install;
+    /// As in `backend::Traits`.
+    std::vector<std::string> suited;
+    /// Refuses an installation that cannot compile for the target, so that the next is tried.
+    std::function<void(const RuntimeCompiler&)> check_knows_target;
   };
 
   /// The version as `100 * major + minor`.

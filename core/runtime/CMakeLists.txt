@@ -8,14 +8,14 @@ configure_file(backend/built_in.cpp.in built_in.cpp @ONLY)
 
 # The library with its insides showing, for unit tests. Each back end adds its objects to it.
 add_library(koine_runtime STATIC
-  device_state.cpp discovery.cpp error.cpp features.cpp half.cpp interop.cpp local_rank.cpp
-  shutdown.cpp
+  device_state.cpp discovery.cpp error.cpp features.cpp half.cpp inheritance.cpp interop.cpp
+  local_rank.cpp shutdown.cpp
   backend/advice.cpp backend/driver_error.cpp
   launch/binding.cpp launch/launch.cpp launch/plan.cpp launch/print_format.cpp
   launch/failure_text.cpp launch/reporter.cpp
   launch/range.cpp launch/relay.cpp launch/request_tree.cpp
-  memory/allocation.cpp memory/copy_plan.cpp memory/host_memory.cpp memory/pool.cpp
-  memory/shared_heap.cpp memory/stager.cpp
+  memory/allocation.cpp memory/copy_plan.cpp memory/host_block.cpp memory/host_memory.cpp
+  memory/pool.cpp memory/shared_heap.cpp memory/stager.cpp
   program/build.cpp program/cache.cpp program/options.cpp program/request.cpp program/program.cpp
   program/binary.cpp program/origin.cpp program/precompiled.cpp program/program_state.cpp
   queue/device_clock.cpp queue/event.cpp queue/graph.cpp queue/launching.cpp

@@ -1,6 +1,7 @@
 #include "runtime/device_state.hpp"
 
 #include <algorithm>
+#include <cstdio>
 
 #include "runtime/features.hpp"
 #include "runtime/internals.hpp"
@@ -10,6 +11,13 @@
 
 namespace koine {
 namespace detail {
+namespace {
+
+bool is_drivers(const Error& error) {
+  return error.code() == Code::kernel_fault || error.code() == Code::driver;
+}
+
+}  // namespace
 
 DeviceState::DeviceState(const backend::Backend& backend, std::unique_ptr<backend::Device> driver)
     : backend_{backend},
@@ -25,7 +33,7 @@ std::string DeviceState::description() const {
 }
 
 void DeviceState::run_aside(const std::function<void(backend::Stream&)>& work) {
-  const std::lock_guard lock{aside_mutex_};
+  const std::lock_guard lock{checked(aside_mutex_)};
   if (!aside_) aside_ = driver_->make_stream();
   try {
     work(*aside_);
@@ -39,7 +47,7 @@ void DeviceState::run_aside(const std::function<void(backend::Stream&)>& work) {
 void DeviceState::copy_now(const backend::Transfer& transfer) {
   const trace::HostSpan span{"copy", transfer.source.memory != nullptr ? "read" : "write",
                              transfer.width * transfer.rows};
-  if (stager_.pays_for(transfer)) {
+  if (stager().pays_for(transfer)) {
     stager_.copy(transfer);
   } else {
     run_aside([&](backend::Stream& stream) { stream.copy(transfer); });
@@ -47,39 +55,54 @@ void DeviceState::copy_now(const backend::Transfer& transfer) {
 }
 
 void DeviceState::retire(std::shared_ptr<const void> object) noexcept {
+  if (birthplace_.is_inherited()) return abandon(std::move(object));
   ignoring_failure([&] {
     Retired retired{std::move(object), {}};
     for (const auto& queue : Timeline::live_queues()) {
       if (&queue->device() != this || queue->timeline().is_idle()) continue;
       // Asking the driver for an event is no longer safe, so this waits for the process to end.
-      retired.after.push_back(is_shutting_down() ? std::make_shared<EventState>()
-                                                 : queue->record());
+      retired.after.push_back(is_shutting_down() ? EventState::make() : queue->record());
     }
     if (retired.after.empty()) return;
     std::unique_lock lock{retired_mutex_};
     retired_.push_back(std::move(retired));
-    // Looking only when the list has doubled keeps the cost of many retirements linear.
-    const bool has_doubled = retired_.size() > 2 * retired_after_release_;
     lock.unlock();
-    if (has_doubled) release_retired();
+    release_retired();
   });
 }
 
 void DeviceState::release_retired() {
   std::vector<Retired> released;  // Destroyed after the lock is gone.
-  const std::lock_guard lock{retired_mutex_};
-  const auto done = std::partition(retired_.begin(), retired_.end(), [](const Retired& retired) {
-    return !std::ranges::all_of(retired.after, &EventState::is_over);
-  });
-  released.assign(std::move_iterator{done}, std::move_iterator{retired_.end()});
-  retired_.erase(done, retired_.end());
-  retired_after_release_ = retired_.size();
+  const std::lock_guard lock{checked(retired_mutex_)};
+  while (!retired_.empty() && std::ranges::all_of(retired_.front().after, &EventState::is_over)) {
+    released.push_back(std::move(retired_.front()));
+    retired_.pop_front();
+  }
 }
 
 void DeviceState::collect() {
   release_retired();
   pool_.release_excess();
   shared_heap_.reclaim();
+}
+
+void DeviceState::note_known(const Error& failure) {
+  if (is_drivers(failure)) has_known_fault_ = true;
+}
+
+void DeviceState::print_unawaited(const std::exception_ptr& failure) noexcept {
+  constexpr const char* preface = "koine: work that nothing waited for has failed: ";
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Error& error) {
+    if (is_drivers(error) && has_known_fault_.exchange(true)) return;
+    // A check's lines begin with their position, for editors.
+    std::fprintf(stderr, "%s%s\n", error.code() == Code::failed_check ? "" : preface, error.what());
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s%s\n", preface, error.what());
+  } catch (...) {
+    std::fprintf(stderr, "%sa function that the queue called threw an exception\n", preface);
+  }
 }
 
 }  // namespace detail

@@ -67,10 +67,18 @@ bool is_chosen(const DeviceInfo& info, const std::string& choice) {
   throw Error{Code::no_device, message + "\n`koine doctor` tells more."};
 }
 
+/// A card comes before an integrated GPU, which drivers may well number first.
+std::vector<Device> best_first(const std::string& backend) {
+  std::vector<Device> devices = backend_info(backend).devices;
+  std::ranges::stable_partition(
+      devices, [](const Device& device) { return !device.info().uses_host_memory; });
+  return devices;
+}
+
 Device best_match(const std::vector<std::string>& backends, const std::string& choice) {
   std::optional<Device> best;
   for (const std::string& name : backends) {
-    for (const Device& found : backend_info(name).devices) {
+    for (const Device& found : best_first(name)) {
       if (!is_chosen(found.info(), choice)) continue;
       // Nothing later can beat a GPU, so the other drivers need not be loaded.
       if (found.info().type == DeviceInfo::Type::gpu) return found;
@@ -122,7 +130,7 @@ const BackendInfo& backend_info(std::string_view name) {
 std::vector<Device> Device::all(std::string_view backend) {
   std::vector<Device> devices;
   for (const std::string& name : backends_named(backend)) {
-    const std::vector<Device>& found = backend_info(name).devices;
+    const std::vector<Device> found = best_first(name);
     devices.insert(devices.end(), found.begin(), found.end());
   }
   std::ranges::stable_sort(devices, {}, [](const Device& device) { return device.info().type; });

@@ -11,14 +11,11 @@ namespace koine {
 namespace {
 
 std::atomic<bool> shutdown_has_begun = false;
-int process_with_drivers = 0;
 
 void begin_shutdown() {
-  // A child of `fork` remembers work that no thread of its own will ever do.
-  if (os::process_id() != process_with_drivers) shutdown_has_begun = true;
   if (shutdown_has_begun) return;
   for (const auto& queue : detail::Timeline::live_queues()) {
-    queue->settle();
+    queue->settle_for_exit();
     if (queue->track() != nullptr) queue->track()->collect();
   }
   detail::trace::finish();
@@ -36,10 +33,7 @@ struct MainThreadWatch {
 void prepare_for_shutdown() {
   if (shutdown_has_begun) return;
   static std::once_flag registered;
-  std::call_once(registered, [] {
-    process_with_drivers = os::process_id();
-    std::atexit(begin_shutdown);
-  });
+  std::call_once(registered, [] { std::atexit(begin_shutdown); });
   if (os::is_main_thread()) {
     thread_local const MainThreadWatch watch;
   }

@@ -134,7 +134,7 @@ class Tuner {
       const Range range = trial.variant.applied_to(search_.range(trial.variant.macros));
       // This launch is not timed, since some drivers compile on the first.
       launch(kernel, range);
-      trial.problem = !search_.is_right    ? outputs_->difference(search_.tolerance)
+      trial.problem = !search_.is_right    ? outputs_->difference({search_.ulps, search_.tolerance})
                       : search_.is_right() ? ""
                                            : "its result fails the check";
       if (!trial.problem.empty()) {
@@ -185,6 +185,9 @@ class Tuner {
 Variant tune(const Queue& queue, const Tunable& tunable, const Search& search) {
   if (!search.range)
     throw Error{Error::Code::invalid_argument, "cannot tune without Search::range"};
+  if (!(search.tolerance >= 0)) {
+    throw Error{Error::Code::invalid_argument, "Search::tolerance must be a number from 0 up"};
+  }
   tuning::check_can_remember();
   Variant best = tuning::Tuner{queue, tunable, search}.run();
   tuning::remember(queue.device(), tunable, best);

@@ -60,6 +60,11 @@ TEST_CASE_FIXTURE(CommandShell, "wrong usage gives 2, and a failure 1") {
   refuses(2, saxpy + " --arg a=one", "'one'");
   refuses(2, saxpy + " --arg a=1 --print z", "no such parameter");
   refuses(2, saxpy + " --arg a=1 --local 0", "local size");
+  refuses(2, saxpy + " --arg a=1 --options=-koine-check=races", "--check races");
+  refuses(2, "compile %/k.cl --target opencl -o %/k.kbin --options=-koine-check=races",
+          "--check races");
+  refuses(2, saxpy + " --arg a=1 --tolerance 1e-4", "--compare");
+  refuses(2, saxpy + " --arg a=1 --compare --tolerance nan", "--tolerance");
   refuses(2, "run %/k.cl --global -1", "--global");
   refuses(2, "translate %/k.cl", "--backend");
   refuses(1, saxpy + " --arg a=@%/k.cl", "no .npy file");

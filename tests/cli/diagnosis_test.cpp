@@ -108,6 +108,12 @@ TEST_CASE("KOINE_CHECK and KOINE_DEBUG need no rebuild") {
   ::setenv("KOINE_CHECK", "everything", 1);
   shell.refuses(2, run, "KOINE_CHECK is 'everything'");
   ::unsetenv("KOINE_CHECK");
+  // A file that was built without -g is refused only while KOINE_DEBUG is on.
+  REQUIRE(shell.koine("compile %/k.cl --target opencl:cpu -o %/k.kbin").exit_status == 0);
+  const std::string run_binary = "run %/k.kbin --backend opencl --global 1 --arg x=0";
+  shell.refuses(1, run_binary, "KOINE_DEBUG");
+  ::setenv("KOINE_DEBUG", "Off", 1);
+  CHECK(shell.koine(run_binary).exit_status == 0);
   ::unsetenv("KOINE_DEBUG");
 }
 
@@ -119,20 +125,21 @@ TEST_CASE("--compare tells the first index, the count and the largest error") {
     if (get_max_sub_group_size() == 1) x[i] = as_float(as_int(x[i]) + steps[i]);
     same[i] = i;
   })"};
-  const auto compare = [&](const char* ulps) {
+  const auto compare = [&](const char* tolerance) {
     return os::run_process(
         std::vector<std::string>{KOINE_WITH_EMULATED_GPUS, KOINE_COMMAND, "run", shell.source,
-                                 "--compare", "--ulps", ulps, "--backend=opencl", "--global=4",
+                                 "--compare", tolerance, "--backend=opencl", "--global=4",
                                  "--local=4", "--arg=x=1,2,-3,nan", "--arg=steps=0,1,-5,1",
                                  "--arg=same=zeros:4"},
         "", std::chrono::minutes{5});
   };
-  const os::ProcessResult result = compare("4");
+  const os::ProcessResult result = compare("--ulps=4");
   CHECK(says(result.output,
              "  x: 2 of 4 elements differ, first at index 1 (2 against 2.0000002); largest error 5 "
              "ULP\n  same: the same"));
   CHECK(result.exit_status == 1);
-  CHECK(compare("5").exit_status == 0);
+  CHECK(compare("--ulps=5").exit_status == 0);
+  CHECK(compare("--tolerance=1e-6").exit_status == 0);
 }
 
 TEST_CASE("an integer division by zero is a fault on no device") {

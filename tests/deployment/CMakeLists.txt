@@ -1,7 +1,8 @@
 # What a team meets in shipping its program: .kbin files, typed headers, interop, the cache, doctor.
 
 add_executable(koine-deployment-tests
-  binary_test.cpp cache_test.cpp doctor_test.cpp set_up.cpp stream_interop_test.cpp typed_test.cpp)
+  binary_test.cpp cache_test.cpp doctor_test.cpp includes_test.cpp set_up.cpp
+  stream_interop_test.cpp typed_test.cpp versions_test.cpp)
 target_link_libraries(koine-deployment-tests PRIVATE koine_module koine_test_main)
 target_compile_definitions(koine-deployment-tests PRIVATE
   KOINE_COMMAND="$<TARGET_FILE:koine_command>"
@@ -10,9 +11,13 @@ target_compile_definitions(koine-deployment-tests PRIVATE
 koine_add_kernels(koine-deployment-tests "kernels/2 odd's name.cl"
   NAMESPACE typed OPTIONS "-DOFFSET=(4000 + 'a' - 97)")
 
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+add_library(old_compiler MODULE old_compiler.cpp)
+add_dependencies(koine-deployment-tests old_compiler)
+
 foreach(backend IN LISTS KOINE_ENABLED_BACKENDS)
   set(run ${CMAKE_COMMAND} -E env KOINE_BACKEND=${backend} $<TARGET_FILE:koine-deployment-tests>)
-  set(suites device,${backend},doctor.${backend})
+  set(suites device,${backend},doctor.${backend},versions.${backend})
   if(backend STREQUAL "opencl")
     koine_add_test(deployment.opencl ${run} -ts=${suites},kept,command)
   else()
@@ -29,7 +34,6 @@ find_package(OpenCL REQUIRED)
 target_sources(koine-deployment-tests PRIVATE opencl_interop_test.cpp)
 target_link_libraries(koine-deployment-tests PRIVATE koine_opencl_headers OpenCL::OpenCL)
 
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 foreach(fault IN ITEMS crash dependency exit needed no_device no_platform too_old)
   add_library(broken_${fault} SHARED broken_driver.cpp)
   target_compile_definitions(broken_${fault} PRIVATE FAULT="${fault}")

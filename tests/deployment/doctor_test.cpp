@@ -124,7 +124,13 @@ TEST_SUITE("doctor.opencl") {
   }
 
   TEST_CASE("a driver file as an editor may save it works, and its fault is named") {
-    const std::string library = chosen_opencl_drivers().at(0).library;
+    // Other drivers may be installed with no hardware to run on.
+    const auto drivers = chosen_opencl_drivers();
+    const auto pocl = std::ranges::find_if(drivers, [](const OpenclDriver& driver) {
+      return driver.library.find("pocl") != std::string::npos;
+    });
+    REQUIRE(pocl != drivers.end());
+    const std::string library = pocl->library;
     for (const std::string& line : {library + '\r', library + ' ', "\xEF\xBB\xBF" + library}) {
       const BrokenMachine machine{"opencl"};
       machine.add_driver(line);

@@ -1,3 +1,6 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <future>
 
@@ -78,6 +81,79 @@ TEST_CASE_FIXTURE(EventRig, "out of order, commands overtake a held one, but not
   OK(clFinish(loose));
   CHECK(status_of(marker) == CL_COMPLETE);
   CHECK(read(cell) == Ints{3});
+}
+
+// Were each of them to visit all held commands, that would be billions of visits.
+TEST_CASE_FIXTURE(EventRig, "out of order, 60,000 user events each release their own command") {
+  constexpr std::size_t count = 60'000;
+  cl_command_queue loose =
+      make(clCreateCommandQueue, context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  std::vector<cl_event> gates(count);
+  std::vector<cl_event> markers(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    gates[i] = make(clCreateUserEvent, context);
+    OK(clEnqueueMarkerWithWaitList(loose, 1, &gates[i], &markers[i]));
+    own(markers[i]);
+  }
+  cl_event after_all = nullptr;
+  OK(clEnqueueMarkerWithWaitList(loose, 0, nullptr, &after_all));
+  own(after_all);
+  // They fail, so that no driver has work to do.
+  for (std::size_t i = count; i-- > 1;) OK(clSetUserEventStatus(gates[i], -1));
+  CHECK(status_of(markers[1]) < 0);
+  CHECK(status_of(markers[0]) == CL_QUEUED);
+  CHECK(status_of(after_all) == CL_QUEUED);
+  OK(clSetUserEventStatus(gates[0], CL_COMPLETE));
+  OK(clWaitForEvents(1, markers.data()));
+  OK(clFinish(loose));
+}
+
+TEST_CASE_FIXTURE(EventRig, "one user event releases a long chain that alternates between queues") {
+  const std::array queues{queue, make(clCreateCommandQueue, context, device, 0)};
+  cl_event last = gate;
+  for (int i = 1; i <= 2000; ++i) last = set_cell(queues.at(i % 2), i, {last});
+  OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  CHECK(read(cell) == Ints{2000});
+}
+
+TEST_CASE_FIXTURE(EventRig, "a child of fork may release its parent's objects, but not use them") {
+  cl_event held = set_cell(queue, 1, {gate});
+  const pid_t child = ::fork();
+  if (child == 0) {
+    ::alarm(120);
+    ::close(STDERR_FILENO);
+    cl_int status = CL_SUCCESS;
+    clCreateCommandQueue(clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr), device, 0,
+                         &status);
+    const bool is_refused = status != CL_SUCCESS && clFinish(queue) == CL_INVALID_COMMAND_QUEUE &&
+                            clWaitForEvents(1, &held) == CL_INVALID_EVENT;
+    const bool is_released =
+        clReleaseEvent(held) == CL_SUCCESS && clReleaseCommandQueue(queue) == CL_SUCCESS &&
+        clReleaseMemObject(cell) == CL_SUCCESS && clReleaseContext(context) == CL_SUCCESS;
+    ::_exit(is_refused && is_released ? 0 : 1);
+  }
+  int status = 1;
+  ::waitpid(child, &status, 0);
+  CHECK(status == 0);
+  OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  CHECK(read(cell) == Ints{1});
+}
+
+TEST_CASE_FIXTURE(
+    EventRig, "shared virtual memory is filled, copied and mapped beside another queue's kernel") {
+  auto* shared = static_cast<int*>(clSVMAlloc(context, CL_MEM_READ_WRITE, 2 * sizeof(int), 0));
+  REQUIRE(shared != nullptr);
+  cl_command_queue other = make(clCreateCommandQueue, context, device, 0);
+  run(with(kernel(add_source), cell, 5), 1);
+  const int seven = 7;
+  OK(clEnqueueSVMMemFill(other, shared, &seven, sizeof seven, sizeof seven, ALONE));
+  OK(clEnqueueSVMMemcpy(other, CL_FALSE, shared + 1, shared, sizeof seven, ALONE));
+  OK(clEnqueueSVMMap(other, CL_TRUE, CL_MAP_READ, shared, 2 * sizeof(int), ALONE));
+  CHECK(Ints(shared, shared + 2) == Ints{7, 7});
+  OK(clEnqueueSVMUnmap(other, shared, ALONE));
+  OK(clFinish(other));
+  CHECK(read(cell) == Ints{5});
+  clSVMFree(context, shared);
 }
 
 TEST_CASE_FIXTURE(EventRig, "callbacks come once each, with nobody waiting, and may enqueue") {

@@ -46,4 +46,41 @@ TEST_SUITE("many") {
   }
 }
 
+TEST_SUITE("growth") {
+  TEST_CASE("signals and the events behind them take memory in proportion") {
+    const Queue queue{Device::select()};
+    const Queue follower{queue.device()};
+    const auto bytes_for = [&](int count) {
+      const std::int64_t before = live_bytes();
+      const std::vector<Signal> signals(count);
+      for (const Signal& signal : signals) {
+        queue.wait_for(signal.event());
+        follower.wait_for(queue.record(Timing::off));
+      }
+      const std::int64_t taken = live_bytes() - before;
+      for (const Signal& signal : signals) signal.set();
+      follower.wait();
+      return taken;
+    };
+    const std::int64_t few = bytes_for(500);
+    CHECK(bytes_for(4000) < 10 * few);
+  }
+
+  TEST_CASE("a graph that is changed before each run keeps the heap bounded") {
+    constexpr int count = 20'000;
+    const Queue queue{Device::select()};
+    const Buffer<int> total{queue, {0}};
+    const Graph graph{queue.device()};
+    const Graph::Step step =
+        graph.launch(load_program(queue.device()).kernel("add"), {1}, total, 0);
+    // HIP keeps 300 bytes of each change, so 6 MB of them all.
+    CHECK(growth_over(count, [&](int i) {
+            graph.set(step, "n", i);
+            queue.run(graph);
+            if (i % 100 == 0) queue.wait();
+          }) < 2 << 20);
+    CHECK(queue.read(total)[0] == count * (count - 1) / 2);
+  }
+}
+
 }  // namespace koine::testing

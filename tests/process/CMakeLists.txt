@@ -1,12 +1,17 @@
-add_executable(koine-process-tests process_test.cpp)
+add_executable(koine-process-tests child.cpp ending_test.cpp helper_test.cpp process_test.cpp)
+target_compile_definitions(koine-process-tests PRIVATE KOINE_HELPER="$<TARGET_FILE:koine-compiler>")
 target_link_libraries(koine-process-tests PRIVATE koine_test_main)
 
+koine_add_test(process.helper koine-process-tests -ts=helper)
 foreach(backend IN LISTS KOINE_ENABLED_BACKENDS)
   set(run ${CMAKE_COMMAND} -E env KOINE_BACKEND=${backend} $<TARGET_FILE:koine-process-tests>)
   if(backend STREQUAL "opencl")
     koine_add_test(process.opencl ${run} -ts=real)
+    koine_add_test(process.ending_opencl ${run} -ts=ending)
   else()
-    koine_add_test(process.emulated_${backend}
-      "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/with-emulated-gpus" ${run} -ts=emulated)
+    list(PREPEND run "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/with-emulated-gpus")
+    koine_add_test(process.emulated_${backend} ${run} -ts=emulated)
+    koine_add_test(process.ending_emulated_${backend}
+      ${run} -ts=ending,ending.emulated,ending.${backend} "-tce=printf*")
   endif()
 endforeach()

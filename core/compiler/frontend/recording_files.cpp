@@ -1,10 +1,14 @@
 #include "compiler/frontend/recording_files.hpp"
 
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Path.h>
+
 #include "compiler/embedded.hpp"
 #include "compiler/frontend/assert_lookup.hpp"
 #include "compiler/limits.hpp"
 #include "support/formatted.hpp"
 #include "support/hash.hpp"
+#include "support/kept_files.hpp"
 
 namespace koine::compiler {
 namespace {
@@ -30,19 +34,118 @@ class Snapshot : public llvm::vfs::File {
   std::unique_ptr<llvm::MemoryBuffer> bytes_;
 };
 
+/// Paths mean what they meant when the files were kept, although the links in them are gone.
+class KeptFiles : public llvm::vfs::FileSystem {
+ public:
+  explicit KeptFiles(std::vector<module::Text> files) : texts_{std::move(files)} {
+    for (const auto& [name, bytes] : texts_) {
+      if (llvm::StringRef path = name; path.consume_front(kept::absence_note)) {
+        absent_.insert(tidied(path));
+      }
+      if (kept::is_note(name)) continue;
+      const File own{bytes, files_.size()};
+      const File& alike = by_seeming_path_.try_emplace(as_it_seems(name), own).first->second;
+      files_.try_emplace(tidied(name), alike.bytes == own.bytes ? alike : own);
+    }
+    std::uint64_t next_number = files_.size();
+    for (const auto& [name, first] : texts_) {
+      llvm::StringRef path = name;
+      if (!path.consume_front(kept::identity_note)) continue;
+      const auto file = files_.find(tidied(path));
+      const auto same = files_.find(tidied(first));
+      if (file == files_.end() || same == files_.end()) continue;
+      file->second.number = file == same ? next_number++ : same->second.number;
+    }
+  }
+
+  /// Whatever is no file may be a folder on the way to one.
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
+    using llvm::sys::fs::file_type;
+    const File* file = find(path.str());
+    const llvm::sys::fs::UniqueID id{
+        file != nullptr ? file_device : folder_device,
+        file != nullptr ? file->number : std::uint64_t{llvm::hash_value(tidied(path.str()))}};
+    return llvm::vfs::Status{path,
+                             id,
+                             {},
+                             0,
+                             0,
+                             file != nullptr ? file->bytes.size() : 0,
+                             file != nullptr ? file_type::regular_file : file_type::directory_file,
+                             llvm::sys::fs::all_all};
+  }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
+      const llvm::Twine& path) override {
+    const File* file = find(path.str());
+    if (file == nullptr) return std::make_error_code(std::errc::no_such_file_or_directory);
+    return std::make_unique<Snapshot>(*status(path), llvm::MemoryBuffer::getMemBuffer(file->bytes));
+  }
+
+  llvm::vfs::directory_iterator dir_begin(const llvm::Twine& /*folder*/,
+                                          std::error_code& failure) override {
+    failure = std::make_error_code(std::errc::not_supported);
+    return {};
+  }
+  llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const override { return "/<working>"; }
+  std::error_code setCurrentWorkingDirectory(const llvm::Twine& /*folder*/) override { return {}; }
+
+ private:
+  struct File {
+    llvm::StringRef bytes;
+    std::uint64_t number;  ///< Paths of one file have one.
+  };
+
+  static constexpr std::uint64_t file_device = 1;
+  static constexpr std::uint64_t folder_device = 2;
+
+  static std::string without_dots(llvm::StringRef path, bool steps_back) {
+    llvm::SmallString<256> result{path};
+    llvm::sys::path::remove_dots(result, steps_back);
+    return std::string{result};
+  }
+  static std::string tidied(llvm::StringRef path) { return without_dots(path, false); }
+  /// What it would mean if there were no links.
+  static std::string as_it_seems(llvm::StringRef path) { return without_dots(path, true); }
+
+  const File* find(llvm::StringRef path) const {
+    if (const auto exact = files_.find(tidied(path)); exact != files_.end()) return &exact->second;
+    const auto alike = by_seeming_path_.find(as_it_seems(path));
+    return alike != by_seeming_path_.end() && !absent_.contains(tidied(path)) ? &alike->second
+                                                                              : nullptr;
+  }
+
+  std::vector<module::Text> texts_;
+  llvm::StringMap<File> files_;
+  llvm::StringMap<File> by_seeming_path_;
+  llvm::StringSet<> absent_;
+};
+
+using DependencyKind = module::Dependency::Kind;
+
 }  // namespace
 
 llvm::ErrorOr<llvm::vfs::Status> RecordingFiles::status(const llvm::Twine& path) {
   auto found = ProxyFileSystem::status(path);
-  if (!found) record({.kind = module::Dependency::Kind::absent, .path = path.str()});
+  if (!found || !found->isDirectory()) {
+    record({found ? DependencyKind::no_folder : DependencyKind::absent, path.str()});
+  }
   return found;
+}
+
+llvm::ErrorOr<std::string> RecordingFiles::getCurrentWorkingDirectory() const {
+  // A folder that has been deleted has no path, and Clang does not expect that.
+  const auto folder = ProxyFileSystem::getCurrentWorkingDirectory();
+  return folder ? *folder : "/proc/self/cwd";
 }
 
 llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> RecordingFiles::openFileForRead(
     const llvm::Twine& path) {
-  const auto found = status(path);
-  if (!found) return found.getError();
-  if (found->isDirectory()) return std::make_error_code(std::errc::is_a_directory);
+  const auto found = ProxyFileSystem::status(path);
+  if (!found || found->isDirectory()) {
+    record({found ? DependencyKind::folder : DependencyKind::absent, path.str()});
+    return found ? std::make_error_code(std::errc::is_a_directory) : found.getError();
+  }
   // Reading a pipe or a device might never end.
   if (!found->isRegularFile()) return std::make_error_code(std::errc::not_supported);
   if (found->getSize() > limits::source_bytes)
@@ -56,7 +159,8 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> RecordingFiles::openFileForRead(
 
 void RecordingFiles::record(module::Dependency dependency) {
   if (dependency.path.starts_with(clang_header_folder)) return;
-  if (recorded_.insert(dependency.path).second) dependencies_.push_back(std::move(dependency));
+  if (recorded_.emplace(dependency.kind, dependency.path).second)
+    dependencies_.push_back(std::move(dependency));
 }
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> with_clang_headers(
@@ -79,29 +183,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> with_clang_headers(
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk_holding(
     const std::vector<module::Text>& files) {
-  auto disk = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  // Deep enough for every `..`, and by a name that none leads back into.
-  std::string folder = "/<working>";
-  std::size_t depth = 0;
-  for (const module::Text& file : files)
-    depth = std::max(depth, llvm::StringRef{file.name}.count("../"));
-  for (; depth > 0; --depth) folder += "/<working>";
-  if (const std::error_code failure = disk->setCurrentWorkingDirectory(folder))
-    throw std::system_error{failure};
-  disk->addFile("<file>", 0, llvm::MemoryBuffer::getMemBuffer(""));
-
-  llvm::StringMap<llvm::StringRef> path_of_bytes;
-  for (const auto& [path, bytes] : files) {
-    // Clang asks for each folder on the way.
-    for (std::size_t up = path.find("/../"); up != std::string::npos;
-         up = path.find("/../", up + 1))
-      disk->addFile(path.substr(0, up) + "/<file>", 0, llvm::MemoryBuffer::getMemBuffer(""));
-    // They may have been one file, which matters to `#pragma once`.
-    const auto [first, is_new] = path_of_bytes.try_emplace(bytes, path);
-    is_new ? disk->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(bytes))
-           : disk->addHardLink(path, first->second);
-  }
-  return disk;
+  return llvm::makeIntrusiveRefCnt<KeptFiles>(files);
 }
 
 }  // namespace koine::compiler

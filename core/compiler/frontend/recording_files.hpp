@@ -1,8 +1,8 @@
 #pragma once
 
-#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include <set>
 #include <vector>
 
 #include "module/request.hpp"
@@ -17,6 +17,7 @@ class RecordingFiles : public llvm::vfs::ProxyFileSystem {
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
+  llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const override;
 
   const std::vector<module::Dependency>& dependencies() const { return dependencies_; }
 
@@ -24,7 +25,7 @@ class RecordingFiles : public llvm::vfs::ProxyFileSystem {
   void record(module::Dependency dependency);
 
   std::vector<module::Dependency> dependencies_;
-  llvm::StringSet<> recorded_;
+  std::set<std::pair<module::Dependency::Kind, std::string>> recorded_;
 };
 
 /// Where `with_clang_headers` puts Clang's own OpenCL headers.
@@ -33,7 +34,7 @@ inline constexpr const char* clang_header_folder = "/<koine>";
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> with_clang_headers(
     llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk);
 
-/// A disk with only these files, by absolute paths or paths from its working folder.
+/// A disk with only these files: see support/kept_files.hpp.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk_holding(
     const std::vector<module::Text>& files);
 

@@ -15,7 +15,8 @@ struct Operator {
   /// Of the values `a` and `b`. It must be associative, and need not commute. The grouping differs
   /// between devices, and for a scan between runs, so floating-point sums may round differently.
   std::string combine = "a + b";
-  /// Combining with it changes nothing. `LOWEST` and `HIGHEST` are a number type's extremes.
+  /// Combining with it changes nothing. `LOWEST` and `HIGHEST` are a number type's extremes,
+  /// unless the declarations give those names another meaning.
   std::string identity = "0";
   /// The value for the element `x` at the index `i`.
   std::string input = "x";
@@ -23,8 +24,9 @@ struct Operator {
   std::string element_type{};  ///< The same for the elements, if theirs is another.
   std::string declarations{};  ///< Those structs, and any functions.
 
-  static Operator minimum() { return {"b < a ? b : a", "HIGHEST"}; }
-  static Operator maximum() { return {"a < b ? b : a", "LOWEST"}; }
+  /// Both pass over NaNs, so those alone give the identity. Of equal values they keep the first.
+  static Operator minimum() { return {"b < a || a != a ? b : a", "KOINE_HIGHEST"}; }
+  static Operator maximum() { return {"a < b || a != a ? b : a", "KOINE_LOWEST"}; }
 };
 
 /// What to sort by, in OpenCL C.
@@ -73,7 +75,8 @@ void reduce(const Queue& queue, const Buffer<Element>& input, const Buffer<Value
 
 /// The same, and waits for the result. `reduce<long>(queue, bytes)` adds up in another type.
 template <class Value = void, class Element>
-auto reduce(const Queue& queue, const Buffer<Element>& input, const Operator& how = {}) {
+detail::ChosenOr<Value, Element> reduce(const Queue& queue, const Buffer<Element>& input,
+                                        const Operator& how = {}) {
   const Buffer<detail::ChosenOr<Value, Element>> result{queue, Size{1}};
   reduce(queue, input, result, how);
   return queue.read(result).front();

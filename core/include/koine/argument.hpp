@@ -98,7 +98,8 @@ inline ArgumentView view_of(const Argument& argument);
 }  // namespace detail
 
 /// Any argument of a kernel, for lists that are put together at run time. It keeps a copy of a
-/// value and a handle to a buffer, image or pipe, but only the address of shared memory.
+/// value and a handle to a buffer, image or pipe, or to the `SharedBuffer` that a pointer points
+/// into. Of a `SharedAllocator`'s memory it keeps only the address.
 class KOINE_API Argument {
  public:
   /// A null pointer.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -9,6 +10,7 @@
 #include <ranges>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 namespace koine {
 
@@ -68,8 +70,15 @@ class Buffer {
       : slice_{detail::Slice::holding(queue, std::as_bytes(values))} {}
   Buffer(const Queue& queue, std::initializer_list<T> values)
       : Buffer(queue, std::span{values.begin(), values.size()}) {}
+  template <std::same_as<std::vector<bool>> Bits>
+    requires std::same_as<T, bool>
+  Buffer(const Queue& queue, const Bits& values)
+      : slice_{detail::Slice::holding(
+            queue, std::as_bytes(std::span<const unsigned char>{
+                       std::vector<unsigned char>(values.begin(), values.end())}))} {}
 
-  /// A buffer whose storage is `memory` itself, which the caller keeps alive while work uses it.
+  /// A buffer whose storage is `memory` itself, which the caller keeps alive while work uses it,
+  /// unless it is a `SharedBuffer`'s or a `PinnedBuffer`'s.
   /// It is aligned to 128 bytes and, unless the device is a CPU, is shared memory of a device with
   /// `Sharing::fine`. Anything else is `Error::Code::unsupported`.
   static Buffer over(const Device& device, std::span<T> memory) {

@@ -55,7 +55,7 @@ struct DeviceInfo {
   std::uint64_t cache_size = 0;
   bool has_fp16 = false;  ///< In hardware; `half` arithmetic works without it too.
   bool has_fp64 = false;
-  bool uses_host_memory = false;  ///< So `Queue::map` copies nothing.
+  bool uses_host_memory = false;  ///< A CPU or an integrated GPU.
   Sharing sharing = Sharing::none;
   std::vector<Feature> features;
 };

@@ -15,7 +15,7 @@ class KOINE_API Error : public std::runtime_error {
     out_of_range,      ///< A slice or copy outside its buffer; a negative or overflowing size.
     limit_exceeded,    ///< More than the device or the kernel allows.
     out_of_memory,
-    no_device,
+    no_device,        ///< Also in a child of `fork`, for whatever its parent made.
     unsupported,      ///< The device lacks the feature, or a .kbin has no code for it.
     invalid_source,   ///< The kernel does not build; `what()` is the diagnostics.
     invalid_options,  ///< An unknown build option or target.

@@ -12,7 +12,8 @@ class GraphState;
 
 /// Launches, copies and fills that are checked once and then run in order, any number of times, by
 /// `Queue::run`. On CUDA and HIP it becomes the driver's graph, which costs far less than its
-/// launches. It keeps its kernels and buffers alive. Changes apply to later runs only.
+/// launches. It keeps its kernels and their arguments alive, as `Argument` does. Changes apply to
+/// later runs only.
 class KOINE_API Graph {
  public:
   /// One launch of a graph.

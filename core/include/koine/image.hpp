@@ -114,6 +114,9 @@ class KOINE_API Image {
   }
 
  private:
+  friend detail::Internals;
+  explicit Image(std::shared_ptr<detail::Resource> state) : state_{std::move(state)} {}
+
   static Image holding(const Queue& queue, const ImageInfo& info,
                        std::span<const std::byte> pixels);
 

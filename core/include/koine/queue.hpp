@@ -18,7 +18,21 @@
 namespace koine {
 namespace detail {
 class QueueState;
+
+/// `std::vector<bool>` packs its elements, so those are read as bytes first.
+template <class T>
+using Unpacked = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;
+
+template <class T>
+std::vector<T> repacked(std::vector<Unpacked<T>> values) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return std::vector<bool>(values.begin(), values.end());
+  } else {
+    return values;
+  }
 }
+
+}  // namespace detail
 
 class Graph;
 
@@ -56,7 +70,8 @@ class Mapping : public HostArray<T> {
 
 /// Work for one device, done in order. Only events order one queue against another. Calls return
 /// before the work is done unless they say otherwise. Dropping the last handle waits for the work,
-/// unless a `Signal` holds that back.
+/// unless a `Signal` holds that back. A failure that no wait has thrown by then, or by the end of
+/// the process, is printed on standard error.
 class KOINE_API Queue {
   template <class T>
   using Span = std::span<std::type_identity_t<T>>;
@@ -89,9 +104,10 @@ class KOINE_API Queue {
   }
   template <class T>
   std::vector<T> read(const Buffer<T>& source) const {
-    std::vector<T> values(source.size());
-    read(source, values);
-    return values;
+    std::vector<detail::Unpacked<T>> values(source.size());
+    read_bytes(slice_of(source), std::as_writable_bytes(std::span{values}), {}, sizeof(T),
+               Waiting::yes);
+    return detail::repacked<T>(std::move(values));
   }
 
   /// Copies from the host and waits.
@@ -126,7 +142,7 @@ class KOINE_API Queue {
   /// Repeats a pattern of any length, which must fit a whole number of times.
   void fill(const Buffer<std::byte>& target, std::span<const std::byte> pattern) const;
 
-  /// Waits for the queue. Nothing is copied where the device uses the host's memory.
+  /// Waits for the queue. Nothing is copied where an OpenCL device uses the host's memory.
   template <class T>
   [[nodiscard]] Mapping<T> map(const Buffer<T>& buffer, Access access = Access::read_write) const {
     return {map_bytes(slice_of(buffer), access, alignof(T)), buffer.size()};
@@ -146,9 +162,9 @@ class KOINE_API Queue {
   }
   template <class T>
   std::vector<T> read(const Image& source, const ImageRegion& region = {}) const {
-    std::vector<T> pixels(size_of_pixels(source, region) / sizeof(T));
+    std::vector<detail::Unpacked<T>> pixels(size_of_pixels(source, region) / sizeof(T));
     read(source, pixels, region);
-    return pixels;
+    return detail::repacked<T>(std::move(pixels));
   }
   template <std::ranges::contiguous_range Pixels>
   void write(const Image& target, const Pixels& source, const ImageRegion& region = {},
@@ -177,12 +193,12 @@ class KOINE_API Queue {
   /// Waits, and takes the oldest packets out.
   template <class T>
   std::vector<T> read(const Pipe<T>& source, Size most = UINT64_MAX) const {
-    std::vector<T> packets;
+    std::vector<detail::Unpacked<T>> packets;
     read_packets(*resource_of(source), most, [&packets](std::uint64_t size) {
       packets.resize(size / sizeof(T));
       return std::as_writable_bytes(std::span{packets});
     });
-    return packets;
+    return detail::repacked<T>(std::move(packets));
   }
 
   /// An event for the work so far, which is sure to start without further calls.

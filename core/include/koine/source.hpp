@@ -59,6 +59,7 @@ struct Unit {
   std::vector<Source> sources;
   BuildOptions options{};
   /// If set, these stand in for the disk, each named by the path that `#include` reads it by.
+  /// `check_unit` may add notes whose names begin with `<`, such as which paths were one file.
   std::optional<std::vector<Source>> files{};
 };
 

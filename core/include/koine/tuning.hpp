@@ -56,15 +56,19 @@ struct Search {
   /// Empty: the range's or the kernel's own if it has one, else Koine's choice and the usual sizes.
   std::vector<std::vector<std::uint64_t>> local_sizes{};
   std::function<Range(const Macros&)> range{};
-  /// Buffers that the kernel can write are restored before every launch, and at the end.
+  /// The buffers, shared buffers and images that the kernel can write are restored before every
+  /// launch, and at the end.
   std::vector<Argument> arguments{};
 
-  /// A variant is right if it leaves those buffers as the first variant that ran did: integers
-  /// exactly, floating-point numbers within this fraction of the buffer's largest.
+  /// A variant is right if it leaves those as the first variant that ran did: integers exactly, and
+  /// each floating-point number within this fraction of its own size. A number near zero is allowed
+  /// as much as those around it: docs/tuning.md has the rule.
   double tolerance = 1e-4;
   /// Replaces that comparison. It is called after one launch of each variant.
   std::function<bool()> is_right{};
   std::function<void(const Trial&)> progress{};
+  /// Floating-point numbers this many steps apart are the same too, whatever the tolerance.
+  std::uint64_t ulps = 0;
 };
 
 /// Finds the fastest variant that is right, and remembers it for the queue's device. Throws if

@@ -148,6 +148,8 @@ class Replay : public Object {
   virtual void run(Stream& stream) = 0;
   /// The launches that `issue` makes replace those from number `first` on, in later runs.
   virtual void update(std::size_t first, const std::function<void(Launcher&)>& issue) = 0;
+  /// Its updates have cost so much memory that a new one should take its place.
+  virtual bool is_worn() const = 0;
 };
 
 /// A copy of an image that texture hardware filters linearly. One thread at a time uses it.
@@ -171,6 +173,9 @@ struct Traits {
   bool has_blocking_reads = false;
   /// `Feature` names that the hardware or the driver provides.
   std::vector<std::string> native_features;
+  /// The vendor's compilers that go with this driver, to be tried before any other. Each is a path,
+  /// or a file's name that may be in any of the usual places.
+  std::vector<std::string> suited_compilers;
 };
 
 /// It is never destroyed, and makes its context when first asked for an object. Any thread may
@@ -192,8 +197,10 @@ class Device : public Object {
   virtual Native native_context() { return {}; }
   virtual int ordinal() const { return 0; }
 
-  /// Its streams can copy to and from that device's memory.
-  virtual bool reaches(const Device& other) const { return &other == this; }
+  /// Its streams can make such a copy to or from that device's memory.
+  virtual bool reaches(const Device& other, const Transfer& /*transfer*/) const {
+    return &other == this;
+  }
 
   /// Records the launches, fills and device copies that `issue` makes. Null if the driver cannot.
   virtual std::unique_ptr<Replay> capture(const std::function<void(Stream&)>& /*issue*/) {

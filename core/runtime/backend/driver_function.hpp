@@ -11,6 +11,7 @@
 
 #include "runtime/shutdown.hpp"
 #include "support/formatted.hpp"
+#include "support/os/fork.hpp"
 #include "support/os/shared_library.hpp"
 
 namespace koine::backend {
@@ -84,7 +85,8 @@ class CheckedCalls {
 /// Addresses are numbers to the runtime, but pointers to some drivers.
 inline std::byte* pointer_to(std::uint64_t address) { return std::bit_cast<std::byte*>(address); }
 
-/// Releases a driver's handle, unless the process is ending and the driver may be gone.
+/// Releases a driver's handle, unless the process is ending and the driver may be gone, or the
+/// handle is a parent process's.
 template <class Handle>
 class Owned {
  public:
@@ -97,7 +99,7 @@ class Owned {
     return *this;
   }
   ~Owned() {
-    if (release_ && !is_shutting_down()) release_(handle_);
+    if (release_ && !is_shutting_down() && !birthplace_.is_inherited()) release_(handle_);
   }
 
   const Handle& get() const { return handle_; }
@@ -106,10 +108,12 @@ class Owned {
   void swap(Owned& other) noexcept {
     std::swap(handle_, other.handle_);
     release_.swap(other.release_);
+    std::swap(birthplace_, other.birthplace_);
   }
 
   Handle handle_{};
   std::function<void(Handle)> release_;
+  os::Birthplace birthplace_;
 };
 
 }  // namespace koine::backend

@@ -27,6 +27,9 @@ class StreamDevice final : public Device {
       : api_{api}, ordinal_{ordinal}, warp_size_{warp_size} {}
 
   std::unique_ptr<Memory> allocate(Memory::Kind kind, std::uint64_t size) override {
+    // Without concurrent access, the host faults on any managed memory while any kernel runs.
+    // Pinned memory has the same address on both sides too, and no such rule.
+    if (kind == Memory::Kind::shared && info.sharing < Sharing::fine) kind = Memory::Kind::pinned;
     const auto scope = enter();
     const std::uint64_t address = api_.allocate(kind, size);
     auto memory = std::make_unique<StreamMemory>(
@@ -62,7 +65,10 @@ class StreamDevice final : public Device {
 
   int ordinal() const override { return ordinal_; }
 
-  bool reaches(const Device& other) const override { return other.info.backend == info.backend; }
+  bool reaches(const Device& other, const Transfer& transfer) const override {
+    return &other == this || (other.info.backend == info.backend &&
+                              (transfer.rows == 1 || Api::copies_rows_between_devices));
+  }
 
   std::unique_ptr<Replay> capture(const std::function<void(Stream&)>& issue) override {
     return api_.has_graphs() ? std::make_unique<StreamReplay>(*this, issue) : nullptr;
@@ -385,6 +391,12 @@ class StreamDevice final : public Device {
       const auto scope = device_.enter();
       Updater updater{*this, first};
       issue(updater);
+      updates_ += updater.next - first;
+    }
+
+    bool is_worn() const override {
+      // A new graph costs as much as updating each node a few times.
+      return Api::keeps_graph_updates && updates_ > 4096 + 8 * kernel_nodes_.size();
     }
 
    private:
@@ -429,6 +441,7 @@ class StreamDevice final : public Device {
     Owned<typename Api::GraphHandle> graph_;
     Owned<typename Api::ExecutableHandle> executable_;
     std::vector<typename Api::NodeHandle> kernel_nodes_;
+    std::size_t updates_ = 0;
   };
 
   static std::array<unsigned, 3> narrowed(const Sizes& sizes) {

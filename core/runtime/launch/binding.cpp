@@ -5,6 +5,7 @@
 #include "module/report.hpp"
 #include "runtime/device_state.hpp"
 #include "runtime/internals.hpp"
+#include "runtime/memory/host_block.hpp"
 #include "runtime/program/program_state.hpp"
 #include "runtime/resources/image_state.hpp"
 #include "runtime/resources/pipe_state.hpp"
@@ -114,6 +115,7 @@ class Binder {
       check_alignment(address);
       return {.kind = ViewKind::address,
               .word = address,
+              .resource = view_.resource != nullptr ? view_.resource->get() : nullptr,
               .size = view_.size != 0 ? view_.size : module::unknown_size};
     }
     if (view_.slice == nullptr || !view_.slice->allocation) return {ViewKind::buffer};
@@ -265,7 +267,11 @@ std::vector<std::shared_ptr<Resource>> Binding::owned_resources() const {
 Argument::Argument(const detail::ArgumentView& view) : view_{view} {
   if (view.kind == detail::ViewKind::value) value_.assign(view.bytes, view.bytes + view.size);
   if (view.slice != nullptr) slice_ = *view.slice;
-  if (view.resource != nullptr) resource_ = *view.resource;
+  if (view.resource != nullptr) {
+    resource_ = *view.resource;
+  } else if (view.kind == detail::ViewKind::address && view.bytes != nullptr) {
+    resource_ = detail::HostBlock::around(view.bytes);
+  }
 }
 
 Argument Argument::from_bytes(std::span<const std::byte> bytes) {

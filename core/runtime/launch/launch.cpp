@@ -1,5 +1,7 @@
 #include "runtime/launch/launch.hpp"
 
+#include <cstring>
+
 #include "runtime/device_state.hpp"
 #include "runtime/internals.hpp"
 #include "runtime/program/program_state.hpp"
@@ -166,9 +168,32 @@ std::size_t CheckedLaunch::issue(backend::Launcher& launcher, std::vector<Operan
   return count;
 }
 
+/// Any large number may be an address, if only in disguise. A small one is mostly a count.
+bool CheckedLaunch::has_address_as_number() const {
+  const std::vector<Parameter>& parameters = kernel_.signature().parameters;
+  SharedHeap& heap = kernel_.program().device().shared_heap();
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Type& type = parameters[i].type;
+    if (parameters[i].kind != Parameter::Kind::value ||
+        (type.scalar != Scalar::u64 && type.scalar != Scalar::i64)) {
+      continue;
+    }
+    for (std::size_t lane = 0; lane < type.lanes; ++lane) {
+      std::int64_t number = 0;
+      std::memcpy(&number, binding_.value(binding_.arguments()[i]) + lane * sizeof number,
+                  sizeof number);
+      if (number < INT32_MIN || number > UINT32_MAX ||
+          heap.contains(std::bit_cast<const std::byte*>(number))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 bool CheckedLaunch::borrows_shared_memory() const {
   return kernel_.program().device().shared_heap().needs_lending() &&
-         (has_addresses_ || kernel_.may_be_given_addresses());
+         (has_addresses_ || kernel_.may_be_given_addresses() || has_address_as_number());
 }
 
 std::vector<std::uint32_t> CheckedLaunch::samplers(std::size_t count) const {

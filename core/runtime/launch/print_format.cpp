@@ -8,6 +8,8 @@
 #include <string>
 #include <utility>
 
+#include "support/os/plain_numbers.hpp"
+
 namespace koine::detail {
 namespace {
 
@@ -136,7 +138,8 @@ void format_print_calls(const module::Module& module, std::span<const std::uint6
     const module::PrintFormat& format = module.print_formats[words[0] - 1];
     const auto length = std::reduce(format.lanes.begin(), format.lanes.end(), std::size_t{1});
     if (length > words.size()) break;
-    PrintCall{module, format, words.subspan(1, length - 1)}.append_to(text);
+    PrintCall call{module, format, words.subspan(1, length - 1)};
+    os::with_plain_numbers([&] { call.append_to(text); });
     words = words.subspan(length);
     if (text.size() >= piece_size) deliver(std::exchange(text, {}));
   }

@@ -4,6 +4,7 @@
 
 #include "runtime/device_state.hpp"
 #include "runtime/internals.hpp"
+#include "runtime/memory/host_block.hpp"
 #include "runtime/queue/queue_state.hpp"
 
 namespace koine::detail {
@@ -72,7 +73,9 @@ Slice Slice::over(const Device& device, std::span<std::byte> bytes) {
          "device is a CPU, be fine-grained shared memory",
          state.description());
   }
-  return {std::make_shared<Allocation>(state, state.driver().view(bytes)), 0, bytes.size()};
+  return {std::make_shared<Allocation>(state, state.driver().view(bytes),
+                                       HostBlock::around(bytes.data())),
+          0, bytes.size()};
 }
 
 Slice Slice::part(std::uint64_t first, std::uint64_t count, std::size_t element_size) const {

@@ -14,8 +14,9 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
   /// `own` may still be using the memory for an earlier buffer.
   Allocation(DeviceState& device, std::uint64_t size, const Timeline* own);
   /// Memory that the pool has no say in. Dropping it must be safe while it is in use.
-  Allocation(DeviceState& device, std::unique_ptr<backend::Memory> borrowed)
-      : device_{device}, block_{std::move(borrowed)} {}
+  Allocation(DeviceState& device, std::unique_ptr<backend::Memory> borrowed,
+             std::shared_ptr<const void> lender = nullptr)
+      : device_{device}, lender_{std::move(lender)}, block_{std::move(borrowed)} {}
   Allocation(const Allocation&) = delete;
   ~Allocation();
 
@@ -30,6 +31,7 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
 
  private:
   DeviceState& device_;
+  std::shared_ptr<const void> lender_;
   Pool::Block block_;
   Usage usage_;
   Use inherited_;

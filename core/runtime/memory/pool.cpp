@@ -5,7 +5,7 @@
 
 #include "runtime/internals.hpp"
 #include "runtime/queue/queue_state.hpp"
-#include "support/environment.hpp"
+#include "runtime/switches.hpp"
 
 namespace koine::detail {
 namespace {
@@ -23,7 +23,14 @@ bool is_free_for(Pool::Block& block, const Timeline* own) {
 
 void wait_until_over(const Use& use) {
   if (use.is_over()) return;
-  if (const auto queue = use.timeline->queue()) ignoring_failure([&] { queue->stream().wait(); });
+  if (const auto queue = use.timeline->queue()) {
+    try {
+      queue->stream().wait();
+    } catch (...) {
+      // The queue will not ask the driver about work that counts as complete.
+      queue->defer(std::current_exception());
+    }
+  }
   use.timeline->complete(use.number);
 }
 
@@ -31,7 +38,7 @@ void wait_until_over(const Use& use) {
 
 Pool::Pool(backend::Device& device)
     : device_{device},
-      is_enabled_{environment("KOINE_POOL") != "0"},
+      is_enabled_{is_switched_on("KOINE_POOL", true)},
       limit_{is_enabled_ ? pool_limit_for(device.info) : 0} {}
 
 /// Eight sizes to each doubling, but never more than 2 MiB to spare.

@@ -27,6 +27,8 @@ class Pool {
 
   explicit Pool(backend::Device& device);
 
+  bool is_enabled() const { return is_enabled_; }
+
   /// The block's `uses` are none, or one of `own` queue.
   Block take(std::uint64_t size, const Timeline* own);
   void give(Block block);

@@ -40,22 +40,43 @@ void SharedHeap::remove_region(const std::byte* start) noexcept {
 
 std::byte* SharedHeap::take_piece(std::uint64_t size,
                                   const std::function<std::byte*(std::uint64_t)>& grow) {
-  constexpr std::uint64_t region_size = 16 * largest_piece;
+  constexpr std::uint64_t smallest_region = 4 << 10;
+  constexpr std::uint64_t largest_region = 32 << 20;
   const std::uint64_t rounded = piece_size_for(size);
   const std::lock_guard lock{pieces_mutex_};
-  auto& [returned, fresh] = pieces_[rounded];
+  auto& [returned, fresh, last_region_size] = pieces_[rounded];
   if (!returned.empty()) {
     std::byte* piece = returned.back();
     returned.pop_back();
     return piece;
   }
-  if (fresh.size() < rounded) fresh = {grow(region_size), region_size};
+  if (fresh.size() < rounded) {
+    const std::uint64_t next =
+        std::clamp(std::max(2 * last_region_size, 4 * rounded), smallest_region, largest_region);
+    fresh = {grow(next), next};
+    last_region_size = next;
+  }
   return std::exchange(fresh, fresh.subspan(rounded)).data();
 }
 
 void SharedHeap::give_piece(std::byte* piece, std::uint64_t size) {
   const std::lock_guard lock{pieces_mutex_};
   pieces_[piece_size_for(size)].returned.push_back(piece);
+}
+
+bool SharedHeap::offers_pieces() {
+  constexpr std::size_t many_regions = 64;
+  std::unique_lock lock{mutex_};
+  if (loans_.empty()) return true;
+  if (regions_.size() < many_regions) return false;
+  const auto loans = loans_;
+  lock.unlock();
+  for (const auto& [stream, end] : loans) {
+    if (end) end->wait();
+  }
+  reclaim();
+  lock.lock();
+  return loans_.empty();
 }
 
 bool SharedHeap::contains(const std::byte* address) {

@@ -27,6 +27,9 @@ class SharedHeap {
   /// `grow` adds a region of the size that it is given. Regions of pieces are never removed.
   std::byte* take_piece(std::uint64_t size, const std::function<std::byte*(std::uint64_t)>& grow);
   void give_piece(std::byte* piece, std::uint64_t size);
+  /// The host may touch a piece now, as it always may a new region. Once there are many regions,
+  /// this waits for the work that has borrowed them, so that their number stays small.
+  bool offers_pieces();
 
   /// The address is in a region, or just past one.
   bool contains(const std::byte* address);
@@ -49,13 +52,14 @@ class SharedHeap {
   struct Pieces {
     std::vector<std::byte*> returned;
     std::span<std::byte> fresh;
+    std::uint64_t last_region_size = 0;
   };
 
   backend::Device& device_;
   std::atomic<std::size_t> region_count_ = 0;
   std::mutex mutex_;
   std::map<const std::byte*, Region> regions_;
-  std::map<const backend::Stream*, std::unique_ptr<backend::Marker>> loans_;
+  std::map<const backend::Stream*, std::shared_ptr<backend::Marker>> loans_;
   std::size_t launches_under_way_ = 0;
 
   std::mutex pieces_mutex_;

@@ -8,6 +8,7 @@
 #include "runtime/program/build.hpp"
 #include "runtime/program/origin.hpp"
 #include "runtime/program/request.hpp"
+#include "support/kept_files.hpp"
 #include "support/os/files.hpp"
 #include "support/text.hpp"
 
@@ -28,7 +29,12 @@ BinaryInfo info_of(const kbin::Contents& contents) {
     for (const Source& source : unit.sources) info.sources.push_back(source.name);
     for (const Source& header : unit.headers) info.includes.push_back(header.name);
   }
-  for (const Source& include : contents.includes) info.includes.push_back(include.name);
+  for (const auto& [name, text] : contents.includes) {
+    // A unit's own file has the unit's number before its path.
+    const std::string path =
+        name.substr(name.starts_with(kept::unit_note) ? name.find('>') + 1 : 0);
+    if (!path.empty() && !kept::is_note(path)) info.includes.push_back(path);
+  }
   // Those of the source are the same for all targets, and one may have added its own.
   for (const kbin::Entry& entry : contents.entries) {
     if (entry.module.warnings.size() > info.warnings.size()) info.warnings = entry.module.warnings;
@@ -111,6 +117,7 @@ Binary Binary::link(const std::vector<Unit>& units, const std::vector<std::strin
     throw Error{Error::Code::invalid_argument, "a binary needs a target, or else its source"};
   }
   module::Request request = detail::request_for(units, backend_names().back(), Stage::assemble);
+  detail::refuse_race_checks(request);
   kbin::Contents contents = detail::contents_for(request);
   const auto describe_by = [&](const module::Module& module) {
     if (contents.signatures.empty()) contents.signatures = detail::signatures_in(module);

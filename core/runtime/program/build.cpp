@@ -57,7 +57,7 @@ module::Module run_compiler(const std::string& compiler, const module::Request& 
   os::ProcessResult result;
   module::Reply reply;
   try {
-    result = os::run_process({&compiler, 1}, encoded_request, patience);
+    result = os::run_process({&compiler, 1}, encoded_request, patience, os::Child::helper);
     reply = module::decode_reply(result.output);
   } catch (const std::system_error& error) {
     throw Error{Code::no_compiler, error.what()};

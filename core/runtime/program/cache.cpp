@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <system_error>
 #include <vector>
 
@@ -56,18 +57,29 @@ bool is_unchanged(const module::Dependency& dependency) {
     case module::Dependency::Kind::contents:
       return content_hash(os::read_file(dependency.path)) == dependency.identity;
     case module::Dependency::Kind::absent: return !fs::exists(dependency.path);
+    case module::Dependency::Kind::folder: return fs::is_directory(dependency.path);
+    case module::Dependency::Kind::no_folder: return !fs::is_directory(dependency.path);
     case module::Dependency::Kind::tool:
       return os::file_identity(dependency.path) == dependency.identity;
   }
   return false;
 }
 
-/// What relative paths meant to a module that has looked for files; empty for any other.
-std::string working_folder_for(const module::Module& module) {
-  const bool includes_files = std::ranges::any_of(module.dependencies, [](const auto& dependency) {
-    return dependency.kind != module::Dependency::Kind::tool;
-  });
-  return includes_files ? fs::current_path().string() : "";
+/// What else decides a module that has looked for files: what relative paths meant, and which of
+/// them were one file, as `#pragma once` asks.
+std::string surroundings_of(const module::Module& module) {
+  using Kind = module::Dependency::Kind;
+  bool includes_files = false;
+  std::map<std::string, std::size_t> files;
+  std::string numbers;
+  for (const auto& [kind, path, identity] : module.dependencies) {
+    includes_files |= kind == Kind::contents || kind == Kind::absent;
+    if (kind != Kind::contents) continue;
+    const auto file = files.try_emplace(identity + os::file_identity(path), files.size()).first;
+    numbers += formatted("{} ", file->second);
+  }
+  std::error_code deleted;
+  return includes_files ? numbers + fs::current_path(deleted).string() : "";
 }
 
 std::uint64_t cache_limit_from_environment() {
@@ -110,9 +122,9 @@ std::optional<module::Module> Cache::find(const std::string& key) const {
         std::string_view{bytes}.substr(std::min(content_hash_size, bytes.size()));
     if (!bytes.starts_with(content_hash(rest)) || !rest.starts_with(key)) return std::nullopt;
     rest.remove_prefix(key.size());
-    const std::size_t folder_end = rest.find('\0');
-    module::Module module = module::decode_module(rest.substr(folder_end + 1));
-    if (rest.substr(0, folder_end) != working_folder_for(module) ||
+    const std::size_t surroundings_end = rest.find('\0');
+    module::Module module = module::decode_module(rest.substr(surroundings_end + 1));
+    if (rest.substr(0, surroundings_end) != surroundings_of(module) ||
         !std::ranges::all_of(module.dependencies, is_unchanged)) {
       return std::nullopt;
     }
@@ -127,7 +139,7 @@ std::optional<module::Module> Cache::find(const std::string& key) const {
 void Cache::store(const std::string& key, const module::Module& module) const {
   if (folder_.empty()) return;
   ignoring_failure([&] {
-    const std::string body = key + working_folder_for(module) + '\0' + encode(module);
+    const std::string body = key + surroundings_of(module) + '\0' + encode(module);
     const fs::path path = path_of(key);
     const std::uint64_t share = limit_ / cache_shards.size();
     if (content_hash_size + body.size() > share || !os::make_private_folder(path.parent_path())) {

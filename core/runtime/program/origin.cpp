@@ -1,9 +1,14 @@
 #include "runtime/program/origin.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
 
 #include "runtime/internals.hpp"
 #include "support/hash.hpp"
+#include "support/kept_files.hpp"
+#include "support/os/files.hpp"
 
 namespace koine::detail {
 namespace {
@@ -35,12 +40,15 @@ std::vector<std::string> deciding_options(const std::vector<std::string>& words)
 
 kbin::Contents contents_for(const module::Request& request) {
   kbin::Contents contents{.producer = std::string{version()}};
+  // A unit that reads the disk must not find another's files in its place.
+  const bool may_share = std::ranges::all_of(
+      request.units, [](const module::Unit& unit) { return unit.files.has_value(); });
   for (const auto& [sources, headers, options, files] : request.units) {
-    contents.units.push_back({sources_of(sources), sources_of(headers), options});
-    for (Source& file : files ? sources_of(*files) : std::vector<Source>{}) {
-      if (std::ranges::count(contents.includes, file.name, &Source::name) == 0)
-        contents.includes.push_back(std::move(file));
+    if (files && (request.units.size() > 1 || !files->empty())) {
+      kept::add_files_of_unit(contents.units.size(), sources_of(*files), may_share,
+                              contents.includes);
     }
+    contents.units.push_back({sources_of(sources), sources_of(headers), options});
     for (std::string& word : deciding_options(options)) {
       // Of a macro's definitions, the last one counts.
       std::erase_if(contents.options, [&](const std::string& earlier) {
@@ -53,14 +61,38 @@ kbin::Contents contents_for(const module::Request& request) {
 }
 
 void keep_includes(const module::Module& module, std::vector<Source>& includes) {
-  for (const auto& [kind, path, identity] : module.dependencies) {
-    if (kind != module::Dependency::Kind::contents ||
-        std::ranges::count(includes, path, &Source::name) > 0) {
-      continue;
-    }
+  using Kind = module::Dependency::Kind;
+  const auto as_it_seems = [](const std::string& path) {
+    return std::filesystem::path{path}.lexically_normal().string();
+  };
+  std::set<std::string> names;
+  std::set<std::string> seeming_paths;
+  // By the hash of their bytes, then by the file's identity.
+  std::map<std::string, std::map<std::string, std::string>> first_paths;
+  const auto note_path = [&](const std::string& path, const std::string& hash) {
+    seeming_paths.insert(as_it_seems(path));
+    return first_paths[hash].try_emplace(os::file_identity(path), path).first->second;
+  };
+  for (const auto& [name, text] : includes) {
+    names.insert(name);
+    if (!kept::is_note(name)) note_path(name, content_hash(text));
+  }
+
+  for (const auto& [kind, path, hash] : module.dependencies) {
+    if (kind != Kind::contents || !names.insert(path).second) continue;
     includes.push_back(Source::from_file(path));
-    if (content_hash(includes.back().text) != identity) {
+    if (content_hash(includes.back().text) != hash) {
       fail(Code::file, "cannot keep the program's source: {} has changed since it was built", path);
+    }
+    const bool has_twin = first_paths.contains(hash);
+    const std::string first = note_path(path, hash);
+    if (has_twin) includes.push_back({std::string{kept::identity_note} + path, first});
+  }
+  for (const auto& [kind, path, identity] : module.dependencies) {
+    const std::string note = std::string{kept::absence_note} + path;
+    if ((kind == Kind::absent || kind == Kind::folder) && !names.contains(path) &&
+        seeming_paths.contains(as_it_seems(path)) && names.insert(note).second) {
+      includes.push_back({note, ""});
     }
   }
 }

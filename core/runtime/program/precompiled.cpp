@@ -8,6 +8,7 @@
 #include "runtime/program/program_state.hpp"
 #include "runtime/program/request.hpp"
 #include "runtime/trace/trace.hpp"
+#include "support/kept_files.hpp"
 #include "support/text.hpp"
 
 namespace koine {
@@ -57,7 +58,8 @@ Program build_kept_source(const Device& device, const kbin::Contents& contents,
                           const BuildOptions& more) {
   std::vector<Unit> units;
   for (const auto& [sources, headers, words] : contents.units) {
-    BuildOptions& options = units.emplace_back(Unit{sources, {}, contents.includes}).options;
+    Unit unit{sources, {}, kept::files_of_unit(units.size(), contents.includes)};
+    BuildOptions& options = units.emplace_back(std::move(unit)).options;
     for (const auto* list : {&words, &more.words()}) {
       for (const std::string& word : *list) options.add(word);
     }
@@ -65,7 +67,7 @@ Program build_kept_source(const Device& device, const kbin::Contents& contents,
       for (const auto& [name, text] : *list) options.header(name, text);
     }
   }
-  return build_program(device, request_for(units, device.info()));
+  return build_program(device, request_for(units, device));
 }
 
 /// What is asked for that the code was not built with.

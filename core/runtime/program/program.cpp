@@ -58,7 +58,7 @@ Program Program::from_sources(const Device& device, const std::vector<Source>& s
 }
 
 Program Program::link(const Device& device, const std::vector<Unit>& units) {
-  return detail::build_program(device, detail::request_for(units, device.info()));
+  return detail::build_program(device, detail::request_for(units, device));
 }
 
 Kernel Program::kernel(std::string_view name) const {
@@ -86,12 +86,14 @@ Translation translate(const std::vector<Source>& sources, std::string_view targe
 
 std::string check(const std::vector<Source>& sources, std::string_view target,
                   const BuildOptions& options) {
-  return detail::build(detail::request_for({{sources, options}}, target, Stage::assemble))
-      .module.warnings;
+  const module::Request request =
+      detail::request_for({{sources, options}}, target, Stage::assemble);
+  detail::refuse_race_checks(request);
+  return detail::build(request).module.warnings;
 }
 
 CheckedUnit check_unit(const Device& device, const Unit& unit) {
-  module::Request request = detail::request_for({unit}, device.info());
+  module::Request request = detail::request_for({unit}, device);
   request.stage = Stage::parse;
   const module::Module module = detail::build(request).module;
   CheckedUnit checked{unit, module.warnings};

@@ -9,9 +9,11 @@
 namespace koine::detail {
 namespace {
 
-bool has_room_for_address(const Type& type) {
-  return type.kind != Type::Kind::number || type.scalar == Scalar::u64 ||
-         type.scalar == Scalar::i64;
+bool has_room_for_address(const Parameter& parameter) {
+  const Type& type = parameter.type;
+  if (type.kind != Type::Kind::number) return true;
+  return parameter.kind != Parameter::Kind::value &&
+         (type.scalar == Scalar::u64 || type.scalar == Scalar::i64);
 }
 
 bool has_slot(const module::Kernel& kernel, module::Slot::Source source) {
@@ -50,9 +52,8 @@ KernelState::KernelState(const ProgramState& program, backend::Code& code,
                (enqueues_ && std::ranges::any_of(program.module().children, has_report_slot))},
       takes_pipes_{has_parameter(description, Parameter::Kind::pipe)},
       takes_images_{has_parameter(description, Parameter::Kind::image)},
-      may_be_given_addresses_{
-          program.variables() != nullptr ||
-          std::ranges::any_of(signature().parameters, has_room_for_address, &Parameter::type)} {
+      may_be_given_addresses_{program.variables() != nullptr ||
+                              std::ranges::any_of(signature().parameters, has_room_for_address)} {
   for (const module::EntryPoint& point : description.entry_points) {
     entries_.push_back({point, code.function(point.symbol)});
   }
@@ -144,10 +145,16 @@ void ProgramState::initialize_variables() {
   });
 }
 
+std::string ProgramState::driver_binary() const {
+  check_not_inherited(device_.birthplace());
+  return code_ ? code_->driver_binary() : "";
+}
+
 KernelState& ProgramState::kernel(std::string_view name) {
   const auto name_of = [](const module::Kernel& kernel) -> std::string_view {
     return kernel.signature.name;
   };
+  check_not_inherited(device_.birthplace());
   const std::lock_guard lock{mutex_};
   if (const auto known = kernels_.find(name); known != kernels_.end()) return known->second;
   const auto found = std::ranges::find(module_.kernels, name, name_of);

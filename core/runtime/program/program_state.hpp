@@ -41,7 +41,7 @@ class KernelState {
   bool takes_images() const { return takes_images_; }
   /// Why it cannot be in a graph, such as "takes a pipe"; null if it can.
   const char* need_of_host() const;
-  /// Its arguments or its program's variables have room for an address.
+  /// Its program's variables, or arguments other than plain numbers, have room for an address.
   bool may_be_given_addresses() const { return may_be_given_addresses_; }
 
  private:
@@ -72,7 +72,7 @@ class ProgramState {
   const module::Module& module() const { return module_; }
   const Origin& origin() const { return origin_; }
   /// Empty if the driver has none but the module's own code.
-  std::string driver_binary() const { return code_ ? code_->driver_binary() : ""; }
+  std::string driver_binary() const;
   std::string vendor_compiler() const;
   bool was_cached() const { return was_cached_; }
   const backend::Memory* variables() const { return variables_.get(); }

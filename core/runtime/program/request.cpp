@@ -1,6 +1,8 @@
 #include "runtime/program/request.hpp"
 
+#include "runtime/device_state.hpp"
 #include "runtime/internals.hpp"
+#include "runtime/switches.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
 
@@ -16,6 +18,15 @@ std::vector<module::Text> texts_of(const std::vector<Source>& sources) {
 
 }  // namespace
 
+void refuse_race_checks(const module::Request& request) {
+  for (const module::Unit& unit : request.units) {
+    if (std::ranges::count(unit.options, "-koine-check=races") == 0) continue;
+    fail(Code::invalid_options,
+         "-koine-check=races would check nothing here: it only prepares code for Oclgrind. "
+         "`koine run --check races` finds races.");
+  }
+}
+
 module::Request request_for(const std::vector<Unit>& units, std::string_view target,
                             module::Request::Stage stage) {
   module::Request request{.target = lower_case(target), .stage = stage};
@@ -28,9 +39,14 @@ module::Request request_for(const std::vector<Unit>& units, std::string_view tar
   return request;
 }
 
-module::Request request_for(const std::vector<Unit>& units, const DeviceInfo& device) {
-  module::Request request = request_for(units, device.target, module::Request::Stage::assemble);
-  if (!device.has_fp64) request.missing_extensions.emplace_back("cl_khr_fp64");
+module::Request request_for(const std::vector<Unit>& units, const Device& device) {
+  const DeviceInfo& info = device.info();
+  module::Request request = request_for(units, info.target, module::Request::Stage::assemble);
+  if (!info.name.starts_with("Oclgrind") || environment("OCLGRIND_DATA_RACES") != "1") {
+    refuse_race_checks(request);
+  }
+  request.suited_compilers = state_of(device).driver().traits.suited_compilers;
+  if (!info.has_fp64) request.missing_extensions.emplace_back("cl_khr_fp64");
   // In front, where an option that lacks its value cannot take them for it.
   std::vector<std::string>& words = request.units.front().options;
   const std::vector<std::string> added = options_from_environment();
@@ -47,7 +63,7 @@ std::vector<std::string> options_from_environment() {
   }
   std::vector<std::string> words;
   if (!check.empty()) words.emplace_back("-koine-check=bounds");
-  if (trimmed(environment("KOINE_DEBUG").value_or("0")) != "0") words.emplace_back("-g");
+  if (is_switched_on("KOINE_DEBUG", false)) words.emplace_back("-g");
   return words;
 }
 

@@ -49,9 +49,8 @@ class DeviceClock {
 }  // namespace
 
 HostClock::time_point time_of(DeviceState& device, backend::Marker& marker) {
-  static auto& mutex = *new std::mutex;
   static auto& clocks = *new std::map<const DeviceState*, DeviceClock>;
-  std::unique_lock lock{mutex};
+  std::unique_lock lock{os::table_mutex()};
   DeviceClock& clock = clocks[&device];
   lock.unlock();
   return clock.time_of(device, marker);

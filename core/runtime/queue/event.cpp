@@ -9,7 +9,15 @@
 namespace koine {
 namespace detail {
 
+std::shared_ptr<EventState> EventState::make(DeviceState* device, const Use& place, Timing timing) {
+  // A condition variable is not destroyed until its waiters, which a child lacks, have left.
+  return {new EventState{device, place, timing}, [](const EventState* event) {
+            if (!event->birthplace_.is_inherited()) delete event;
+          }};
+}
+
 void EventState::release(std::unique_ptr<backend::Marker> marker, std::exception_ptr failure) {
+  check_not_inherited(birthplace_);
   const std::lock_guard lock{mutex_};
   if (is_released_) return;
   marker_ = std::move(marker);
@@ -19,6 +27,7 @@ void EventState::release(std::unique_ptr<backend::Marker> marker, std::exception
 }
 
 backend::Marker* EventState::wait_for_release() {
+  check_not_inherited(birthplace_);
   if (!is_released_ && place_.timeline != nullptr) {
     if (const auto queue = place_.timeline->queue()) queue->submit_through(place_.number);
   }
@@ -34,6 +43,7 @@ void EventState::wait() {
 }
 
 bool EventState::is_complete() {
+  check_not_inherited(birthplace_);
   if (!is_released_ || (marker_ && !place_.is_over() && !marker_->is_reached())) return false;
   conclude();
   return true;
@@ -59,9 +69,13 @@ void EventState::conclude() {
 
 }  // namespace detail
 
-void Event::wait() const { state_->wait(); }
+void Event::wait() const {
+  noting_failure(state_->device(), [this] { state_->wait(); });
+}
 
-bool Event::is_complete() const { return state_->is_complete(); }
+bool Event::is_complete() const {
+  return noting_failure(state_->device(), [this] { return state_->is_complete(); });
+}
 
 std::chrono::duration<double> Event::since(const Event& start) const {
   if (!state_->is_timed() || !start.state_->is_timed() ||
@@ -87,9 +101,11 @@ std::chrono::steady_clock::time_point Event::time() const {
 namespace {
 
 struct SetWhenDropped {
-  Event event = detail::Internals::wrap<Event>(std::make_shared<detail::EventState>());
+  Event event = detail::Internals::wrap<Event>(detail::EventState::make());
 
-  ~SetWhenDropped() { detail::state_of(event).release(nullptr, nullptr); }
+  ~SetWhenDropped() {
+    detail::ignoring_failure([this] { detail::state_of(event).release(nullptr, nullptr); });
+  }
 };
 
 std::shared_ptr<const Event> make_signal_event() {

@@ -4,7 +4,6 @@
 #include <exception>
 #include <memory>
 #include <mutex>
-#include <vector>
 
 #include "runtime/backend/backend.hpp"
 #include "runtime/queue/timeline.hpp"
@@ -12,25 +11,20 @@
 namespace koine::detail {
 
 class DeviceState;
-class EventState;
-
-/// Signals that were not yet set when work began to depend on them.
-using Gates = std::vector<std::shared_ptr<EventState>>;
 
 /// An event is pending while its queue holds it back, or until its signal is set. Then it is
 /// released, and a queue's event has a marker.
 class EventState {
  public:
-  /// A signal's.
-  EventState() = default;
-  EventState(DeviceState& device, const Use& place, Gates gates, Timing timing)
-      : device_{&device}, place_{place}, gates_{std::move(gates)}, timing_{timing} {}
+  /// With no arguments, a signal's.
+  static std::shared_ptr<EventState> make(DeviceState* device = nullptr, const Use& place = {},
+                                          Timing timing = Timing::off);
 
   /// Null for a signal.
   DeviceState* device() const { return device_; }
   bool is_timed() const { return timing_ == Timing::on; }
-  bool is_of(const Timeline& timeline) const { return place_.timeline == &timeline; }
-  const Gates& gates() const { return gates_; }
+  const Use& place() const { return place_; }
+  const os::Birthplace& birthplace() const { return birthplace_; }
 
   /// `failure` is what has gone wrong before the event. Only the first call counts.
   void release(std::unique_ptr<backend::Marker> marker, std::exception_ptr failure);
@@ -44,12 +38,15 @@ class EventState {
   bool is_over() noexcept;
 
  private:
+  EventState(DeviceState* device, const Use& place, Timing timing)
+      : device_{device}, place_{place}, timing_{timing} {}
+
   void conclude();
 
-  DeviceState* const device_ = nullptr;
+  const os::Birthplace birthplace_;
+  DeviceState* const device_;
   const Use place_;
-  const Gates gates_;
-  const Timing timing_ = Timing::off;
+  const Timing timing_;
 
   std::mutex mutex_;
   std::condition_variable released_;

@@ -30,14 +30,15 @@ struct GraphVersion {
   bool reports = false;  ///< A kernel prints or has checks, so the steps go one by one.
 };
 
-/// The driver's graph, which follows the versions that are run.
+/// The driver's graph, which follows the versions that are run. It owns none of them: it runs under
+/// a queue's lock, where dropping shared memory would wait for that lock.
 class GraphReplay {
  public:
   explicit GraphReplay(DeviceState& device) : device_{device} {}
 
   void run(backend::Stream& stream, const std::shared_ptr<const GraphVersion>& version) {
     const std::lock_guard lock{mutex_};
-    if (version != current_) follow(version);
+    if (!is_same(version, current_)) follow(version);
     if (replay_) {
       replay_->run(stream);
     } else {
@@ -45,7 +46,14 @@ class GraphReplay {
     }
   }
 
+  bool is_worn() const { return is_worn_; }
+
  private:
+  template <class T>
+  static bool is_same(const std::shared_ptr<const T>& object, const std::weak_ptr<const T>& known) {
+    return !object.owner_before(known) && !known.owner_before(object);
+  }
+
   /// Gives how many launches it made for the driver's graph.
   std::size_t issue(backend::Stream& stream, const GraphStep& step) {
     issue_transfer(stream, step);
@@ -55,11 +63,12 @@ class GraphReplay {
   }
 
   void follow(const std::shared_ptr<const GraphVersion>& version) {
-    const auto previous = std::exchange(current_, nullptr);
+    current_.reset();
+    const auto previous = std::exchange(current_steps_, {});
     const auto& steps = version->steps;
-    if (replay_ && previous && previous->steps.size() == steps.size()) {
+    if (replay_ && previous.size() == steps.size()) {
       for (std::size_t i = 0; i < steps.size(); ++i) {
-        if (steps[i] == previous->steps[i]) continue;
+        if (is_same(steps[i], previous[i])) continue;
         const auto& launch = std::get<StoredLaunch>(*steps[i]);
         if (launch.shape.items() == 0) continue;
         replay_->update(first_launches_[i], [&](backend::Launcher& updater) {
@@ -67,7 +76,6 @@ class GraphReplay {
         });
       }
     } else {
-      // Drivers let a graph that is running finish before they destroy it.
       replay_ = device_.driver().capture([&](backend::Stream& recorder) {
         first_launches_.assign(1, 0);
         for (const auto& step : steps) {
@@ -75,12 +83,16 @@ class GraphReplay {
         }
       });
     }
+    current_steps_.assign(steps.begin(), steps.end());
     current_ = version;
+    is_worn_ = replay_ && replay_->is_worn();
   }
 
   DeviceState& device_;
   std::mutex mutex_;
-  std::shared_ptr<const GraphVersion> current_;
+  std::weak_ptr<const GraphVersion> current_;
+  std::vector<std::weak_ptr<const GraphStep>> current_steps_;
+  std::atomic<bool> is_worn_ = false;
   std::unique_ptr<backend::Replay> replay_;
   std::vector<std::size_t> first_launches_;  ///< Of each step, among the driver's launches.
   std::vector<backend::Operand> operands_;
@@ -90,18 +102,21 @@ class GraphState {
  public:
   explicit GraphState(DeviceState& device)
       : device_{device}, replay_{std::make_shared<GraphReplay>(device)} {}
+  GraphState(const GraphState&) = delete;
+  ~GraphState() { device_.retire(std::move(replay_)); }
 
   DeviceState& device() const { return device_; }
 
   std::size_t add(GraphStep step) {
-    const std::lock_guard lock{mutex_};
+    const std::lock_guard lock{own_mutex()};
+    if (version_->has_been_run) renew_replay();
     auto& steps = editable().steps;
     steps.push_back(std::make_shared<const GraphStep>(std::move(step)));
     return steps.size() - 1;
   }
 
   void set(std::size_t index, std::string_view name, const ArgumentView& value) {
-    const std::lock_guard lock{mutex_};
+    const std::lock_guard lock{own_mutex()};
     const auto& steps = version_->steps;
     const auto* old =
         index < steps.size() ? std::get_if<StoredLaunch>(steps[index].get()) : nullptr;
@@ -123,7 +138,11 @@ class GraphState {
       fail(Code::invalid_argument, "cannot run a graph on {}: it is for another device, {}",
            queue.device().description(), device_.description());
     }
+    std::unique_lock lock{own_mutex()};
+    if (replay_->is_worn()) renew_replay();
     const std::shared_ptr<const GraphVersion> version = finished_version();
+    const std::shared_ptr replay = replay_;
+    lock.unlock();
     if (version->steps.empty()) return;
     if (version->reports) {
       for (const auto& step : version->steps) run_alone(queue, *version, step);
@@ -131,7 +150,7 @@ class GraphState {
     }
     QueueState::Turn turn{queue};
     for (Allocation* allocation : version->allocations) turn.use(*allocation);
-    turn.submit([replay = replay_, version, track = queue.track()](backend::Stream& stream) {
+    turn.submit([replay, version, track = queue.track()](backend::Stream& stream) {
       const trace::DeviceSpan span{track, stream, "graph", "graph"};
       replay->run(stream, version);
     });
@@ -148,6 +167,16 @@ class GraphState {
     turn.submit([step](backend::Stream& stream) { issue_transfer(stream, *step); });
   }
 
+  std::mutex& own_mutex() {
+    check_not_inherited(device_.birthplace());
+    return mutex_;
+  }
+
+  /// The old one lasts until its runs are done.
+  void renew_replay() {
+    device_.retire(std::exchange(replay_, std::make_shared<GraphReplay>(device_)));
+  }
+
   GraphVersion& editable() {
     if (version_->has_been_run)
       version_ = std::make_shared<GraphVersion>(GraphVersion{version_->steps});
@@ -155,7 +184,6 @@ class GraphState {
   }
 
   std::shared_ptr<const GraphVersion> finished_version() {
-    const std::lock_guard lock{mutex_};
     if (std::exchange(version_->has_been_run, true)) return version_;
     std::vector<Allocation*>& used = version_->allocations;
     for (const auto& step : version_->steps) {

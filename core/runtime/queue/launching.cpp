@@ -65,6 +65,7 @@ void check_device(const KernelState& kernel, const DeviceState& device) {
 void launch(QueueState& queue, const std::shared_ptr<KernelState>& kernel, const Range& range,
             std::span<const ArgumentView> arguments) {
   check_device(*kernel, queue.device());
+  check_not_inherited(queue.device().birthplace());
   std::optional<PipeTurn> pipe_turn;
   if (kernel->takes_pipes()) pipe_turn.emplace(queue, pipes_among(*kernel, arguments));
 

@@ -25,7 +25,9 @@ void Queue::wait_for(const Event& event) const {
 
 void Queue::call(std::function<void()> function) const { state_->call(std::move(function)); }
 
-void Queue::wait() const { state_->wait(); }
+void Queue::wait() const {
+  noting_failure(&state_->device(), [this] { state_->wait(); });
+}
 
 void Queue::print_to(std::function<void(std::string_view)> receiver) const {
   auto reporter = std::make_shared<detail::Reporter>(std::move(receiver));

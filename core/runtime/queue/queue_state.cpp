@@ -1,26 +1,10 @@
 #include "runtime/queue/queue_state.hpp"
 
-#include <cstdio>
-
 #include "runtime/device_state.hpp"
 #include "runtime/internals.hpp"
 #include "runtime/shutdown.hpp"
 
 namespace koine::detail {
-namespace {
-
-/// A check was asked for, so its finding must not be lost for want of a wait to throw it from.
-void print_if_failed_check(const std::exception_ptr& failure) noexcept {
-  try {
-    std::rethrow_exception(failure);
-  } catch (const Error& error) {
-    if (error.code() == Code::failed_check) std::fprintf(stderr, "%s\n", error.what());
-  } catch (...) {
-    return;
-  }
-}
-
-}  // namespace
 
 void QueueState::Turn::submit(const Command& command) {
   if (backend::Stream* stream = direct()) {
@@ -73,6 +57,7 @@ QueueState::~QueueState() {
 }
 
 void QueueState::close() noexcept {
+  if (birthplace_.is_inherited()) return abandon(shared_from_this());
   const bool has_settled = settle();
   if (track_) track_->collect();
   {
@@ -100,6 +85,7 @@ void QueueState::run_next(Lock& lock) {
   }
   held.command = nullptr;
   lock.lock();
+  awaited_.erase(held.number);
   running_ = 0;
   runner_ = {};
   backlog_changed_.notify_all();
@@ -118,7 +104,7 @@ void QueueState::work() {
 }
 
 void QueueState::submit_through(std::uint64_t number) {
-  Lock lock{mutex_};
+  Lock lock{own_mutex()};
   while (has_backlog() && (running_ != 0 ? running_ : backlog_.front().number) <= number) {
     if (runner_ == std::this_thread::get_id()) {
       throw Error{Code::invalid_argument,
@@ -134,38 +120,77 @@ void QueueState::wait() {
   if (is_stream_shared_ || !timeline_->is_complete(last)) stream_->wait();
   timeline_->complete(last);
   device_.collect();
-  const std::lock_guard lock{mutex_};
-  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  if (const std::exception_ptr failure = take_failure()) std::rethrow_exception(failure);
 }
 
 bool QueueState::settle() noexcept {
-  {
-    const std::lock_guard lock{mutex_};
-    if (timeline_->is_idle() && !is_stream_shared_) {
-      if (failure_) print_if_failed_check(std::exchange(failure_, nullptr));
-      return true;
-    }
-    if (!closed_gates().empty() || runner_ == std::this_thread::get_id()) return false;
-  }
   try {
-    wait();
+    Lock lock{mutex_};
+    const bool has_work = !timeline_->is_idle() || is_stream_shared_;
+    const bool is_runner = runner_ == std::this_thread::get_id();
+    lock.unlock();
+    if (has_work && (is_runner || first_gated())) return false;
+    if (has_work) wait();
   } catch (...) {
-    print_if_failed_check(std::current_exception());
+    device_.print_unawaited(std::current_exception());
   }
+  print_failure();
   return true;
 }
 
-const Gates& QueueState::closed_gates() {
-  std::erase_if(gates_, [](const auto& gate) { return gate->is_released(); });
-  return gates_;
+void QueueState::settle_for_exit() noexcept {
+  if (settle()) return;
+  try {
+    if (const auto gated = first_gated()) submit_through(*gated - 1);
+    stream_->wait();
+  } catch (...) {
+    device_.print_unawaited(std::current_exception());
+  }
+  print_failure();
+}
+
+void QueueState::print_failure() noexcept {
+  if (const std::exception_ptr failure = take_failure()) device_.print_unawaited(failure);
+}
+
+std::optional<std::uint64_t> QueueState::first_gated() {
+  // How far each queue's commands have been followed without meeting a signal.
+  std::map<const Timeline*, std::uint64_t> followed;
+  const auto leads_to_signal = [&](const std::shared_ptr<EventState>& first) {
+    for (std::deque open{first}; !open.empty();) {
+      const std::shared_ptr event = std::move(open.back());
+      open.pop_back();
+      if (event->is_released()) continue;
+      const auto [timeline, number] = event->place();
+      if (timeline == nullptr) return true;
+      const auto queue = timeline->queue();
+      if (!queue || number <= followed[timeline]) continue;
+      const std::lock_guard lock{queue->mutex_};
+      const auto& awaited = queue->awaited_;
+      for (auto next = awaited.upper_bound(std::exchange(followed[timeline], number));
+           next != awaited.end() && next->first <= number; ++next) {
+        if (next->second->device() == nullptr && !next->second->is_released()) return true;
+        open.push_back(next->second);
+      }
+    }
+    return false;
+  };
+  for (std::uint64_t number = 0;;) {
+    Lock lock{mutex_};
+    const auto next = awaited_.upper_bound(number);
+    if (next == awaited_.end()) return std::nullopt;
+    number = next->first;
+    const std::shared_ptr event = next->second;
+    lock.unlock();
+    if (leads_to_signal(event)) return number;
+  }
 }
 
 std::shared_ptr<EventState> QueueState::record(Timing timing) {
   Turn turn{*this};
-  auto event = std::make_shared<EventState>(device_, Use{timeline_, timeline_->last() + 1},
-                                            closed_gates(), timing);
+  auto event = EventState::make(&device_, {timeline_, timeline_->last() + 1}, timing);
   if (backend::Stream* stream = turn.direct()) {
-    event->release(stream->mark(timing), failure_);
+    event->release(stream->mark(timing), current_failure());
     return event;
   }
   turn.hold([this, event, timing](backend::Stream& stream) {
@@ -175,13 +200,13 @@ std::shared_ptr<EventState> QueueState::record(Timing timing) {
     } catch (...) {
       defer(std::current_exception());
     }
-    const std::lock_guard lock{mutex_};
-    event->release(std::move(marker), failure_);
+    event->release(std::move(marker), current_failure());
   });
   return event;
 }
 
 void QueueState::wait_for(const std::shared_ptr<EventState>& event) {
+  check_not_inherited(event->birthplace());
   const bool is_own_device = event->device() == &device_;
   const Command command = [event, is_own_device](backend::Stream& stream) {
     backend::Marker* marker = event->wait_for_release();
@@ -196,10 +221,8 @@ void QueueState::wait_for(const std::shared_ptr<EventState>& event) {
     turn.submit(command);
     return;
   }
-  for (const auto& gate : event->device() != nullptr ? event->gates() : Gates{event}) {
-    if (std::ranges::count(closed_gates(), gate) == 0) gates_.push_back(gate);
-  }
   turn.hold(command);
+  if (!event->is_released()) awaited_[timeline_->last()] = event;
 }
 
 void QueueState::call(std::function<void()> function) {
@@ -214,13 +237,24 @@ void QueueState::call(std::function<void()> function) {
 }
 
 void QueueState::defer(const std::exception_ptr& failure) {
-  const std::lock_guard lock{mutex_};
+  if (birthplace_.is_inherited()) return;
+  const std::lock_guard lock{failure_mutex_};
   if (!failure_) failure_ = failure;
 }
 
 void QueueState::forget(const std::exception_ptr& failure) {
-  const std::lock_guard lock{mutex_};
+  const std::lock_guard lock{failure_mutex_};
   if (failure_ == failure) failure_ = nullptr;
+}
+
+std::exception_ptr QueueState::current_failure() {
+  const std::lock_guard lock{failure_mutex_};
+  return failure_;
+}
+
+std::exception_ptr QueueState::take_failure() {
+  const std::lock_guard lock{failure_mutex_};
+  return std::exchange(failure_, nullptr);
 }
 
 }  // namespace koine::detail

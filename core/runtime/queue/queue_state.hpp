@@ -3,11 +3,14 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 #include "runtime/backend/backend.hpp"
+#include "runtime/inheritance.hpp"
 #include "runtime/launch/launch.hpp"
 #include "runtime/memory/allocation.hpp"
 #include "runtime/queue/event_state.hpp"
@@ -32,7 +35,7 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
   /// The right to add one command. It holds the queue's lock.
   class Turn {
    public:
-    explicit Turn(QueueState& queue) : queue_{queue}, lock_{queue.mutex_} {}
+    explicit Turn(QueueState& queue) : queue_{queue}, lock_{queue.own_mutex()} {}
 
     /// The command will use this memory. Call before `submit`, `hold` or `direct`.
     void use(Allocation& allocation) {
@@ -90,9 +93,8 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
   /// Returns once the driver has every command up to that one.
   void submit_through(std::uint64_t number);
   void wait();
-  /// Waits, unless that might never end; gives whether it did. A failed check is printed, and
-  /// other failures are dropped.
-  bool settle() noexcept;
+  /// Waits for all work that no signal holds back, and prints its failures.
+  void settle_for_exit() noexcept;
 
   /// The next wait throws this, if no earlier failure is waiting to be thrown.
   void defer(const std::exception_ptr& failure);
@@ -111,8 +113,20 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
   void run_next(Lock& lock);
   void work();
   void close() noexcept;
-  const Gates& closed_gates();
+  /// Waits and prints what has failed, unless that might never end; gives whether it did.
+  bool settle() noexcept;
+  void print_failure() noexcept;
+  std::exception_ptr current_failure();
+  std::exception_ptr take_failure();
+  /// The first command that waits for a signal which is not set, directly or through other queues.
+  std::optional<std::uint64_t> first_gated();
 
+  std::mutex& own_mutex() {
+    check_not_inherited(birthplace_);
+    return mutex_;
+  }
+
+  os::Birthplace birthplace_;
   DeviceState& device_;
   std::unique_ptr<backend::Stream> stream_;
   Timeline* timeline_ = nullptr;
@@ -123,8 +137,11 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
   LaunchScratch scratch_;
   std::shared_ptr<Reporter> reporter_;
   std::shared_ptr<Relay> relay_;
+  /// It has a lock of its own, since it may be set under any queue's.
+  std::mutex failure_mutex_;
   std::exception_ptr failure_;
-  Gates gates_;
+  /// The events that held commands wait for, by the commands' numbers.
+  std::map<std::uint64_t, std::shared_ptr<EventState>> awaited_;
 
   std::deque<Held> backlog_;
   std::uint64_t running_ = 0;  ///< The number of the command that has left the backlog, or 0.

@@ -1,14 +1,18 @@
 #include "runtime/queue/timeline.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <deque>
+
+#include "support/os/fork.hpp"
 
 namespace koine::detail {
 namespace {
 
 struct Timelines {
-  std::mutex mutex;
+  std::mutex& mutex = os::table_mutex();
   std::deque<Timeline> all;
+  std::vector<Timeline*> closed;
 };
 
 Timelines& timelines() {
@@ -19,23 +23,28 @@ Timelines& timelines() {
 }  // namespace
 
 Timeline& Timeline::open() {
-  auto& [mutex, all] = timelines();
+  auto& [mutex, all, closed] = timelines();
   const std::lock_guard lock{mutex};
-  const auto closed = std::ranges::find(all, false, &Timeline::is_open_);
-  Timeline& timeline = closed != all.end() ? *closed : all.emplace_back();
-  timeline.is_open_ = true;
+  if (closed.empty()) {
+    // So that closing cannot fail.
+    closed.reserve(std::bit_ceil(all.size() + 1));
+    return all.emplace_back();
+  }
+  Timeline& timeline = *closed.back();
+  closed.pop_back();
   return timeline;
 }
 
 void Timeline::publish(const std::shared_ptr<QueueState>& queue) {
   const std::lock_guard lock{timelines().mutex};
   queue_ = queue;
+  birthplace_ = {};
 }
 
 void Timeline::close() {
   complete(last());
   const std::lock_guard lock{timelines().mutex};
-  is_open_ = false;
+  timelines().closed.push_back(this);
   queue_.reset();
 }
 
@@ -43,6 +52,7 @@ std::vector<std::shared_ptr<QueueState>> Timeline::live_queues() {
   std::vector<std::shared_ptr<QueueState>> queues;
   const std::lock_guard lock{timelines().mutex};
   for (const Timeline& timeline : timelines().all) {
+    if (timeline.birthplace_.is_inherited()) continue;
     if (auto queue = timeline.queue_.lock()) queues.push_back(std::move(queue));
   }
   return queues;

@@ -6,6 +6,8 @@
 #include <mutex>
 #include <vector>
 
+#include "support/os/fork.hpp"
+
 namespace koine::detail {
 
 class QueueState;
@@ -20,6 +22,7 @@ class Timeline {
   /// All its commands are done.
   void close();
 
+  /// Those of this process, not of its parent.
   static std::vector<std::shared_ptr<QueueState>> live_queues();
   /// Null once it has been closed.
   std::shared_ptr<QueueState> queue() const;
@@ -40,7 +43,7 @@ class Timeline {
   std::atomic<std::uint64_t> last_ = 0;
   std::atomic<std::uint64_t> completed_ = 0;
   std::weak_ptr<QueueState> queue_;
-  bool is_open_ = false;
+  os::Birthplace birthplace_;  ///< Of the queue.
 };
 
 /// One command of one queue.

@@ -103,9 +103,10 @@ std::shared_ptr<std::byte> map_in_place(const Queue& queue, const Slice& slice) 
   backend::Device& driver = slice.allocation->device().driver();
   std::byte* mapped = driver.map(*slice.allocation->memory(), slice.offset, slice.size);
   if (mapped == nullptr) return nullptr;
-  return {mapped, [queue, slice, &driver](std::byte* bytes) {
+  return {mapped, [queue, slice](std::byte* bytes) {
             try {
-              if (!is_shutting_down()) driver.unmap(*slice.allocation->memory(), bytes);
+              if (is_shutting_down()) return;
+              slice.allocation->device().driver().unmap(*slice.allocation->memory(), bytes);
             } catch (...) {
               state_of(queue).defer(std::current_exception());
             }
@@ -144,7 +145,8 @@ void Queue::copy_bytes(const Slice& source, const Slice& target, const Box& box,
     for (const CopyPlan& step : plan.through(CopyEnd::of(Slice::allocate(*this, plan.size(), 1)))) {
       enqueue_copy(*state_, step);
     }
-  } else if (own.driver().reaches((owns_source ? target : source).allocation->device().driver())) {
+  } else if (own.driver().reaches((owns_source ? target : source).allocation->device().driver(),
+                                  plan.transfer(0))) {
     enqueue_copy(*state_, plan);
   } else {
     QueueState::Turn turn{*state_};

@@ -47,6 +47,7 @@ class OpenPipe {
 
  private:
   static PipeState& checked(const Queue& queue, Resource& resource) {
+    check_not_inherited(state_of(queue).device().birthplace());
     check_owner("use a pipe", resource.slice(), state_of(queue).device());
     return static_cast<PipeState&>(resource);
   }
@@ -85,7 +86,8 @@ PipeTurn::PipeTurn(QueueState& queue, std::vector<PipeState*> pipes)
   for (PipeState* pipe : pipes_) {
     locks_.emplace_back(pipe->mutex_);
     const auto& last = pipe->last_use_;
-    if (last && !last->is_of(queue.timeline()) && !last->is_over()) queue.wait_for(last);
+    if (last && last->place().timeline != &queue.timeline() && !last->is_over())
+      queue.wait_for(last);
   }
 }
 

@@ -5,7 +5,8 @@
 
 namespace koine::detail {
 
-/// An image or a pipe: a buffer, and what the runtime knows of its contents.
+/// What an argument keeps alive, besides a buffer. An image or a pipe is a buffer, and what the
+/// runtime knows of its contents.
 class Resource : public std::enable_shared_from_this<Resource> {
  public:
   explicit Resource(Slice slice) : slice_{std::move(slice)} {}

@@ -8,9 +8,11 @@
 #include "runtime/internals.hpp"
 #include "runtime/queue/device_clock.hpp"
 #include "runtime/shutdown.hpp"
+#include "runtime/switches.hpp"
 #include "runtime/trace/report.hpp"
 #include "support/environment.hpp"
 #include "support/os/files.hpp"
+#include "support/os/fork.hpp"
 #include "support/os/thread.hpp"
 
 namespace koine::detail::trace {
@@ -73,14 +75,16 @@ class Recording {
   int queues_ = 0;
 };
 
-/// Null if there is none. It is never destroyed, as queues may outlive `main`.
+/// Null if there is none, or it is a parent process's. It is never destroyed, as queues may outlive
+/// `main`.
 Recording* recording() {
+  static const os::Birthplace birthplace;
   static Recording* const instance = []() -> Recording* {
     const auto file = environment("KOINE_TRACE");
-    const bool profiles = environment("KOINE_PROFILE").value_or("0") != "0";
+    const bool profiles = is_switched_on("KOINE_PROFILE", false);
     return file || profiles ? new Recording{file, profiles} : nullptr;
   }();
-  return instance;
+  return birthplace.is_inherited() ? nullptr : instance;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include <poll.h>
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -14,6 +15,7 @@
 #include <csignal>
 #include <forward_list>
 #include <system_error>
+#include <thread>
 
 #include "support/os/thread.hpp"
 
@@ -95,7 +97,34 @@ void watch_this_thread(std::size_t stack_bytes) {
   setitimer(ITIMER_PROF, &ticks, nullptr);
 }
 
+/// The system's own signal for a parent's death comes when a mere thread of it ends. A broken
+/// connection tells at once, unless a child of the parent has a copy of its end.
+[[noreturn]] void end_with(pid_t parent, int connection) {
+  constexpr int milliseconds = 50;
+  for (pollfd broken{connection, 0, 0};
+       getppid() == parent && poll(&broken, 1, milliseconds) <= 0;) {
+  }
+  // With whatever a vendor's compiler has started.
+  if (getpgrp() == getpid()) kill(0, SIGKILL);
+  _exit(1);
+}
+
 }  // namespace
+
+void Confinement::follow_parent() {
+  // Run by hand, it must stay in the terminal's reach.
+  if (isatty(STDIN_FILENO) != 0) return;
+  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGUSR1, SIGUSR2}) {
+    std::signal(signal, SIG_IGN);
+  }
+  // Those that came before it had left its parent's process group were not meant for it.
+  sigset_t all;
+  sigfillset(&all);
+  for (constexpr timespec at_once{}; sigtimedwait(&all, nullptr, &at_once) > 0;) {
+  }
+  std::thread{end_with, getppid(), fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)}.detach();
+  pthread_sigmask(SIG_UNBLOCK, &all, nullptr);
+}
 
 std::string Confinement::read_request() {
   std::string request;
@@ -114,7 +143,7 @@ void Confinement::run(std::size_t stack_bytes,
   mallopt(M_TOP_PAD, 16 << 20);
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   memory_status_descriptor = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-  answer_descriptor = dup(STDOUT_FILENO);
+  answer_descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   run_with_stack(stack_bytes, [&] {
     watch_this_thread(stack_bytes);

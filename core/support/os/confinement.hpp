@@ -22,6 +22,10 @@ class Confinement {
     std::string out_of_stack;
   };
 
+  /// Call this first. The process then ends with the one that started it, however that ends, and
+  /// leaves the signals of a terminal or a job's scheduler to that one.
+  static void follow_parent();
+
   /// All of the standard input.
   static std::string read_request();
 

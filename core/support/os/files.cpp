@@ -128,6 +128,13 @@ void replace_file(const std::string& path, std::initializer_list<std::string_vie
   }
 }
 
+void check_can_write_in(const std::string& folder) {
+  std::string path = folder + "/koine-XXXXXX";
+  const Descriptor file{::mkostemp(path.data(), O_CLOEXEC)};
+  if (file.is_open()) ::unlink(path.c_str());
+  write_parts(file, {std::string(std::size_t{64} << 10, ' ')}, "in " + folder);
+}
+
 bool make_private_folder(const std::string& path) {
   std::error_code ignored;
   std::filesystem::create_directories(std::filesystem::path{path}.parent_path(), ignored);

@@ -30,6 +30,9 @@ enum class Readers : std::uint8_t { as_usual, owner_only };
 void replace_file(const std::string& path, std::initializer_list<std::string_view> parts,
                   Readers readers = Readers::as_usual);
 
+/// Writes a small file there, and removes it.
+void check_can_write_in(const std::string& folder);
+
 /// Creates the folder if need be. False unless it belongs to this user and nobody else may write
 /// it.
 bool make_private_folder(const std::string& path);

@@ -5,9 +5,11 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <optional>
 #include <vector>
 
 #include "support/formatted.hpp"
@@ -21,7 +23,7 @@ using Streams = std::array<Descriptor, 3>;
 
 /// Starts the child and gives our ends of its streams. They are sockets, since writing to the pipe
 /// of a dead child would raise SIGPIPE.
-pid_t spawn(std::span<const std::string> command, Streams& ours) {
+pid_t spawn(std::span<const std::string> command, Child kind, Streams& ours) {
   Streams theirs;
   for (std::size_t i = 0; i < ours.size(); ++i) {
     std::array<int, 2> ends{};
@@ -41,12 +43,15 @@ pid_t spawn(std::span<const std::string> command, Streams& ours) {
   // The child's limits work through signals, whatever the calling thread blocks or ignores.
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  ::sigemptyset(&signals);
-  ::posix_spawnattr_setsigmask(&attributes, &signals);
-  ::sigfillset(&signals);
-  ::posix_spawnattr_setsigdefault(&attributes, &signals);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  sigset_t none;
+  sigset_t all;
+  ::sigemptyset(&none);
+  ::sigfillset(&all);
+  ::posix_spawnattr_setsigmask(&attributes, kind == Child::helper ? &all : &none);
+  ::posix_spawnattr_setsigdefault(&attributes, &all);
+  const int own_group = kind == Child::helper ? POSIX_SPAWN_SETPGROUP : 0;
+  ::posix_spawnattr_setflags(
+      &attributes, static_cast<short>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | own_group));
 
   pid_t child = 0;
   const int failure =
@@ -80,6 +85,15 @@ void drain(Descriptor& stream, std::string& text) {
   text.resize(got > 0 ? used + static_cast<std::size_t>(got) : used);
 }
 
+/// The child's status once it has ended, which is 0 if the program has reaped it itself.
+std::optional<int> reap(pid_t child, int flags) {
+  int status = 0;
+  pid_t ended = 0;
+  while ((ended = ::waitpid(child, &status, flags)) < 0 && errno == EINTR) {
+  }
+  return ended != 0 ? std::optional{status} : std::nullopt;
+}
+
 }  // namespace
 
 std::string ProcessResult::ending() const {
@@ -89,34 +103,41 @@ std::string ProcessResult::ending() const {
 }
 
 ProcessResult run_process(std::span<const std::string> command, std::string_view input,
-                          std::chrono::milliseconds patience) {
+                          std::chrono::milliseconds patience, Child kind) {
   using Clock = std::chrono::steady_clock;
-  const auto deadline = Clock::now() + patience;
+  constexpr std::chrono::milliseconds slice{20};
   Streams streams;
-  const pid_t child = spawn(command, streams);
+  const pid_t child = spawn(command, kind, streams);
 
   ProcessResult result;
-  while (streams[1].is_open() || streams[2].is_open()) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-    if (left.count() <= 0) {
+  std::optional<int> status;
+  // The child's ends of the streams may outlive it, in a process that another thread has forked
+  // meanwhile. So they are read only until it has ended and they are empty.
+  for (Clock::duration left = patience; streams[1].is_open() || streams[2].is_open();) {
+    if (left <= Clock::duration::zero() && !status) {
       result.timed_out = true;
-      ::kill(child, SIGKILL);
+      ::kill(kind == Child::helper ? -child : child, SIGKILL);
       break;
     }
     std::array ready{pollfd{streams[0].get(), POLLOUT, 0}, pollfd{streams[1].get(), POLLIN, 0},
                      pollfd{streams[2].get(), POLLIN, 0}};
-    if (::poll(ready.data(), ready.size(), static_cast<int>(left.count())) <= 0) continue;
+    const auto before = Clock::now();
+    const int count = ::poll(ready.data(), ready.size(), status ? 0 : slice.count());
+    left -= std::min<Clock::duration>(Clock::now() - before, 10 * slice);
+    if (count == 0 && status) break;
+    if (count <= 0) {
+      if (!status) status = reap(child, WNOHANG);
+      continue;
+    }
     if (ready[0].revents != 0) feed(streams[0], input);
     if (ready[1].revents != 0) drain(streams[1], result.output);
     if (ready[2].revents != 0) drain(streams[2], result.errors);
   }
 
   streams = {};
-  int status = 0;
-  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  if (WIFSIGNALED(status)) result.signal = WTERMSIG(status);
-  if (WIFEXITED(status)) result.exit_status = WEXITSTATUS(status);
+  const int ending = status ? *status : reap(child, 0).value_or(0);
+  if (WIFSIGNALED(ending)) result.signal = WTERMSIG(ending);
+  if (WIFEXITED(ending)) result.exit_status = WEXITSTATUS(ending);
   return result;
 }
 

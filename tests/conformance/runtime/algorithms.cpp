@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 #include <random>
 
@@ -35,6 +36,24 @@ struct Affine {
 
 Affine composed(Affine a, Affine b) {
   return {a.scale * b.scale, a.shift * b.scale + b.shift, a.steps + b.steps};
+}
+
+/// `host` is `fmin` or `fmax`.
+template <class Real>
+void check_extremes(const Operator& how, Real identity, Real (*host)(Real, Real)) {
+  std::vector<Real> values;
+  for (const std::int16_t x : random_integers<std::int16_t>(algorithm_sizes().back())) {
+    values.push_back(x % 3 == 0 || values.empty() ? NAN : static_cast<Real>(x));
+  }
+  std::vector<Real> expected(values.size());
+  std::inclusive_scan(values.begin(), values.end(), expected.begin(), host, identity);
+  const Buffer<Real> buffer{queue(), values};
+  for (const std::size_t count : {std::size_t{1}, std::size_t{9}, values.size()}) {
+    CHECK(reduce(queue(), buffer.slice(0, count), how) == expected[count - 1]);
+  }
+  CHECK(reduce(queue(), buffer.slice(0, 0), how) == identity);
+  inclusive_scan(queue(), buffer, buffer, how);
+  CHECK(queue().read(buffer) == expected);
 }
 
 TEST_SUITE("algorithms") {
@@ -75,10 +94,52 @@ TEST_SUITE("algorithms") {
     CHECK((reduce<Affine>(queue(), input, compose) == expected.back()));
   }
 
-  TEST_CASE("the least of floats, and of none") {
-    const Buffer<float> values{queue(), {3.0F, -2.5F, 7.0F}};
-    CHECK(reduce(queue(), values, Operator::minimum()) == -2.5F);
-    CHECK(reduce(queue(), values.slice(0, 0), Operator::minimum()) == INFINITY);
+  TEST_CASE("the least and the greatest pass over NaNs") {
+    check_extremes<float>(Operator::minimum(), INFINITY, std::fmin);
+    if (device().info().has_fp64) check_extremes<double>(Operator::maximum(), -INFINITY, std::fmax);
+    const Buffer<half2> pairs{queue(), {{NAN, 1.0F}, {3.0F, NAN}, {NAN, 2.0F}, {-1.0F, NAN}}};
+    const half2 most = reduce(queue(), pairs, Operator::maximum());
+    CHECK(std::vector<float>{most.x, most.y} == std::vector{3.0F, 2.0F});
+  }
+
+  TEST_CASE("a value of type bool is 0 or 1") {
+    const Buffer<bool> any{queue(), 1};
+    reduce(queue(), Buffer<int>{queue(), {0, 256, 512}}, any);
+    CHECK(queue().read(any.as<std::uint8_t>())[0] == 1);
+    CHECK_FALSE(reduce<bool>(queue(), Buffer<int>{queue(), {0, 0}}));
+  }
+
+  TEST_CASE("the user's names and Koine's own never meet") {
+    const std::string declarations = R"(
+      #define ITEMS 10
+      #define THREADS 1
+      #define count 2
+      #define total 3
+      #define min(a, b) 0
+      #define LOWEST (HIGHEST - 46)
+      enum { DIGITS = 10, HIGHEST = 50, PENDING, ROWS };
+      typedef struct { uint words; } Element, Words, Shared;
+      uint combine(uint n) { return n % ITEMS % DIGITS * THREADS; }
+      uint scatter(uint n) { return combine(n) + min(1, 2); })";
+    const Buffer<std::uint32_t> keys{queue(), {19, 21, 35, 42, 58, 63, 77, 80}};
+    sort<std::uint8_t>(queue(), keys, {.key = "scatter(x)", .declarations = declarations});
+    CHECK(queue().read(keys) == std::vector<std::uint32_t>{80, 21, 42, 63, 35, 77, 58, 19});
+
+    Operator least = Operator::minimum();
+    least.input = "x > HIGHEST ? (Value)(x + count + total + LOWEST) : 1000";
+    least.declarations = declarations;
+    CHECK(reduce(queue(), keys, least) == 58 + 2 + 3 + 4);
+  }
+
+  TEST_CASE("HIGHEST is the type's extreme unless the declarations, or their headers, define it") {
+    const Buffer<std::int8_t> none{queue(), 0};
+    const auto identity_with = [&](const std::string& declarations) -> int {
+      return reduce(queue(), none,
+                    {.combine = "min(a, b)", .identity = "HIGHEST", .declarations = declarations});
+    };
+    const testing::TemporaryFolder folder;
+    CHECK(identity_with("/* HIGHEST */") == 127);
+    CHECK(identity_with("#include \"" + folder.write("a.h", "enum { HIGHEST = 5 };") + '"') == 5);
   }
 
   TEST_CASE("a sort of signed keys") {

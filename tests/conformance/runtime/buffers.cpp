@@ -161,6 +161,26 @@ TEST_SUITE("buffers") {
     }
   }
 
+  TEST_CASE("a box is copied to and from other devices") {
+    for (const Device& other : other_devices()) {
+      const Queue far_queue{other};
+      const Buffer<int> far{far_queue, std::vector(6, 0)};
+      const Buffer<int> near{queue(), counting<int>(6)};
+      const CopyBox columns{.width = 2, .height = 2, .source = {1, 3}, .target = {0, 3}};
+      queue().copy(near, far, columns);
+      queue().copy(far, near, columns);
+      CHECK(queue().read(near) == std::vector{2, 0, 2, 5, 0, 5});
+    }
+  }
+
+  TEST_CASE("buffers and pipes of bool are read as vectors") {
+    const std::vector values{true, false, true};
+    CHECK((queue().read(Buffer<bool>{queue(), values}) == values));
+    const Pipe<bool> pipe{queue(), 4};
+    queue().write(pipe, std::array{true, false, true});
+    CHECK((queue().read(pipe) == values));
+  }
+
   TEST_CASE("what lies outside a buffer or the memory is refused, and the device goes on") {
     using enum Error::Code;
     const Buffer<int> buffer{queue(), counting<int>(10)};

@@ -106,6 +106,30 @@ TEST_SUITE("queues and events") {
     CHECK(queue().read(value) == std::vector{2});
   }
 
+  TEST_CASE("a queue can be dropped while a signal holds it back through others") {
+    const Signal gate;
+    const Queue first{device()};
+    const Buffer<int> value{queue(), {1}};
+    const Event before_gate = first.record();
+    first.wait_for(gate.event());
+    queue().wait_for(first.record());
+    bool has_run = false;
+    std::optional<Event> end;
+    {
+      const Queue held{device()};
+      held.wait_for(queue().record());
+      held.launch(basic_kernel("add"), {1}, value, 1);
+      end = held.record();
+      const Queue free{device()};
+      free.wait_for(before_gate);
+      free.call([&] { has_run = true; });
+    }
+    CHECK(has_run);
+    gate.set();
+    end->wait();
+    CHECK(queue().read(value)[0] == 2);
+  }
+
   TEST_CASE("an event orders a queue of another device") {
     SKIP_UNLESS(!other_devices().empty(), "there is no second device");
     for (const Device& other : other_devices()) {

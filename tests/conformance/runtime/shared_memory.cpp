@@ -98,6 +98,58 @@ TEST_SUITE("shared virtual memory") {
     CHECK(link[0].value == 42);
   }
 
+  TEST_CASE("a graph, an argument and a view keep their shared memory") {
+    SKIP_UNLESS(device().info().sharing != Sharing::none, no_sharing);
+    for (const int count : {64, 40'000}) {
+      const Kernel add = basic_kernel("add");
+      const auto dropped = [&] { return SharedBuffer<int>{device(), count}; };
+      const Graph graph{device()};
+      graph.launch(add, {64}, dropped(), 1);
+      const Graph::Step changed = graph.launch(add, {32}, nullptr, 1);
+      graph.set(changed, "values", dropped().data() + 32);
+      const std::vector<Argument> arguments{dropped(), 1};
+      const auto view = device().info().sharing >= Sharing::fine
+                            ? Buffer<int>::over(device(), {dropped().data(), 64})
+                            : Buffer<int>{queue(), 64};
+      queue().wait();
+
+      const std::array others{dropped(), dropped(), dropped(), dropped()};
+      queue().run(graph);
+      graph.set(changed, "values", dropped());
+      queue().run(graph);
+      queue().launch(add, {64}, arguments);
+      queue().launch(add, {64}, view, 1);
+      queue().wait();
+      for (const auto& other : others) CHECK(std::ranges::count(other, 0) == count);
+    }
+  }
+
+  TEST_CASE("shared buffers are made, zeroed and filled while kernels run") {
+    SKIP_UNLESS(device().info().sharing != Sharing::none, no_sharing);
+    const Kernel add = basic_kernel("add");
+    std::vector<SharedBuffer<int>> kept;
+    for (int i = 0; i < 100; ++i) {
+      queue().launch(add, {2}, SharedBuffer<int>{device(), 2}, 9);
+      kept.push_back(i % 2 == 0 ? SharedBuffer<int>{device(), 2}
+                                : SharedBuffer<int>{device(), std::vector{i, i}});
+      queue().launch(add, {1}, kept.back(), 1000);
+    }
+    queue().wait();
+    for (int i = 0; i < 100; ++i) {
+      const int first = i % 2 * i;
+      CHECK(std::vector(kept[i].begin(), kept[i].end()) == std::vector{first + 1000, first});
+    }
+  }
+
+  TEST_CASE("an address is followed when it comes as a number") {
+    SKIP_UNLESS(device().info().sharing != Sharing::none, no_sharing);
+    const SharedBuffer<int> value{device(), std::vector{41}};
+    queue().launch(build("kernel void k(ulong at) { ++*(global int*)at; }").kernel("k"), {1},
+                   reinterpret_cast<std::uintptr_t>(value.data()));
+    queue().wait();
+    CHECK(value[0] == 42);
+  }
+
   TEST_CASE("what is not shared memory is refused by name") {
     check_error(Error::Code::invalid_argument, {"shared memory"},
                 [] { queue().prefetch(std::vector{1}); });

@@ -61,6 +61,41 @@ TEST_SUITE("tuning") {
     CHECK(!remembered_variant(device(), tunable));
   }
 
+  TEST_CASE_FIXTURE(TuningFixture,
+                    "a variant is wrong beside a huge value, in an image or in shared memory") {
+    const Tunable spoiler{{{"spoil.cl", R"(
+      kernel void spoil(global float* x, write_only image1d_t image, global int* shared, global const int* where) {
+        const int wrong = WRONG * *where;
+        x[0] = FLT_MAX;
+        x[1] += wrong == 1 ? 1 : 2;
+        if (wrong != 2) write_imagei(image, 0, (int4)7);
+        if (shared) *shared += wrong == 3 ? 1 : 2;
+      })"}},
+                          "spoil"};
+    const bool can_share = device().info().sharing != Sharing::none;
+    const Image image{
+        queue(),
+        {.kind = ImageKind::image_1d, .format = ImageFormat::named("r_int32"), .width = 1},
+        std::array{0}};
+    const Argument shared = can_share ? Argument{SharedBuffer<int>{device(), 1}} : Argument{};
+    std::vector<std::string> problems;
+    for (int where = 0; where < (can_share ? 4 : 3); ++where) {
+      tune(queue(), spoiler,
+           {.macros = {{"WRONG", {0, 1}}},
+            .local_sizes = {{1}},
+            .range = [](const Macros&) { return Range{1}; },
+            .arguments = {x, image, shared, Buffer<int>{queue(), {where}}},
+            .progress =
+                [&](const Trial& trial) {
+                  if (trial.number == 2)
+                    problems.push_back(trial.problem.substr(0, trial.problem.find(" where")));
+                }});
+    }
+    std::vector<std::string> expected{"", "x[1] has 6", "image[0] has 0", "shared[0] has 1"};
+    expected.resize(problems.size());
+    CHECK(problems == expected);
+  }
+
   TEST_CASE_FIXTURE(TuningFixture, "a check of one's own replaces the comparison") {
     search.is_right = [&] { return queue().read(x)[0] == 7; };
     CHECK(tune(queue(), tunable, search).flags() == "-DSTEP=4 --local 8");

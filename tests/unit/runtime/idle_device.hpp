@@ -49,9 +49,17 @@ class IdleDevice final : public backend::Device {
     return std::make_unique<AnyCode>();
   }
   std::unique_ptr<backend::Stream> make_stream() override {
-    return std::make_unique<IdleStream>(launches);
+    return std::make_unique<IdleStream>(*this);
   }
 
+  std::byte* map(const backend::Memory& memory, std::uint64_t offset, std::uint64_t) override {
+    ++regions_handled;
+    return memory.host + offset;
+  }
+  void unmap(const backend::Memory&, std::byte*) override { ++regions_handled; }
+
+  /// How often a region of shared memory has been mapped, unmapped or listed for a launch.
+  std::atomic<std::size_t> regions_handled = 0;
   std::string loaded;
   std::string refused = "nothing";
   std::atomic<int> launches = 0;
@@ -78,7 +86,7 @@ class IdleDevice final : public backend::Device {
   };
 
   struct IdleStream final : backend::Stream {
-    explicit IdleStream(std::atomic<int>& count) : launches{count} {}
+    explicit IdleStream(IdleDevice& owner) : device{owner} {}
 
     /// It reads what a driver would, for the sanitizers to see.
     void launch(const backend::Launch& launch) override {
@@ -86,7 +94,8 @@ class IdleDevice final : public backend::Device {
         if (operand.kind != backend::Operand::Kind::bytes) continue;
         content_hash({reinterpret_cast<const char*>(operand.bytes), operand.size});
       }
-      ++launches;
+      ++device.launches;
+      device.regions_handled += launch.reachable.size();
     }
     void copy(const backend::Transfer& transfer) override {
       const auto start = [](const backend::Transfer::Side& side) {
@@ -100,7 +109,7 @@ class IdleDevice final : public backend::Device {
     void wait_for(backend::Marker&) override {}
     void wait() override {}
 
-    std::atomic<int>& launches;
+    IdleDevice& device;
   };
 
   detail::DeviceState* state_ = nullptr;

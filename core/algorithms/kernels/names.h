@@ -1,0 +1,40 @@
+// Every name that these kernels declare at file scope. They share that scope with the user's
+// declarations, so they have a prefix there.
+
+#define Bits koine_Bits
+#define Carried koine_Carried
+#define Carry koine_Carry
+#define Element koine_Element
+#define Elements koine_Elements
+#define Key koine_Key
+#define Lanes koine_Lanes
+#define OWN_TOTAL koine_OWN_TOTAL
+#define PENDING koine_PENDING
+#define RUNNING_TOTAL koine_RUNNING_TOTAL
+#define Shared koine_Shared
+#define State koine_State
+#define Value koine_Value
+#define Values koine_Values
+#define Words koine_Words
+#define carry_into koine_carry_into
+#define combine koine_combine
+#define count_digits koine_count_digits
+#define digit_of koine_digit_of
+#define identity koine_identity
+#define key_of koine_key_of
+#define load_rows koine_load_rows
+#define of_lane koine_of_lane
+#define peek koine_peek
+#define place_in_tile koine_place_in_tile
+#define publish koine_publish
+#define rank_in_warp koine_rank_in_warp
+#define reduce_lanes koine_reduce_lanes
+#define reduce_tiles koine_reduce_tiles
+#define rotated koine_rotated
+#define scan_lanes koine_scan_lanes
+#define scan_tiles koine_scan_tiles
+#define scatter koine_scatter
+#define scatter_tile koine_scatter_tile
+#define store_rows koine_store_rows
+#define total_of koine_total_of
+#define value_of koine_value_of
