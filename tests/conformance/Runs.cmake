@@ -18,12 +18,13 @@ function(koine_skip_run name reason)
   koine_add_run(${name} sh -c "echo \"$0\" && exit 77" "${reason}")
 endfunction()
 
+# The emulated runs take every kernel through the real compilers for sm_90 and gfx90a.
 set(compile_for "")
 if(TARGET koine_cuda_headers)
-  list(APPEND compile_for --compile-for cuda:sm_75 --compile-for cuda:sm_90)
+  list(APPEND compile_for --compile-for cuda:sm_75)
 endif()
 if(TARGET koine_hip_headers)
-  list(APPEND compile_for --compile-for hip:gfx90a --compile-for hip:gfx1030)
+  list(APPEND compile_for --compile-for hip:gfx1030)
 endif()
 if(TARGET koine_opencl_headers)
   koine_add_run(devices ${suite} --expect opencl ${compile_for})
@@ -39,6 +40,14 @@ foreach(backend IN ITEMS cuda hip)
     koine_skip_run(emulated_${backend} "The ${backend} back end is not built.")
   endif()
 endforeach()
+
+if(TARGET koine_cuda_headers)
+  # As on Windows and under WSL2. Its programs are those of the run above, from the cache.
+  koine_add_run(emulated_cuda_taking_turns ${with_emulated_gpus} ${CMAKE_COMMAND} -E env
+    KOINE_EMULATOR_CONCURRENT_ACCESS=0 ${suite} --backend cuda --device 0 --expect cuda
+    "-ts=shared virtual memory")
+  set_tests_properties(conformance.emulated_cuda_taking_turns PROPERTIES DEPENDS conformance.emulated_cuda)
+endif()
 
 set(KOINE_ROCM6 "" CACHE PATH "A conda environment with ROCm 6, to compile the suite with")
 if(KOINE_ROCM6 AND TARGET koine_hip_headers AND TARGET koine_opencl_headers)

@@ -11,8 +11,9 @@ if(KOINE_SANITIZE STREQUAL "thread")
 endif()
 
 add_library(koine_emulator STATIC
-  compiler/host_compiler.cpp driver/division.cpp driver/grid.cpp driver/machine.cpp
-  driver/memory.cpp driver/status.cpp)
+  compiler/host_compiler.cpp compiler/real_compiler.cpp
+  driver/division.cpp driver/graph.cpp driver/grid.cpp driver/machine.cpp
+  driver/memory.cpp driver/status.cpp driver/texture.cpp)
 target_include_directories(koine_emulator PUBLIC .)
 target_link_libraries(koine_emulator PUBLIC koine_support PRIVATE Boost::context)
 # Every thread of every kernel passes through the scheduler, which follows frame pointers.

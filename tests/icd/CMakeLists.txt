@@ -15,6 +15,8 @@ koine_add_test(icd.opencl ${exec} --backend opencl -- ${suite} "-tce=several dev
 if(TARGET koine_cuda_headers)
   # The first device is then an emulated GPU, and the last the CPU.
   koine_add_test(icd.emulated_cuda ${with_emulated_gpus} ${exec} -- ${suite})
+  koine_add_test(icd.emulated_cuda_taking_turns ${with_emulated_gpus} ${CMAKE_COMMAND} -E env
+    KOINE_EMULATOR_CONCURRENT_ACCESS=0 ${exec} --backend cuda -- ${suite} "-tc=shared virtual memory*")
 endif()
 if(TARGET koine_hip_headers)
   koine_add_test(icd.emulated_hip

@@ -33,8 +33,19 @@ hiprtcResult hiprtcDestroyProgram(hiprtcProgram* program) {
 }
 
 hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int count, Strings options) {
-  return program->compile("hip.hpp", {options, options + count}) ? HIPRTC_SUCCESS
-                                                                 : HIPRTC_ERROR_COMPILATION;
+  const koine::emulator::RealCompiler real{
+      {"KOINE_REAL_HIPRTC_LIBRARY",
+       koine::os::library_locations(
+           {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5"},
+           {"HIP_PATH", "ROCM_PATH"}, "/opt/rocm")},
+      "hiprtc"};
+  // Code for other GPUs cannot run here, and an old hiprtc aborts on those that it does not know.
+  const bool can_run = std::any_of(options, options + count, [](std::string_view option) {
+    return option.ends_with("=gfx90a");
+  });
+  return program->compile("hip.hpp", {options, options + count}, can_run ? &real : nullptr)
+             ? HIPRTC_SUCCESS
+             : HIPRTC_ERROR_COMPILATION;
 }
 
 hiprtcResult hiprtcGetProgramLogSize(hiprtcProgram program, size_t* size) {

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <future>
 #include <sstream>
 #include <vector>
 
 #include "device/abi.hpp"
+#include "support/environment.hpp"
 #include "support/formatted.hpp"
 #include "support/os/files.hpp"
 #include "support/os/process.hpp"
@@ -78,8 +80,9 @@ extern "C" [[gnu::visibility("default")]] const ModuleTable koine_emulated_modul
 
 }  // namespace
 
-bool Compilation::compile(const std::string& header, std::span<const char* const> options) {
-  std::string folder = std::filesystem::temp_directory_path() / "koine-emulator-XXXXXX";
+bool Compilation::compile(const std::string& header, std::span<const char* const> options,
+                          const RealCompiler* real) {
+  std::string folder = environment("TMPDIR").value_or("/tmp") + "/koine-emulator-XXXXXX";
   if (::mkdtemp(folder.data()) == nullptr) {
     log = "cannot make " + folder;
     return false;
@@ -114,10 +117,12 @@ bool Compilation::compile(const std::string& header, std::span<const char* const
   for (const std::string_view option : options) {
     if (option.starts_with("-D")) command.emplace_back(option);
   }
-  const os::ProcessResult result =
-      os::run_process(command, for_host(source), std::chrono::minutes{5});
-  log = result.errors;
-  if (std::filesystem::exists(object)) {
+  auto on_host = std::async(std::launch::async, [&] {
+    return os::run_process(command, for_host(source), std::chrono::minutes{5});
+  });
+  const std::string objection = real != nullptr ? real->objection_to(source, options) : "";
+  log = objection + on_host.get().errors;
+  if (objection.empty() && std::filesystem::exists(object)) {
     const std::string bytes = os::read_file(object);
     const ImageHeader image_header{.size = bytes.size()};
     image = std::string{reinterpret_cast<const char*>(&image_header), sizeof image_header} + bytes;

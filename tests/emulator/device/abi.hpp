@@ -30,6 +30,10 @@ struct Processor {
   /// Waits for `lanes`, or with none named for those that are at the same place in the program.
   Exchange (*exchange)(Word lanes, Word value);
   Space (*space_of)(const void* address);
+  /// It is in the host's memory, across a bus that carries only some atomics.
+  bool (*is_across_bus)(const void* address);
+  /// Filters a texture at three coordinates, and gives four channels.
+  void (*sample)(Word texture, const float* at, float* channels);
 };
 
 struct EntryPoint {

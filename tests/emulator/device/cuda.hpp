@@ -73,9 +73,20 @@ inline void rcp_approx_ftz_f32(float& result, float x) { result = 1 / x; }
 inline void rsqrt_approx_ftz_f32(float& result, float x) { result = rsqrtf(x); }
 inline void sqrt_approx_ftz_f32(float& result, float x) { result = sqrtf(x); }
 
-// The stand-in driver makes no textures.
-inline void tex_2d_v4_f32_f32(...) { __builtin_trap(); }
-inline void tex_3d_v4_f32_f32(...) { __builtin_trap(); }
+inline void tex_3d_v4_f32_f32(float& r, float& g, float& b, float& a, Word texture, float x,
+                              float y, float z) {
+  const float at[]{x, y, z};
+  float channels[4];
+  processor.sample(texture, at, channels);
+  r = channels[0];
+  g = channels[1];
+  b = channels[2];
+  a = channels[3];
+}
+inline void tex_2d_v4_f32_f32(float& r, float& g, float& b, float& a, Word texture, float x,
+                              float y) {
+  tex_3d_v4_f32_f32(r, g, b, a, texture, x, y, 0);
+}
 
 inline void griddepcontrol_wait() {}
 inline void membar_cta() { processor.pause(); }

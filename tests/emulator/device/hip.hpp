@@ -28,6 +28,9 @@ bool compare_exchange(T* address, T* expected, T x) {
   return *expected == hoped;
 }
 
+template <class T>
+inline constexpr bool is_real = static_cast<T>(0.5) != 0;
+
 }  // namespace koine::emulator
 
 #define KOINE_IS_IN(address, space) \
@@ -46,14 +49,21 @@ bool compare_exchange(T* address, T* expected, T x) {
 
 #define KOINE_UPDATE(address, updated) \
   koine::emulator::atomically(address, [&](auto koine_old) { return updated; })
+// PCIe carries integer additions, exchanges and compare-exchanges. Other updates do nothing there.
+#define KOINE_UPDATE_IF_NEAR(address, updated)                                           \
+  KOINE_UPDATE(address, koine::emulator::processor.is_across_bus((const void*)(address)) \
+                            ? koine_old                                                  \
+                            : (updated))
 #define __hip_atomic_load(p, ...) KOINE_UPDATE(p, koine_old)
 #define __hip_atomic_store(p, x, ...) KOINE_UPDATE(p, x)
 #define __hip_atomic_exchange(p, x, ...) KOINE_UPDATE(p, x)
-#define __hip_atomic_fetch_add(p, x, ...) KOINE_UPDATE(p, koine_old + (x))
-#define __hip_atomic_fetch_and(p, x, ...) KOINE_UPDATE(p, koine_old&(x))
-#define __hip_atomic_fetch_or(p, x, ...) KOINE_UPDATE(p, koine_old | (x))
-#define __hip_atomic_fetch_xor(p, x, ...) KOINE_UPDATE(p, koine_old ^ (x))
-#define __hip_atomic_fetch_min(p, x, ...) KOINE_UPDATE(p, (x) < koine_old ? (x) : koine_old)
-#define __hip_atomic_fetch_max(p, x, ...) KOINE_UPDATE(p, (x) > koine_old ? (x) : koine_old)
+#define __hip_atomic_fetch_add(p, x, ...)                                              \
+  (koine::emulator::is_real<decltype(+(x))> ? KOINE_UPDATE_IF_NEAR(p, koine_old + (x)) \
+                                            : KOINE_UPDATE(p, koine_old + (x)))
+#define __hip_atomic_fetch_and(p, x, ...) KOINE_UPDATE_IF_NEAR(p, koine_old&(x))
+#define __hip_atomic_fetch_or(p, x, ...) KOINE_UPDATE_IF_NEAR(p, koine_old | (x))
+#define __hip_atomic_fetch_xor(p, x, ...) KOINE_UPDATE_IF_NEAR(p, koine_old ^ (x))
+#define __hip_atomic_fetch_min(p, x, ...) KOINE_UPDATE_IF_NEAR(p, (x) < koine_old ? (x) : koine_old)
+#define __hip_atomic_fetch_max(p, x, ...) KOINE_UPDATE_IF_NEAR(p, (x) > koine_old ? (x) : koine_old)
 #define __hip_atomic_compare_exchange_strong(p, expected, x, ...) \
   koine::emulator::compare_exchange(p, expected, x)

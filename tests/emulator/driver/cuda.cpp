@@ -6,8 +6,13 @@
 // The older forms of these, which drivers keep and which the header no longer declares.
 #undef cuEventElapsedTime
 #undef cuMemPrefetchAsync
+#undef cuGraphExecKernelNodeSetParams
 extern "C" CUresult cuEventElapsedTime(float*, CUevent, CUevent);
 extern "C" CUresult cuMemPrefetchAsync(CUdeviceptr, size_t, CUdevice, CUstream);
+extern "C" CUresult cuStreamGetCaptureInfo_v2(CUstream, CUstreamCaptureStatus*, cuuint64_t*,
+                                              CUgraph*, const CUgraphNode**, size_t*);
+extern "C" CUresult cuGraphExecKernelNodeSetParams(CUgraphExec, CUgraphNode,
+                                                   const CUDA_KERNEL_NODE_PARAMS_v1*);
 #pragma GCC visibility pop
 
 #include <cstdio>
@@ -22,12 +27,13 @@ namespace {
 
 using namespace koine::emulator;
 
-constexpr Limits limits{
+const Limits limits{
     .warp_size = 32,
     .block_size = {1024, 1024, 64},
     .grid_size = {0x7fffffff, 65535, 65535},
     .threads_per_dimension = ~Word{0},
     .default_shared_memory = 48 * 1024,
+    .hides_managed_memory = pretended("KOINE_EMULATOR_CONCURRENT_ACCESS", 1) == 0,
 };
 
 // Never destroyed: the driver may be called while the process exits.
@@ -94,10 +100,67 @@ unsigned attribute_of_device(CUdevice_attribute attribute) {
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return largest_shared_memory;
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return 1 << 20;
     case CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING:
-    case CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY:
-    case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS: return 1;
+    case CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY: return 1;
+    case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS: return limits.hides_managed_memory ? 0 : 1;
     default: return 0;
   }
+}
+
+Array::Number number_of(CUarray_format format) {
+  switch (format) {
+    case CU_AD_FORMAT_UNSIGNED_INT8: return Array::Number::u8;
+    case CU_AD_FORMAT_SIGNED_INT8: return Array::Number::i8;
+    case CU_AD_FORMAT_UNSIGNED_INT16: return Array::Number::u16;
+    case CU_AD_FORMAT_SIGNED_INT16: return Array::Number::i16;
+    case CU_AD_FORMAT_HALF: return Array::Number::f16;
+    case CU_AD_FORMAT_FLOAT: return Array::Number::f32;
+    default: throw Status::invalid_value;
+  }
+}
+
+Array array_for(const CUDA_ARRAY3D_DESCRIPTOR& wanted) {
+  Array array{
+      {wanted.Width, wanted.Height, wanted.Depth}, number_of(wanted.Format), wanted.NumChannels};
+  const bool is_flat = wanted.Depth == 0;
+  require(wanted.Width - 1 < (is_flat ? 131072 : 16384) &&
+              wanted.Height - 1 < (is_flat ? 65536 : 16384) && wanted.Depth <= 16384 &&
+              std::has_single_bit(array.channels) && array.channels <= 4,
+          Status::invalid_value);
+  const std::size_t size = array.row_size() * wanted.Height * (is_flat ? 1 : wanted.Depth);
+  require(size <= Memory::device_capacity, Status::out_of_memory);
+  array.bytes.assign(size, std::byte{0xcd});
+  return array;
+}
+
+/// Only whole arrays, from device memory.
+void copy_to_array(const CUDA_MEMCPY3D& box, Stream& stream) {
+  const std::shared_ptr<Array>& array = machine.arrays[box.dstArray];
+  require(box.srcMemoryType == CU_MEMORYTYPE_DEVICE && box.dstMemoryType == CU_MEMORYTYPE_ARRAY &&
+              box.WidthInBytes == array->row_size() && box.srcPitch == box.WidthInBytes &&
+              box.Height == array->extents[1] && box.srcHeight == box.Height &&
+              box.Depth == std::max<std::size_t>(array->extents[2], 1),
+          Status::invalid_value);
+  machine.copy(pointer_to(box.srcDevice), array, stream);
+}
+
+/// Only with linear filtering.
+CUtexObject create_texture(const CUDA_RESOURCE_DESC& resource, const CUDA_TEXTURE_DESC& wanted) {
+  require(
+      resource.resType == CU_RESOURCE_TYPE_ARRAY && wanted.filterMode == CU_TR_FILTER_MODE_LINEAR,
+      Status::invalid_value);
+  Texture texture{machine.arrays[resource.res.array.hArray],
+                  {},
+                  (wanted.flags & CU_TRSF_NORMALIZED_COORDINATES) != 0};
+  for (std::size_t axis = 0; axis < texture.addressing.size(); ++axis) {
+    const CUaddress_mode mode = wanted.addressMode[axis];
+    // As in the driver, the others need normalised coordinates.
+    texture.addressing[axis] = texture.is_normalized || mode == CU_TR_ADDRESS_MODE_BORDER
+                                   ? static_cast<Texture::Addressing>(mode)
+                                   : Texture::Addressing::clamp;
+  }
+  Texture* handle = nullptr;
+  machine.textures.create(handle, std::move(texture));
+  return std::bit_cast<CUtexObject>(handle);
 }
 
 const char* name_of(Status status) {
@@ -114,6 +177,7 @@ const char* name_of(Status status) {
     case Status::not_ready: return "CUDA_ERROR_NOT_READY";
     case Status::illegal_address: return "CUDA_ERROR_ILLEGAL_ADDRESS";
     case Status::launch_failed: return "CUDA_ERROR_LAUNCH_FAILED";
+    case Status::capture_unsupported: return "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED";
     default: return "CUDA_ERROR_UNKNOWN";
   }
 }
@@ -168,7 +232,7 @@ CUresult cuMemFree(CUdeviceptr address) { CALL(machine.release(pointer_to(addres
 CUresult cuMemFreeHost(void* address) { CALL(machine.release(address)); }
 
 CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t size, CUdevice, CUstream stream) {
-  CALL(current_stream(stream);
+  CALL(current_stream(stream); require(!limits.hides_managed_memory, Status::invalid_device);
        require(!machine.memory.is_pageable(pointer_to(address), size), Status::invalid_value));
 }
 
@@ -208,7 +272,7 @@ CUresult cuStreamSynchronize(CUstream stream) {
   CALL(machine.synchronize(*machine.streams[stream]));
 }
 CUresult cuStreamDestroy(CUstream stream) {
-  CALL(machine.synchronize(*machine.streams[stream]); machine.streams.destroy(stream));
+  CALL(machine.close(*machine.streams[stream]); machine.streams.destroy(stream));
 }
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned) {
   CALL(machine.wait(*machine.streams[stream], *machine.events[event]));
@@ -256,8 +320,12 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z,
                         unsigned shared_memory, CUstream stream, void** arguments, void**) {
-  CALL(machine.launch(function_of(function), {grid_x, grid_y, grid_z}, {block_x, block_y, block_z},
-                      shared_memory, current_stream(stream), arguments));
+  CALL(machine.launch({function_of(function),
+                       {grid_x, grid_y, grid_z},
+                       {block_x, block_y, block_z},
+                       shared_memory,
+                       arguments},
+                      current_stream(stream)));
 }
 
 /// Kernels never overlap here, so it has no use for the attributes.
@@ -266,4 +334,54 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig* shape, CUfunction function, void
   return cuLaunchKernel(function, shape->gridDimX, shape->gridDimY, shape->gridDimZ,
                         shape->blockDimX, shape->blockDimY, shape->blockDimZ, shape->sharedMemBytes,
                         shape->hStream, arguments, extra);
+}
+
+// Graphs.
+
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode) {
+  CALL(Machine::begin_capture(current_stream(stream)));
+}
+CUresult cuStreamEndCapture(CUstream stream, CUgraph* graph) {
+  CALL(machine.graphs.adopt(*graph, Machine::end_capture(current_stream(stream))));
+}
+CUresult cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatus* status, cuuint64_t*,
+                                   CUgraph*, const CUgraphNode** last_nodes, size_t* count) {
+  CALL(describe_capture(current_stream(stream), *status, *last_nodes, *count));
+}
+CUresult cuGraphDestroy(CUgraph graph) { CALL(machine.graphs.destroy(graph)); }
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph graph, unsigned long long) {
+  CALL(machine.executables.create(*executable, Executable{machine.graphs[graph]}));
+}
+CUresult cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                        const CUDA_KERNEL_NODE_PARAMS_v1* kernel) {
+  const KernelCall call{function_of(kernel->func),
+                        {kernel->gridDimX, kernel->gridDimY, kernel->gridDimZ},
+                        {kernel->blockDimX, kernel->blockDimY, kernel->blockDimZ},
+                        kernel->sharedMemBytes,
+                        kernel->kernelParams};
+  CALL(machine.update(*machine.executables[executable], reinterpret_cast<Work*>(node), call));
+}
+CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
+  CALL(machine.launch(*machine.executables[executable], current_stream(stream)));
+}
+CUresult cuGraphExecDestroy(CUgraphExec executable) {
+  CALL(machine.executables.destroy(executable));
+}
+
+// Textures. Destroying one does not wait for the kernels that read it.
+
+CUresult cuArray3DCreate(CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* wanted) {
+  CALL(current_device(); machine.arrays.create(*array, array_for(*wanted)));
+}
+CUresult cuArrayDestroy(CUarray array) { CALL(machine.arrays.destroy(array)); }
+CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D* box, CUstream stream) {
+  CALL(copy_to_array(*box, current_stream(stream)));
+}
+CUresult cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* resource,
+                           const CUDA_TEXTURE_DESC* wanted, const CUDA_RESOURCE_VIEW_DESC*) {
+  CALL(current_device(); *texture = create_texture(*resource, *wanted));
+}
+CUresult cuTexObjectDestroy(CUtexObject texture) {
+  CALL(machine.textures.destroy(std::bit_cast<const void*>(texture)));
 }

@@ -41,7 +41,7 @@ using State = Thread::State;
 
 struct Running {
   const Launch* launch = nullptr;
-  const Memory* memory = nullptr;
+  const Surroundings* surroundings = nullptr;
   Thread* thread = nullptr;
 };
 
@@ -89,7 +89,19 @@ Exchange exchange(Word lanes, Word value) {
 Space space_of(const void* address) {
   if (address >= __builtin_frame_address(0) && address < running.thread->outermost_frame)
     return Space::thread;
-  return address == nullptr || running.memory->holds(address) ? Space::global : Space::shared;
+  return address == nullptr || running.surroundings->memory.holds(address) ? Space::global
+                                                                           : Space::shared;
+}
+
+bool is_across_bus(const void* address) {
+  return running.surroundings->loses_atomics &&
+         running.surroundings->memory.is_shared_with_host(address);
+}
+
+void sample(Word texture, const float* at, float* channels) {
+  const auto found = running.surroundings->sample(texture, {at[0], at[1], at[2]});
+  if (!found) running.thread->suspend(State::faulted);
+  std::ranges::copy(*found, channels);
 }
 
 class Warp {
@@ -216,8 +228,8 @@ void for_each_index(Triple size, Visitor visit) {
 
 }  // namespace
 
-Status run_grid(const Launch& launch, const Memory& memory) {
-  running = {&launch, &memory};
+Status run_grid(const Launch& launch, const Surroundings& surroundings) {
+  running = {&launch, &surroundings};
   *launch.processor = {
       .block_size = launch.block_size,
       .grid_size = launch.grid_size,
@@ -225,6 +237,8 @@ Status run_grid(const Launch& launch, const Memory& memory) {
       .pause = [] { running.thread->suspend(State::ready); },
       .exchange = exchange,
       .space_of = space_of,
+      .is_across_bus = is_across_bus,
+      .sample = sample,
   };
 
   std::vector<Thread*> threads;

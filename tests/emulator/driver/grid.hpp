@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "device/abi.hpp"
@@ -17,9 +20,17 @@ struct Launch {
   std::vector<unsigned char> arguments;
 };
 
+/// What kernels can see of the machine.
+struct Surroundings {
+  const Memory& memory;
+  bool loses_atomics;
+  /// Nothing if there is no such texture.
+  std::function<std::optional<std::array<float, 4>>(Word, const std::array<float, 3>&)> sample;
+};
+
 /// Runs the blocks one after another, each thread as a fiber. A wild access gives
 /// `illegal_address`; threads that wait for each other in vain give `launch_failed`. One launch
 /// runs at a time.
-Status run_grid(const Launch& launch, const Memory& memory);
+Status run_grid(const Launch& launch, const Surroundings& surroundings);
 
 }  // namespace koine::emulator

@@ -22,12 +22,14 @@ namespace {
 
 using namespace koine::emulator;
 
-constexpr Limits limits{
+const Limits limits{
     .warp_size = 64,
     .block_size = {1024, 1024, 1024},
     .grid_size = {0x7fffffff, 65536, 65536},
     .threads_per_dimension = 0xffffffff,
     .default_shared_memory = 64 * 1024,
+    .loses_atomics = pretended("KOINE_EMULATOR_LOST_ATOMICS", 0) != 0,
+    .waste_of_graph_update = 300,
 };
 
 // Never destroyed: the runtime may be called while the process exits.
@@ -69,7 +71,8 @@ DeviceProperties properties_of(int device) {
   properties.multiProcessorCount = 4;
   properties.l2CacheSize = 1 << 20;
   properties.managedMemory = 1;
-  properties.concurrentManagedAccess = 1;
+  properties.concurrentManagedAccess = pretended("KOINE_EMULATOR_CONCURRENT_ACCESS", 1);
+  properties.integrated = pretended("KOINE_EMULATOR_INTEGRATED", -1) == device ? 1 : 0;
   return properties;
 }
 
@@ -91,6 +94,7 @@ const char* hipGetErrorName(hipError_t error) {
     case Status::not_ready: return "hipErrorNotReady";
     case Status::illegal_address: return "hipErrorIllegalAddress";
     case Status::launch_failed: return "hipErrorLaunchFailure";
+    case Status::capture_unsupported: return "hipErrorStreamCaptureUnsupported";
     default: return "hipErrorUnknown";
   }
 }
@@ -99,7 +103,8 @@ const char* hipGetErrorName(hipError_t error) {
 
 hipError_t hipInit(unsigned flags) { CALL(require(flags == 0, Status::invalid_value)); }
 hipError_t hipRuntimeGetVersion(int* version) {
-  CALL(*version = pretended("KOINE_EMULATOR_VERSION", HIP_VERSION));
+  constexpr int first_with_graphs = 60000000;
+  CALL(*version = pretended("KOINE_EMULATOR_VERSION", std::max(HIP_VERSION, first_with_graphs)));
 }
 hipError_t hipGetDeviceCount(int* count) { CALL(*count = device_count); }
 hipError_t hipGetDevice(int* device) { CALL(*device = current); }
@@ -137,7 +142,13 @@ hipError_t hipMemcpyAsync(void* target, const void* source, size_t size, hipMemc
 hipError_t hipMemcpy2DAsync(void* target, size_t target_pitch, const void* source,
                             size_t source_pitch, size_t width, size_t height, hipMemcpyKind,
                             hipStream_t stream) {
-  CALL(machine.copy({static_cast<std::byte*>(target), target_pitch,
+  // The devices have no access to each other, which only the plain copies can do without.
+  const auto is_near = [&](const void* side) {
+    const int own = stream_of(stream).device;
+    return machine.memory.device_of(side).value_or(own) == own;
+  };
+  CALL(require(is_near(source) && is_near(target), Status::invalid_value);
+       machine.copy({static_cast<std::byte*>(target), target_pitch,
                      static_cast<const std::byte*>(source), source_pitch, width, height},
                     stream_of(stream)));
 }
@@ -163,7 +174,7 @@ hipError_t hipStreamSynchronize(hipStream_t stream) {
   CALL(machine.synchronize(stream_of(stream)));
 }
 hipError_t hipStreamDestroy(hipStream_t stream) {
-  CALL(machine.synchronize(stream_of(stream)); machine.streams.destroy(stream));
+  CALL(machine.close(stream_of(stream)); machine.streams.destroy(stream));
 }
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned) {
   CALL(machine.wait(stream_of(stream), event_of(event)));
@@ -206,6 +217,44 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsign
                                  unsigned block_z, unsigned shared_memory, hipStream_t stream,
                                  void** arguments, void**) {
   CALL(require(function_of(function).device == current, Status::invalid_device);
-       machine.launch(function_of(function), {grid_x, grid_y, grid_z}, {block_x, block_y, block_z},
-                      shared_memory, stream_of(stream), arguments));
+       machine.launch({function_of(function),
+                       {grid_x, grid_y, grid_z},
+                       {block_x, block_y, block_z},
+                       shared_memory,
+                       arguments},
+                      stream_of(stream)));
+}
+
+// Graphs.
+
+hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode) {
+  CALL(Machine::begin_capture(stream_of(stream)));
+}
+hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t* graph) {
+  CALL(machine.graphs.adopt(*graph, Machine::end_capture(stream_of(stream))));
+}
+hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream, hipStreamCaptureStatus* status,
+                                      unsigned long long*, hipGraph_t*,
+                                      const hipGraphNode_t** last_nodes, size_t* count) {
+  CALL(describe_capture(stream_of(stream), *status, *last_nodes, *count));
+}
+hipError_t hipGraphDestroy(hipGraph_t graph) { CALL(machine.graphs.destroy(graph)); }
+
+hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t* executable, hipGraph_t graph,
+                                        unsigned long long) {
+  CALL(machine.executables.create(*executable, Executable{machine.graphs[graph]}));
+}
+hipError_t hipGraphExecKernelNodeSetParams(hipGraphExec_t executable, hipGraphNode_t node,
+                                           const hipKernelNodeParams* kernel) {
+  const auto triple = [](const dim3& size) { return Triple{size.x, size.y, size.z}; };
+  const KernelCall call{function_of(static_cast<hipFunction_t>(kernel->func)),
+                        triple(kernel->gridDim), triple(kernel->blockDim), kernel->sharedMemBytes,
+                        kernel->kernelParams};
+  CALL(machine.update(*machine.executables[executable], reinterpret_cast<Work*>(node), call));
+}
+hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
+  CALL(machine.launch(*machine.executables[executable], stream_of(stream)));
+}
+hipError_t hipGraphExecDestroy(hipGraphExec_t executable) {
+  CALL(machine.executables.destroy(executable));
 }

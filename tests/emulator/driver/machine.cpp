@@ -4,6 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -33,17 +35,27 @@ Status Machine::call(std::string_view function, const std::function<void()>& bod
   const std::lock_guard lock{mutex_};
   const std::optional<Status> injected = injected_failure(function);
   if (injected && !is_release(function)) return *injected;
+  Status status = injected.value_or(Status::success);
+  memory.set_managed_hidden(false);
   try {
     body();
   } catch (const Status failure) {
-    return failure;
+    status = failure;
   }
-  return injected.value_or(Status::success);
+  memory.set_managed_hidden(limits_.hides_managed_memory && has_pending_kernels());
+  return status;
+}
+
+bool Machine::has_pending_kernels() const {
+  return std::any_of(streams.begin(), streams.end(), [](const auto& entry) {
+    return entry.second->started < entry.second->kernels_end;
+  });
 }
 
 std::size_t Machine::object_count() {
   const std::lock_guard lock{mutex_};
-  return memory.allocation_count() + streams.size() + events.size() + modules.size();
+  return memory.allocation_count() + streams.size() + events.size() + modules.size() +
+         graphs.size() + executables.size() + arrays.size() + textures.size();
 }
 
 void Machine::check(int device) const {
@@ -65,7 +77,7 @@ void Machine::copy(const Rows& rows, Stream& stream) {
   };
   const bool reads_pageable = is_pageable(rows.source, rows.source_pitch);
   const bool writes_pageable = is_pageable(rows.target, rows.target_pitch);
-  enqueue(stream, [rows] { copy_now(rows); });
+  enqueue(stream, {[rows] { copy_now(rows); }});
   // The vendors are done with ordinary host memory when the call returns.
   if (reads_pageable || writes_pageable) synchronize(stream);
 }
@@ -76,28 +88,42 @@ void Machine::fill(void* target, std::span<const std::byte> element, std::size_t
   require(!memory.is_pageable(start, count * element.size()) &&
               reinterpret_cast<std::uintptr_t>(target) % element.size() == 0,
           Status::invalid_value);
-  enqueue(stream, [start, count, pattern = std::vector(element.begin(), element.end())] {
-    for (std::size_t i = 0; i < count; ++i)
-      std::memcpy(start + i * pattern.size(), pattern.data(), pattern.size());
-  });
+  enqueue(stream, {[start, count, pattern = std::vector(element.begin(), element.end())] {
+            for (std::size_t i = 0; i < count; ++i)
+              std::memcpy(start + i * pattern.size(), pattern.data(), pattern.size());
+          }});
+}
+
+void Machine::copy(const std::byte* source, const std::shared_ptr<Array>& target, Stream& stream) {
+  require(!memory.is_pageable(source, target->bytes.size()), Status::invalid_value);
+  enqueue(stream,
+          {[source, target] { std::memcpy(target->bytes.data(), source, target->bytes.size()); }});
 }
 
 void Machine::synchronize(Stream& stream) {
+  require(!stream.capture, Status::capture_unsupported);
   run_until(stream, end_of(stream));
   check(stream.device);
 }
 
+void Machine::close(Stream& stream) {
+  stream.capture.reset();
+  synchronize(stream);
+}
+
 void Machine::record(Event& event, const std::shared_ptr<Stream>& stream) {
+  require(!stream->capture, Status::capture_unsupported);
   require(event.device == stream->device, Status::invalid_handle);
   event.latest = std::make_shared<Event::Recording>(Event::Recording{stream, end_of(*stream) + 1});
   enqueue(*stream,
-          [recording = event.latest] { recording->time = std::chrono::steady_clock::now(); });
+          {[recording = event.latest] { recording->time = std::chrono::steady_clock::now(); }});
 }
 
 void Machine::wait(Stream& stream, const Event& event) {
+  require(!stream.capture, Status::capture_unsupported);
   if (!event.latest) return;
   enqueue(stream,
-          [this, awaited = event.latest] { run_until(*awaited->stream, awaited->position); });
+          {[this, awaited = event.latest] { run_until(*awaited->stream, awaited->position); }});
 }
 
 void Machine::query(const Event& event) {
@@ -154,9 +180,9 @@ Function& Machine::find(Module& module, std::string_view name) {
   throw Status::not_found;
 }
 
-void Machine::launch(const Function& function, Triple grid_size, Triple block_size,
-                     unsigned dynamic_shared_memory, Stream& stream, void** arguments) {
-  require(function.device == stream.device, Status::invalid_handle);
+Work Machine::work_for(const KernelCall& kernel, int device) {
+  const auto& [function, grid_size, block_size, dynamic_shared_memory, arguments] = kernel;
+  require(function.device == device, Status::invalid_handle);
   require(fits(grid_size, limits_.grid_size) && fits(block_size, limits_.block_size) &&
               block_size.x * block_size.y * block_size.z <= function.entry_point->max_threads &&
               std::max({Word{grid_size.x} * block_size.x, Word{grid_size.y} * block_size.y,
@@ -165,19 +191,60 @@ void Machine::launch(const Function& function, Triple grid_size, Triple block_si
           Status::invalid_value);
 
   Launch launch{function.processor, function.entry_point, grid_size, block_size, limits_.warp_size};
+  void** next = arguments;
   for (const unsigned* size = function.entry_point->parameter_sizes; *size != 0; ++size) {
-    const auto* bytes = static_cast<const unsigned char*>(*arguments++);
+    const auto* bytes = static_cast<const unsigned char*>(*next++);
     launch.arguments.insert(launch.arguments.end(), bytes, bytes + *size);
   }
-  enqueue(stream, [this, device = static_cast<std::size_t>(stream.device),
-                   launch = std::move(launch)] { faults_[device] = run_grid(launch, memory); });
+  return {
+      [this, &fault = faults_.at(static_cast<std::size_t>(device)), launch = std::move(launch)] {
+        if (fault != Status::success) return;
+        fault = run_grid(launch,
+                         {memory, limits_.loses_atomics, std::bind_front(&Machine::sample, this)});
+      },
+      true};
 }
 
-void Machine::enqueue(Stream& stream, std::function<void()> work) {
+void Machine::launch(const KernelCall& kernel, Stream& stream) {
+  enqueue(stream, work_for(kernel, stream.device));
+}
+
+std::optional<std::array<float, 4>> Machine::sample(Word texture,
+                                                    const std::array<float, 3>& at) const {
+  const Texture* found = textures.find(std::bit_cast<const void*>(texture));
+  const auto array = found != nullptr ? found->array.lock() : nullptr;
+  return array ? std::optional{found->sample(*array, at)} : std::nullopt;
+}
+
+void Machine::begin_capture(Stream& stream) {
+  require(!stream.capture, Status::invalid_value);
+  stream.capture = std::make_shared<Graph>(Graph{stream.device});
+}
+
+std::shared_ptr<Graph> Machine::end_capture(Stream& stream) {
+  require(stream.capture != nullptr, Status::invalid_value);
+  return std::exchange(stream.capture, nullptr);
+}
+
+void Machine::update(Executable& executable, const Work* node, const KernelCall& kernel) {
+  executable.update(node, work_for(kernel, executable.device()), limits_.waste_of_graph_update);
+}
+
+void Machine::launch(const Executable& executable, Stream& stream) {
+  require(executable.device() == stream.device, Status::invalid_value);
+  enqueue(stream, executable.run());
+}
+
+void Machine::enqueue(Stream& stream, Work work) {
   check(stream.device);
+  if (stream.capture) {
+    stream.capture->last_node = &stream.capture->nodes.emplace_back(std::move(work));
+    return;
+  }
   constexpr std::size_t queue_depth = 1024;
   if (stream.pending.size() == queue_depth) run_until(stream, stream.started + 1);
-  stream.pending.push_back(std::move(work));
+  stream.pending.push_back(std::move(work.run));
+  if (work.has_kernel) stream.kernels_end = end_of(stream);
 }
 
 void Machine::run_until(Stream& stream, Word position) {

@@ -14,7 +14,9 @@
 #include <mutex>
 #include <span>
 
+#include "driver/graph.hpp"
 #include "driver/grid.hpp"
+#include "driver/texture.hpp"
 
 namespace koine::emulator {
 
@@ -24,6 +26,11 @@ struct Limits {
   Triple grid_size;
   Word threads_per_dimension;
   unsigned default_shared_memory;
+  /// The host may touch no managed memory from a kernel's launch until it has been waited for.
+  bool hides_managed_memory = false;
+  /// Most kinds of atomic update do nothing to managed and pinned memory.
+  bool loses_atomics = false;
+  std::size_t waste_of_graph_update = 0;
 };
 
 inline constexpr int device_count = 2;
@@ -31,7 +38,9 @@ inline constexpr int device_count = 2;
 struct Stream {
   int device = 0;
   std::deque<std::function<void()>> pending;
-  Word started = 0;  ///< How many pieces of work have left `pending`.
+  Word started = 0;                ///< How many pieces of work have left `pending`.
+  Word kernels_end = 0;            ///< Once that many have, so have all its kernels.
+  std::shared_ptr<Graph> capture;  ///< Takes the work instead, while there is one.
 };
 
 struct Event {
@@ -60,6 +69,15 @@ struct Module {
   std::list<Function> functions;
 };
 
+/// A launch as it is asked for.
+struct KernelCall {
+  const Function& function;
+  Triple grid_size;
+  Triple block_size;
+  unsigned dynamic_shared_memory;
+  void** arguments;
+};
+
 /// `height` rows of `width` bytes.
 struct Rows {
   std::byte* target;
@@ -76,9 +94,18 @@ class Handles {
  public:
   template <class Handle>
   void create(Handle*& handle, Object object) {
-    auto owned = std::make_shared<Object>(std::move(object));
+    adopt(handle, std::make_shared<Object>(std::move(object)));
+  }
+  template <class Handle>
+  void adopt(Handle*& handle, std::shared_ptr<Object> owned) {
     handle = reinterpret_cast<Handle*>(owned.get());
     objects_[handle] = std::move(owned);
+  }
+
+  /// Null if there is none.
+  Object* find(const void* handle) const {
+    const auto found = objects_.find(handle);
+    return found != objects_.end() ? found->second.get() : nullptr;
   }
 
   const std::shared_ptr<Object>& operator[](const void* handle) const {
@@ -96,6 +123,15 @@ class Handles {
   std::map<const void*, std::shared_ptr<Object>> objects_;
 };
 
+/// Both vendors number the statuses alike: 0 for none, and 1 for a capture that is under way.
+template <class CaptureStatus, class Node>
+void describe_capture(const Stream& stream, CaptureStatus& status, const Node*& last_nodes,
+                      std::size_t& count) {
+  status = static_cast<CaptureStatus>(stream.capture ? 1 : 0);
+  count = stream.capture && stream.capture->last_node != nullptr ? 1 : 0;
+  if (count != 0) last_nodes = reinterpret_cast<const Node*>(&stream.capture->last_node);
+}
+
 /// One vendor's devices. Failures throw a `Status`.
 class Machine {
  public:
@@ -104,7 +140,7 @@ class Machine {
   /// Runs one exported function under the machine's lock.
   Status call(std::string_view function, const std::function<void()>& body);
 
-  /// The allocations, streams, events and modules that exist.
+  /// The allocations and other objects that exist.
   std::size_t object_count();
 
   /// Throws the fault that has ended the device's context, if there was one.
@@ -115,6 +151,8 @@ class Machine {
   void fill(void* target, std::span<const std::byte> element, std::size_t count, Stream& stream);
 
   void synchronize(Stream& stream);
+  /// Before it is destroyed.
+  void close(Stream& stream);
   void record(Event& event, const std::shared_ptr<Stream>& stream);
   void wait(Stream& stream, const Event& event);
   void query(const Event& event);
@@ -124,18 +162,32 @@ class Machine {
   Module load(int device, const void* image) const;
   void unload(Module& module);
   static Function& find(Module& module, std::string_view name);
-  void launch(const Function& function, Triple grid_size, Triple block_size,
-              unsigned dynamic_shared_memory, Stream& stream, void** arguments);
+  void launch(const KernelCall& kernel, Stream& stream);
+
+  static void begin_capture(Stream& stream);
+  static std::shared_ptr<Graph> end_capture(Stream& stream);
+  void update(Executable& executable, const Work* node, const KernelCall& kernel);
+  void launch(const Executable& executable, Stream& stream);
+
+  /// `source` has all of the array's bytes, with no gaps.
+  void copy(const std::byte* source, const std::shared_ptr<Array>& target, Stream& stream);
 
   Memory memory;
   Handles<Stream> streams;
   Handles<Event> events;
   Handles<Module> modules;
+  Handles<Graph> graphs;
+  Handles<Executable> executables;
+  Handles<Array> arrays;
+  Handles<Texture> textures;
 
  private:
-  void enqueue(Stream& stream, std::function<void()> work);
+  Work work_for(const KernelCall& kernel, int device);
+  std::optional<std::array<float, 4>> sample(Word texture, const std::array<float, 3>& at) const;
+  void enqueue(Stream& stream, Work work);
   void run_until(Stream& stream, Word position);
   void run_everything();
+  bool has_pending_kernels() const;
 
   Limits limits_;
   std::mutex mutex_;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "driver/status.hpp"
 
@@ -43,6 +44,25 @@ void Memory::release(std::byte* start) {
 }
 
 bool Memory::holds(const void* address) const { return find(address) != nullptr; }
+
+bool Memory::is_shared_with_host(const void* address) const {
+  return holds(address) && !device_of(address);
+}
+
+std::optional<int> Memory::device_of(const void* address) const {
+  const auto* entry = find(address);
+  if (entry == nullptr || entry->second.kind != Kind::device) return std::nullopt;
+  return entry->second.device;
+}
+
+void Memory::set_managed_hidden(bool is_hidden) {
+  if (std::exchange(is_managed_hidden_, is_hidden) == is_hidden) return;
+  for (const auto& [start, allocation] : allocations_) {
+    if (allocation.kind != Kind::managed) continue;
+    ::mprotect(const_cast<std::byte*>(start), in_whole_pages(allocation.size),
+               is_hidden ? PROT_NONE : PROT_READ | PROT_WRITE);
+  }
+}
 
 bool Memory::is_pageable(const std::byte* start, std::size_t size) const {
   const auto* entry = find(start);

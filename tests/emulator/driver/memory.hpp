@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 
 namespace koine::emulator {
 
@@ -21,6 +22,14 @@ class Memory {
   /// Whether `address` is in an allocation or just past one.
   bool holds(const void* address) const;
 
+  /// Whether it is in managed or pinned memory.
+  bool is_shared_with_host(const void* address) const;
+  /// Of device memory; nothing for any other.
+  std::optional<int> device_of(const void* address) const;
+
+  /// While it is hidden, touching managed memory is a segmentation fault.
+  void set_managed_hidden(bool is_hidden);
+
   /// Whether these bytes are ordinary host memory. Throws if they overrun an allocation.
   bool is_pageable(const std::byte* start, std::size_t size) const;
 
@@ -36,6 +45,7 @@ class Memory {
 
   Allocations allocations_;
   std::map<int, std::size_t> used_by_device_;
+  bool is_managed_hidden_ = false;
 };
 
 }  // namespace koine::emulator

@@ -19,6 +19,7 @@ enum class Status : int {
   not_ready = 600,
   illegal_address = 700,
   launch_failed = 719,
+  capture_unsupported = 900,
   unknown = 999,
 };
 
