@@ -82,8 +82,14 @@ SUPPLIED int enqueue_marker(ulong queue, uint wait_count, const ulong* waits, ul
                       event);
 }
 
-SUPPLIED int koine_capture_profile(ulong event, int name, uint child, const ulong* payload,
-                                   uint payload_words) {
+SUPPLIED int koine_capture_profile(ulong event, int name, global ulong* times, uint child,
+                                   const ulong* payload, uint payload_words) {
+  const global ulong* table = (global ulong*)(HEADER + 1) + HEADER->capacity;
+  if (event != 0 && event <= table[0] && table[2 * event] != ULONG_MAX) {
+    times[0] = table[2 * event - 1];
+    times[1] = table[2 * event];
+    return CLK_SUCCESS;
+  }
   const koine_request request = {
       .kind = PROFILE, .subject = child, .wait_count = 1, .work_dim = 1, .global_size = {1, 1, 1}};
   return koine_submit(request, payload, payload_words, &event, 0);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
 
 namespace koine::module {
 
@@ -32,7 +33,8 @@ struct EnqueueRequest {
     set_status,
     /// As `kernel`, on one work-item, once the one event waited for is complete. The runtime first
     /// replaces the payload's first two words with that event's nanoseconds from its start to its
-    /// end, and from its start until its descendants were done too.
+    /// end, and from its start until its descendants were done too. It runs before any other
+    /// command that waits for the event.
     profile,
   };
 
@@ -47,6 +49,13 @@ struct EnqueueRequest {
   std::array<std::uint64_t, 3> offset{};
   std::array<std::uint64_t, 3> global_size{};
 };
+
+/// The name of each child that carries out a `profile` request. If a module has one, a table of u64
+/// follows the enqueue buffer's `capacity`, so that a kernel has the times of a complete event at
+/// once: the number of events in it, then for each from the first the two times of a `profile`
+/// request, or `unknown_time` twice.
+inline constexpr std::string_view profile_child_name = "koine_store_times";
+inline constexpr std::uint64_t unknown_time = UINT64_MAX;
 
 /// One launch of a child runs many regions whose groups have the same shape, as a row of hardware
 /// groups in dimension 0. The child table is an array of u64: the number of regions, then for each,

@@ -5,6 +5,7 @@
 
 #include "compiler/frontend/linkage.hpp"
 #include "compiler/ir/build.hpp"
+#include "module/enqueue.hpp"
 
 namespace koine::compiler {
 namespace {
@@ -150,23 +151,27 @@ ir::Expression Importer::enqueue_kernel(const clang::CallExpr* source) {
       });
 }
 
-/// Only a kernel can store through a device's address, so the runtime hands the times to a child.
+/// Only a kernel can store through a device's address, so the runtime hands a child the times of an
+/// event that is not yet complete.
 ir::Expression Importer::capture_profile(std::vector<ir::Expression> operands) {
   const ir::Type* word = types_.scalar(Scalar::u64);
-  ir::Expression output =
-      ir::convert(types_.pointer(word, {ir::Space::global}), std::move(operands.back()));
-  operands.pop_back();
+  std::vector<ir::Expression> steps;
+  ir::Expression output = ir::reusable(
+      program_, *current_,
+      ir::convert(types_.pointer(word, {ir::Space::global}), std::move(operands.back())), steps);
+  operands.back() = output;
   ir::Expression request = request_child(
       "koine_capture_profile",
       payload_of(program_, ir::list(ir::zero(word), ir::zero(word), std::move(output))),
       std::move(operands), [&](ir::Function& child, const ir::Expression& payload) {
+        child.name = module::profile_child_name;
         for (const std::uint32_t time : {0U, 1U}) {
           child.body.push_back(ir::evaluate(
               ir::assign(ir::index(ir::load(ir::member(payload, 2)), ir::constant(word, time)),
                          ir::load(ir::member(payload, time)))));
         }
       });
-  return ir::convert(types_.void_type(), std::move(request));
+  return ir::after(std::move(steps), ir::convert(types_.void_type(), std::move(request)));
 }
 
 /// Makes a child, and calls `name(operands..., child's number, payload's words, their count)`.

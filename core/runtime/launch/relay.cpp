@@ -15,6 +15,7 @@ constexpr std::uint64_t word_size = sizeof(std::uint64_t);
 constexpr std::uint64_t relay_header_words = sizeof(module::EnqueueHeader) / word_size;
 constexpr std::uint64_t relay_capacity = 1 << 22;
 constexpr std::uint64_t relay_window_words = 1 << 15;
+constexpr std::uint64_t start_of_times = relay_header_words + relay_capacity;
 /// Short rounds append to one another's requests, which saves a command in each.
 constexpr std::uint64_t words_before_rewind = 512;
 
@@ -24,6 +25,15 @@ Range range_of(const module::EnqueueRequest& request) {
       std::span{request.offset}.first(dimensions));
   const Sizes local{request.local_size[0], request.local_size[1], request.local_size[2]};
   return local[0] == 0 ? range : range.local(std::span{local}.first(dimensions));
+}
+
+std::unique_ptr<Allocation> enqueue_buffer(DeviceState& device, std::uint64_t room_for_times) {
+  return std::make_unique<Allocation>(device, (start_of_times + room_for_times) * word_size,
+                                      nullptr);
+}
+
+bool stores_times(const KernelState& child) {
+  return child.signature().name == module::profile_child_name;
 }
 
 }  // namespace
@@ -50,10 +60,17 @@ class Relay::Dispatch {
   }
 
   void launch(const RequestTree::Round& round) {
-    for (const RequestTree::Child& child : round.children) {
-      add(child, std::span{round.payloads}.subspan(child.payload_start, child.payload_size));
+    // Whatever waits for an event may read the times that were asked of it.
+    for (const auto kind :
+         {module::EnqueueRequest::Kind::profile, module::EnqueueRequest::Kind::kernel}) {
+      for (const RequestTree::Child& child : round.children) {
+        if (child.request.kind != kind) continue;
+        add(child, std::span{round.payloads}.subspan(child.payload_start, child.payload_size));
+      }
+      for (auto& [key, batch] : batches_) {
+        if (batch.groups > 0) flush(batch);
+      }
     }
-    for (auto& [key, batch] : batches_) flush(batch);
   }
 
  private:
@@ -177,7 +194,7 @@ class Relay::Dispatch {
 
 Relay::Relay(DeviceState& device)
     : device_{device},
-      requests_{device, (relay_header_words + relay_capacity) * word_size, nullptr},
+      requests_{enqueue_buffer(device, room_for_times_)},
       window_{
           device.pool().allocate(backend::Memory::Kind::pinned, relay_window_words * word_size)},
       pinned_table_{
@@ -186,7 +203,7 @@ Relay::Relay(DeviceState& device)
 /// Waits for the stream. The result is good until the next call.
 std::span<const std::uint64_t> Relay::collect_requests(backend::Stream& stream) {
   const auto read = [&](std::uint64_t first, std::uint64_t count, std::byte* target) {
-    stream.copy({{.memory = requests_.memory(), .offset = first * word_size},
+    stream.copy({{.memory = requests_->memory(), .offset = first * word_size},
                  {.host = target},
                  count * word_size});
     stream.wait();
@@ -209,6 +226,38 @@ std::span<const std::uint64_t> Relay::collect_requests(backend::Stream& stream) 
   return requests;
 }
 
+/// The stream is idle, and must be waited for before the next call.
+void Relay::publish_times(backend::Stream& stream,
+                          std::span<const RequestTree::CompletedEvent> completed) {
+  std::uint64_t first = times_.size();
+  std::uint64_t end = 0;
+  for (const auto& [number, times] : completed) {
+    const std::uint64_t place = 2 * std::uint64_t{number} - 1;
+    first = std::min(first, place);
+    end = std::max(end, place + 2);
+    if (end > times_.size()) times_.resize(end, module::unknown_time);
+    std::ranges::copy(times, &times_[place]);
+  }
+  times_[0] = times_.size() / 2;
+  if (times_.size() > room_for_times_) {
+    auto larger = enqueue_buffer(device_, 2 * times_.size());
+    stream.copy({{.memory = requests_->memory()},
+                 {.memory = larger->memory()},
+                 sizeof(module::EnqueueHeader)});
+    stream.wait();
+    requests_ = std::move(larger);
+    room_for_times_ = 2 * times_.size();
+    first = 1;
+  }
+  const auto write = [&](std::uint64_t from, std::uint64_t to) {
+    stream.copy({{.host = reinterpret_cast<std::byte*>(&times_[from])},
+                 {.memory = requests_->memory(), .offset = (start_of_times + from) * word_size},
+                 (to - from) * word_size});
+  };
+  write(0, 1);
+  if (first < end) write(first, end);
+}
+
 void Relay::run(backend::Stream& stream, const StoredLaunch& launch, LaunchExtras extras) {
   const std::span<const KernelState> kernels = launch.kernel->program().children();
   module::EnqueueHeader header{0, relay_capacity, 0, device_.info().max_group_size, 1};
@@ -216,20 +265,27 @@ void Relay::run(backend::Stream& stream, const StoredLaunch& launch, LaunchExtra
     header.largest_group = std::min(header.largest_group, kernel.info().max_group_size);
     header.preferred_multiple = kernel.info().preferred_group_multiple;
   }
-  extras.enqueue_buffer = requests_.memory();
+  extras.enqueue_buffer = requests_->memory();
+  const bool needs_times = std::ranges::any_of(kernels, stores_times);
   tree_.restart();
+  times_ = {0};
   std::optional<Dispatch> dispatch;
   try {
+    if (needs_times) publish_times(stream, {});
     std::memcpy(window_->host, &header, sizeof header);
-    stream.copy({{.host = window_->host}, {.memory = requests_.memory()}, sizeof header});
+    stream.copy({{.host = window_->host}, {.memory = requests_->memory()}, sizeof header});
     words_read_ = 0;
     std::vector<backend::Operand> operands;
     launch.checked().issue(stream, operands, extras);
     while (true) {
       const RequestTree::Round& round = tree_.next_round(collect_requests(stream));
       if (round.children.empty()) break;
+      if (needs_times && !round.completed.empty()) {
+        publish_times(stream, round.completed);
+        extras.enqueue_buffer = requests_->memory();
+      }
       if (words_read_ > words_before_rewind) {
-        stream.fill(*requests_.memory(), 0, word_size, std::array{std::byte{0}});
+        stream.fill(*requests_->memory(), 0, word_size, std::array{std::byte{0}});
         words_read_ = 0;
       }
       dispatch.emplace(*this, stream, kernels, extras).launch(round);

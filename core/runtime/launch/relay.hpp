@@ -22,9 +22,13 @@ class Relay {
   class Dispatch;
 
   std::span<const std::uint64_t> collect_requests(backend::Stream& stream);
+  void publish_times(backend::Stream& stream,
+                     std::span<const RequestTree::CompletedEvent> completed);
 
   DeviceState& device_;
-  Allocation requests_;
+  std::uint64_t room_for_times_ = 1 << 10;  ///< In words, at the end of `requests_`.
+  std::unique_ptr<Allocation> requests_;
+  std::vector<std::uint64_t> times_;  ///< What is there.
   /// Pinned memory for the start of `requests_`, which is all that most rounds use.
   std::unique_ptr<backend::Memory> window_;
   std::unique_ptr<backend::Memory> pinned_table_;

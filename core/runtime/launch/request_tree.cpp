@@ -1,5 +1,6 @@
 #include "runtime/launch/request_tree.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "runtime/internals.hpp"
@@ -7,6 +8,13 @@
 namespace koine::detail {
 
 using RequestKind = module::EnqueueRequest::Kind;
+
+std::array<std::uint64_t, 2> RequestTree::DeviceEvent::times() const {
+  const auto since_start = [&](Clock::time_point time) {
+    return static_cast<std::uint64_t>(std::chrono::nanoseconds{time - start}.count());
+  };
+  return {since_start(end), since_start(completion)};
+}
 
 void RequestTree::restart() {
   constexpr std::size_t most_tasks_kept = 1 << 14;
@@ -24,6 +32,7 @@ const RequestTree::Round& RequestTree::next_round(std::span<const std::uint64_t>
   now_ = Clock::now();
   round_.children.clear();
   round_.payloads.clear();
+  round_.completed.clear();
   ended_.swap(running_);
   round_.children.reserve(words.size() / fixed_words);
   for (const std::uint32_t ticket : ended_) {
@@ -115,9 +124,7 @@ void RequestTree::start(std::uint32_t ticket, const module::EnqueueRequest& requ
   const std::size_t first = payloads.size();
   payloads.insert(payloads.end(), payload.begin(), payload.end());
   if (request.kind == RequestKind::profile && last_awaited != nullptr && payload.size() >= 2) {
-    payloads[first] = std::chrono::nanoseconds{last_awaited->end - last_awaited->start}.count();
-    payloads[first + 1] =
-        std::chrono::nanoseconds{last_awaited->completion - last_awaited->start}.count();
+    std::ranges::copy(last_awaited->times(), &payloads[first]);
   }
   round_.children.push_back({request, ticket, first, payload.size()});
   running_.push_back(ticket);
@@ -142,7 +149,10 @@ void RequestTree::settle() {
     ended_.pop_back();
     Task& task = tasks_[ticket];
     if (--task.unfinished > 0 || ticket == 0) continue;
-    if (task.event != 0) complete_event(task.event, task.status);
+    if (task.event != 0) {
+      complete_event(task.event, task.status);
+      round_.completed.push_back({task.event, events_[task.event].times()});
+    }
     tasks_[task.parent].status = std::min(tasks_[task.parent].status, task.status);
     ended_.push_back(task.parent);
     free_tickets_.push_back(ticket);

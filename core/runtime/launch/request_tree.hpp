@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -27,9 +28,16 @@ class RequestTree {
     std::size_t payload_size = 0;
   };
 
+  struct CompletedEvent {
+    std::uint32_t number = 0;
+    /// Nanoseconds from its command's start to its end, and to the end of its descendants.
+    std::array<std::uint64_t, 2> times{};
+  };
+
   struct Round {
     std::vector<Child> children;
     std::vector<std::uint64_t> payloads;
+    std::vector<CompletedEvent> completed;  ///< Since the last round; user events aside.
   };
 
   /// For a new launch. Fresh pages would cost a round of small children more than all else, so it
@@ -62,6 +70,8 @@ class RequestTree {
     std::optional<std::int32_t> status;
     std::vector<std::uint32_t> waiting;
     Clock::time_point start, end, completion;
+
+    std::array<std::uint64_t, 2> times() const;
   };
 
   void take(const module::EnqueueRequest& request, std::span<const std::uint64_t> payload,

@@ -44,6 +44,26 @@ kernel void ordered_by_events(global int *out) {
   release_event(gate), release_event(earlier[0]), release_event(earlier[1]), release_event(both);
 }
 
+bool are_times(const global ulong *times) { return times[0] > 0 && times[1] >= times[0]; }
+
+/// Each work-item has four words: two times asked for before its child has run, and two after. The
+/// first word ends as 1 if the early times were there, plus 2 if the late ones came at once.
+kernel void timed_child(global ulong *out) {
+  global ulong *times = out + 4 * get_global_id(0);
+  void (^child)(void) = ^{ times[2] = 0; };
+  clk_event_t gate = create_user_event(), done;
+  enqueue_kernel(QUEUE, AFTER_KERNEL, ndrange_1D(1), 1, &gate, &done, child);
+  enqueue_kernel(QUEUE, AFTER_KERNEL, ndrange_1D(1), 1, &done, NULL, ^{
+    const bool had_early = are_times(times);
+    capture_event_profiling_info(done, CLK_PROFILING_COMMAND_EXEC_TIME, times + 2);
+    times[0] = had_early + 2 * are_times(times + 2);
+    release_event(done);
+  });
+  capture_event_profiling_info(done, CLK_PROFILING_COMMAND_EXEC_TIME, times);
+  set_user_event_status(gate, CL_COMPLETE);
+  release_event(gate);
+}
+
 kernel void queries(global int *out) {
   void (^child)(void) = ^{ out[3] = 1; };
   const uint largest = get_kernel_work_group_size(child);

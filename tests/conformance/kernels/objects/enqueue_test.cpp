@@ -31,6 +31,15 @@ TEST_SUITE("device-side enqueue") {
     CHECK(findings_of({{"ordered_by_events", 1}}, 2) == std::vector{1234, 1});
   }
 
+  TEST_CASE("an event's times are there for what waits for it, whenever they are asked for") {
+    // The second launch has more events than the relay first has room for.
+    for (const std::size_t parents : {2, 300, 2}) {
+      std::vector<std::uint64_t> out(4 * parents);
+      run(kernel_file("objects/enqueue.cl"), "timed_child", parents, out);
+      for (std::size_t i = 0; i < parents; ++i) REQUIRE(out[4 * i] == 3);
+    }
+  }
+
   TEST_CASE("a child can have the group size that its queries give") {
     CHECK(findings_of({{"queries", 1}}, 4) == std::vector{1, 1, 0, 1});
   }
