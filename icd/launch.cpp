@@ -21,20 +21,24 @@ bool takes_buffer(const Parameter& parameter) {
          parameter.kind == Parameter::Kind::constant_pointer;
 }
 
+/// No value counts as a null handle, and so gets the error of the handle's type.
 template <class Tag>
 Tag* handle_at(const void* value, std::size_t size) {
   require(size == sizeof(void*), CL_INVALID_ARG_SIZE);
-  require(value != nullptr, CL_INVALID_ARG_VALUE);
   Tag* handle = nullptr;
-  std::memcpy(static_cast<void*>(&handle), value, size);
+  if (value != nullptr) std::memcpy(static_cast<void*>(&handle), value, size);
   return handle;
 }
 
-bool suits(const Memory& memory, const Parameter& parameter) {
+bool is_of_kind(const Memory& memory, const Parameter& parameter) {
   if (takes_buffer(parameter)) return memory.type == CL_MEM_OBJECT_BUFFER;
   if (parameter.kind == Parameter::Kind::pipe) return memory.pipe.has_value();
-  return memory.image && memory.image->info.kind == parameter.image_kind &&
-         (parameter.is_written || !memory.has(CL_MEM_WRITE_ONLY)) &&
+  return memory.image && memory.image->info.kind == parameter.image_kind;
+}
+
+bool allows_access(const Memory& memory, const Parameter& parameter) {
+  if (parameter.kind != Parameter::Kind::image) return true;
+  return (parameter.is_written || !memory.has(CL_MEM_WRITE_ONLY)) &&
          (parameter.is_read || !memory.has(CL_MEM_READ_ONLY));
 }
 
@@ -62,13 +66,11 @@ Given given_for(const Parameter& parameter, const std::shared_ptr<Context>& cont
     }
     default: break;
   }
-  require(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE);
-  if (takes_buffer(parameter) && (value == nullptr || handle_at<_cl_mem>(value, size) == nullptr)) {
-    return {};
-  }
-  Memory& memory = checked(handle_at<_cl_mem>(value, size));
-  require(memory.context == context, CL_INVALID_MEM_OBJECT);
-  require(suits(memory, parameter), CL_INVALID_ARG_VALUE);
+  cl_mem handle = handle_at<_cl_mem>(value, size);
+  if (takes_buffer(parameter) && handle == nullptr) return {};
+  Memory& memory = checked(handle);
+  require(memory.context == context && is_of_kind(memory, parameter), CL_INVALID_MEM_OBJECT);
+  require(allows_access(memory, parameter), CL_INVALID_ARG_VALUE);
   return {{}, {.is_set = true, .memory = memory.weak_from_this()}};
 }
 

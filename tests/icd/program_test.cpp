@@ -223,7 +223,12 @@ TEST_CASE_FIXTURE(Rig, "a kernel describes itself and its arguments") {
            {CL_INVALID_ARG_VALUE, 4, 8, &readable},
            {CL_INVALID_MEM_OBJECT, 4, 8, &null},
            {CL_INVALID_SAMPLER, 5, 8, &null},
-           {CL_INVALID_ARG_VALUE, 6, 8, &x},
+           {CL_INVALID_SAMPLER, 5, 8, nullptr},
+           {CL_INVALID_MEM_OBJECT, 0, 8, &readable},
+           {CL_INVALID_MEM_OBJECT, 4, 8, &x},
+           {CL_INVALID_MEM_OBJECT, 4, 8, nullptr},
+           {CL_INVALID_MEM_OBJECT, 6, 8, &x},
+           {CL_INVALID_DEVICE_QUEUE, 7, 8, nullptr},
            {CL_INVALID_DEVICE_QUEUE, 7, 8, &queue}}) {
     GIVES(status, clSetKernelArg(k, at, size, value));
   }
