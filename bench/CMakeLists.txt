@@ -3,7 +3,7 @@ set(KOINE_BENCH_CUDA_ARCH sm_90 CACHE STRING "The GPU that nvcc builds the basel
 set(kernel_folder "${PROJECT_BINARY_DIR}/share/koine-bench")
 file(MAKE_DIRECTORY "${kernel_folder}")
 
-add_library(koine_bench_harness STATIC harness/bench.cpp)
+add_library(koine_bench_harness STATIC harness/bench.cpp harness/plain_launch.cpp)
 target_include_directories(koine_bench_harness PUBLIC . PRIVATE ..)
 target_link_libraries(koine_bench_harness PUBLIC koine koine_support)
 
@@ -31,8 +31,8 @@ if(TARGET koine_cuda_headers AND KOINE_NVCC)
     cmake_path(GET kernel STEM name)
     # Only kernels that launch kernels are linked with the device runtime, which would slow others.
     set(link "$<$<STREQUAL:${name},nested>:-rdc=true;-dlink;-lcudadevrt>")
-    add_custom_command(OUTPUT "${kernel_folder}/${name}.fatbin" DEPENDS "${kernel}" VERBATIM
-      COMMAND_EXPAND_LISTS
+    add_custom_command(OUTPUT "${kernel_folder}/${name}.fatbin" VERBATIM COMMAND_EXPAND_LISTS
+      DEPENDS "${kernel}" "$<$<STREQUAL:${name},shapes>:${CMAKE_CURRENT_SOURCE_DIR}/kernels/shapes.cl>"
       COMMAND "${KOINE_NVCC}" -O3 "${link}" -fatbin -arch=${KOINE_BENCH_CUDA_ARCH} "${kernel}"
               -o "${kernel_folder}/${name}.fatbin")
     list(APPEND fatbins "${kernel_folder}/${name}.fatbin")
@@ -52,6 +52,7 @@ add_executable(koine-bench harness/main.cpp
   elementwise.cpp
   translation.cpp
   overheads.cpp
+  shapes.cpp
   transfers.cpp
   tree.cpp)
 set_source_files_properties(harness/main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,4 +1,4 @@
-// Plain kernels, of which Koine runs several work-items a thread, against the same through nvcc.
+// Large 1-D maps, of which Koine runs several work-items a thread, against the same through nvcc.
 
 #include <algorithm>
 #include <cmath>
@@ -88,8 +88,8 @@ double compare_plain_kernel(Bench& bench, const PlainKernel& work, const RandomI
           work.name);
   const auto first_plain = seconds.begin() + 1 + block_sizes.size();
   const double amount = 1e-9 * n * launches;
-  const Figure plain{formatted("plain {}", work.name), "Gitems/s", amount / seconds[0], "nvcc -O3",
-                     amount / *std::min_element(first_plain, seconds.end())};
+  const Figure plain{formatted("element-wise {}", work.name), "Gitems/s", amount / seconds[0],
+                     "nvcc -O3", amount / *std::min_element(first_plain, seconds.end())};
   bench.report(plain, work.least_advantage);
   bench.report({plain.name, plain.unit, plain.koine, "tuned CUDA",
                 amount / *std::min_element(seconds.begin() + 1, first_plain)});
@@ -125,14 +125,15 @@ void compare_plain_kernels(Bench& bench) {
     second.push_back(random_input(bench, data, 2));
   }
   const RandomInput out = upload_to_both(bench, std::vector<float>(words));
-  double logarithms = 0;
+  std::vector<double> advantages;
+  advantages.reserve(kernels.size());
   for (const PlainKernel& kernel : kernels) {
-    logarithms +=
-        std::log(compare_plain_kernel(bench, kernel, first[static_cast<std::size_t>(kernel.a)],
-                                      second[static_cast<std::size_t>(kernel.b)], out));
+    advantages.push_back(compare_plain_kernel(bench, kernel,
+                                              first[static_cast<std::size_t>(kernel.a)],
+                                              second[static_cast<std::size_t>(kernel.b)], out));
   }
-  const double mean = std::exp(logarithms / static_cast<double>(kernels.size()));
-  bench.report({.name = "plain kernels, geometric mean",
+  const double mean = geometric_mean(advantages);
+  bench.report({.name = "element-wise, geometric mean",
                 .unit = "times",
                 .koine = mean,
                 .target = "at least 1.15",

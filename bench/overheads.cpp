@@ -14,15 +14,20 @@ namespace {
 
 constexpr int batch_size = 500;
 
+/// Whether a kernel may be started before the one before it has ended.
+enum class Start : std::uint8_t { plain, early };
+
 /// A launch that does next to nothing, by Koine and by the baseline. It counts its own runs.
 struct TinyLaunch {
-  explicit TinyLaunch(Bench& bench)
-      : kernel{bench.kernel("everyday", "add_one")},
+  TinyLaunch(Bench& bench, Start start)
+      : kernel{bench.kernel("launches", start == Start::early ? "count_early" : "count_plain")},
         counter{bench.queue, {0}},
         unused{bench.queue, 1},
         baseline_counter{bench.baseline->upload(std::vector{0})},
-        baseline{bench.baseline->launcher("everyday", "add_one", Range{1}.local(1),
-                                          {baseline_counter, baseline_counter, 1})} {}
+        baseline{
+            std::invoke(start == Start::early ? &Baseline::early_launcher : &Baseline::launcher,
+                        *bench.baseline, "launches", kernel.signature().name, Range{1}.local(1),
+                        std::vector<Baseline::Value>{baseline_counter, baseline_counter, 1})} {}
 
   void check(Bench& bench, int runs) const {
     require(bench.queue.read(counter)[0] == runs &&
@@ -37,27 +42,39 @@ struct TinyLaunch {
   Work baseline;
 };
 
-/// The host's time in the call. A batch is too short to fill the driver's queue.
-void measure_launches(Bench& bench) {
+/// Microseconds a launch: until the last call of a batch returns, and until its work is complete.
+struct LaunchTimes {
+  std::vector<double> in_call;
+  std::vector<double> until_complete;
+
+  /// A batch is too short to fill the driver's queue.
+  template <class Launch>
+  void time_batch(const Launch& launch, const Work& wait) {
+    const double calls = seconds_of([&] {
+      for (int i = 0; i < batch_size; ++i) launch();
+    });
+    const double rest = seconds_of(wait);
+    in_call.push_back(calls * 1e6 / batch_size);
+    until_complete.push_back((calls + rest) * 1e6 / batch_size);
+  }
+};
+
+void measure_launches(Bench& bench, Start start) {
   constexpr int rounds = 201;
-  const TinyLaunch tiny{bench};
-  std::vector<double> own;
-  std::vector<double> bare;
+  const TinyLaunch tiny{bench, start};
+  LaunchTimes own;
+  LaunchTimes bare;
   for (int round = 0; round < rounds; ++round) {
-    own.push_back(seconds_of([&] {
-      for (int i = 0; i < batch_size; ++i) {
-        bench.queue.launch(tiny.kernel, {1}, tiny.counter, tiny.unused, 1);
-      }
-    }));
-    bench.queue.wait();
-    bare.push_back(seconds_of([&] {
-      for (int i = 0; i < batch_size; ++i) tiny.baseline();
-    }));
-    bench.baseline->wait();
+    own.time_batch([&] { bench.queue.launch(tiny.kernel, {1}, tiny.counter, tiny.unused, 1); },
+                   [&] { bench.queue.wait(); });
+    bare.time_batch(tiny.baseline, [&] { bench.baseline->wait(); });
   }
   tiny.check(bench, rounds * batch_size);
-  Figure figure{"launch", "us", median(own) * 1e6 / batch_size, bench.baseline->name(),
-                median(bare) * 1e6 / batch_size};
+  const std::string name = start == Start::early ? "early-start launch" : "plain launch";
+  bench.report({name + ", until complete", "us", median(own.until_complete), bench.baseline->name(),
+                median(bare.until_complete)});
+  Figure figure{name + ", host time", "us", median(own.in_call), bench.baseline->name(),
+                median(bare.in_call)};
   if (bench.is_cuda()) {
     figure.target = "at most 0.2 us more";
     figure.meets_target = figure.koine <= figure.baseline + 0.2;
@@ -65,9 +82,17 @@ void measure_launches(Bench& bench) {
   bench.report(figure);
 }
 
+void measure_each_kind_of_launch(Bench& bench) {
+  measure_launches(bench, Start::plain);
+  constexpr std::string_view prefix = "cuda:sm_";
+  const std::string& target = bench.device.info().target;
+  if (target.starts_with(prefix) && std::stoi(target.substr(prefix.size())) >= 90)
+    measure_launches(bench, Start::early);
+}
+
 void measure_graphs(Bench& bench) {
   constexpr int rounds = 51;
-  const TinyLaunch tiny{bench};
+  const TinyLaunch tiny{bench, Start::plain};
   const Graph graph{bench.device};
   for (int i = 0; i < batch_size; ++i) graph.launch(tiny.kernel, {1}, tiny.counter, tiny.unused, 1);
   const Work native = bench.baseline->graph_of([&] {
@@ -153,7 +178,7 @@ void measure_host_memory(Bench& bench) {
   bench.report(figure);
 }
 
-const Registration launches{"launch", measure_launches};
+const Registration launches{"launch", measure_each_kind_of_launch};
 const Registration graphs{"graph", measure_graphs};
 const Registration buffers{"buffer", measure_buffers};
 const Registration builds{"build", measure_builds};

@@ -44,6 +44,12 @@ class Baseline {
   /// The result enqueues the launch each time that it is called. The range has a local size.
   virtual Work launcher(const std::string& file, const std::string& kernel, const Range& range,
                         std::vector<Value> arguments) = 0;
+  /// As `launcher`, for a kernel that begins by waiting for the one before it, and so may be
+  /// started early. Only CUDA has that, from sm_90.
+  virtual Work early_launcher(const std::string& file, const std::string& kernel,
+                              const Range& range, std::vector<Value> arguments) {
+    return launcher(file, kernel, range, std::move(arguments));
+  }
   /// The result enqueues all that `work` does, as the driver's own graph if it has those.
   virtual Work graph_of(const Work& work) { return work; }
   virtual void wait() = 0;

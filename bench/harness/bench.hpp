@@ -67,6 +67,7 @@ using Work = std::function<void()>;
 std::vector<double> race(const std::vector<Work>& contestants, int rounds = 9);
 double seconds_of(const Work& work);
 double median(std::vector<double> values);
+double geometric_mean(const std::vector<double>& values);
 
 /// In [0, 1); the same for the same seed.
 std::vector<float> random_floats(std::size_t count, std::uint64_t seed);

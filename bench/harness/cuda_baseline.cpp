@@ -49,28 +49,24 @@ class CudaBaseline final : public Baseline {
 
   Work launcher(const std::string& file, const std::string& kernel, const Range& range,
                 std::vector<Value> arguments) override {
-    enter();
-    CUmodule& module = modules_[file];
-    if (module == nullptr) {
-      check_cuda(
-          api_.load_module(&module, Source::from_file(kernel_path(file + ".fatbin")).text.data()));
-    }
-    CUfunction function = nullptr;
-    check_cuda(api_.get_function(&function, module, kernel.c_str()));
-    wait();
-    std::array<unsigned, 3> grid{};
-    std::array<unsigned, 3> block{};
-    for (std::size_t d = 0; d < 3; ++d) {
-      block[d] = static_cast<unsigned>(range.local_size()[d]);
-      grid[d] = static_cast<unsigned>((range.global_size()[d] + block[d] - 1) / block[d]);
-    }
-    const auto values = std::make_shared<std::vector<Value>>(std::move(arguments));
-    std::vector<void*> pointers;
-    for (Value& value : *values) pointers.push_back(value.bytes.data());
-    return [=, this, kept = values]() mutable {
+    return [this, launch = prepare(file, kernel, range, std::move(arguments))] {
+      const auto& [function, grid, block, values, pointers] = *launch;
       enter();
       check_cuda(api_.launch(function, grid[0], grid[1], grid[2], block[0], block[1], block[2], 0U,
-                             stream_, pointers.data(), nullptr));
+                             stream_, launch->pointers.data(), nullptr));
+    };
+  }
+
+  Work early_launcher(const std::string& file, const std::string& kernel, const Range& range,
+                      std::vector<Value> arguments) override {
+    return [this, launch = prepare(file, kernel, range, std::move(arguments))] {
+      const auto& [function, grid, block, values, pointers] = *launch;
+      CUlaunchAttribute early{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
+      early.value.programmaticStreamSerializationAllowed = 1;
+      const CUlaunchConfig shape{grid[0],  grid[1], grid[2], block[0], block[1],
+                                 block[2], 0,       stream_, &early,   1};
+      enter();
+      check_cuda(api_.launch_with_attributes(&shape, function, launch->pointers.data(), nullptr));
     };
   }
 
@@ -97,6 +93,35 @@ class CudaBaseline final : public Baseline {
   }
 
  private:
+  struct Prepared {
+    CUfunction function = nullptr;
+    std::array<unsigned, 3> grid{};
+    std::array<unsigned, 3> block{};
+    std::vector<Value> values;
+    std::vector<void*> pointers;
+  };
+
+  std::shared_ptr<Prepared> prepare(const std::string& file, const std::string& kernel,
+                                    const Range& range, std::vector<Value> arguments) {
+    enter();
+    CUmodule& module = modules_[file];
+    if (module == nullptr) {
+      check_cuda(
+          api_.load_module(&module, Source::from_file(kernel_path(file + ".fatbin")).text.data()));
+    }
+    auto launch = std::make_shared<Prepared>();
+    check_cuda(api_.get_function(&launch->function, module, kernel.c_str()));
+    wait();
+    for (std::size_t d = 0; d < 3; ++d) {
+      const std::uint64_t size = range.local_size()[d];
+      launch->block[d] = static_cast<unsigned>(size);
+      launch->grid[d] = static_cast<unsigned>((range.global_size()[d] + size - 1) / size);
+    }
+    launch->values = std::move(arguments);
+    for (Value& value : launch->values) launch->pointers.push_back(value.bytes.data());
+    return launch;
+  }
+
   /// The context stays current until the next `wait`.
   void enter() {
     if (!std::exchange(is_current_, true)) check_cuda(api_.set_context(context_));

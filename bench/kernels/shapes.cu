@@ -1,0 +1,16 @@
+// shapes.cl as CUDA. Ids are 32-bit, as a CUDA programmer has them.
+
+using uchar = unsigned char;
+
+__device__ inline unsigned get_global_id(int dimension) {
+  return dimension == 0 ? blockIdx.x * blockDim.x + threadIdx.x
+                        : blockIdx.y * blockDim.y + threadIdx.y;
+}
+
+// CUDA's own macro expands to the word `global`, which is about to mean nothing.
+#undef __global__
+#define kernel extern "C" __attribute__((__global__))
+#define global
+#define atomic_add atomicAdd
+
+#include "shapes.cl"
