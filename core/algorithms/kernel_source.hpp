@@ -55,7 +55,8 @@ const Program& built_once(const Build& build, const Device& device, const Parts&
   if (const auto known = programs.find(key); known != programs.end()) return known->second;
   lock.unlock();
   const Program program = build();
-  lock.lock();
+  // If another thread was quicker, this program is dropped, which must come after the lock.
+  const std::lock_guard again{os::table_mutex()};
   return programs.try_emplace(Key{key}, program).first->second;
 }
 

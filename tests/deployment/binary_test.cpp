@@ -190,6 +190,17 @@ TEST_SUITE("device") {
               Program::from_binary(device, Binary::link(units, {}, Keep::code_and_source))) == 3);
   }
 
+  TEST_CASE("a unit that is exempt from KOINE_CHECK does not exempt the others") {
+    const Variable checks{"KOINE_CHECK", "bounds"};
+    const Queue queue{Device::select()};
+    const Program program = Program::link(
+        queue.device(),
+        {{{{"exempt.cl", "int one(void) { return 1; }"}}, "-koine-check=none"},
+         {{{"k.cl", "int one(void); kernel void k(global int* p) { p[one()] = 1; }"}}}});
+    queue.launch(program.kernel("k"), {1}, Buffer<int>{queue, 1});
+    check_error(Code::failed_check, {"out-of-bounds write"}, [&] { queue.wait(); });
+  }
+
   TEST_CASE("what a binary was not built with is refused by name, never ignored") {
     const Device device = Device::select();
     const Binary binary = Binary::compile({seven}, {device.info().target}, "-D N=1");

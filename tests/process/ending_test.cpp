@@ -113,7 +113,10 @@ TEST_SUITE("ending") {
   TEST_CASE("a failure is printed once if nothing waits for it, and else not at all") {
     const std::string errors = errors_of([] {
       const Device device = Device::select();
-      fail_later(Queue{device}, "dropped");
+      {
+        const Queue dropped{device};
+        for (const char* message : {"dropped", "dropped", "another"}) fail_later(dropped, message);
+      }
 
       const Queue waited{device};
       fail_later(waited, "thrown");
@@ -132,7 +135,7 @@ TEST_SUITE("ending") {
       return 0;
     });
     INFO(errors);
-    for (const char* message : {"dropped", "at exit", "before a signal"}) {
+    for (const char* message : {"dropped", "another", "at exit", "before a signal"}) {
       CHECK(times_in(errors, message) == 1);
     }
     CHECK(times_in(errors, "thrown") == 0);

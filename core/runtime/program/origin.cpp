@@ -26,6 +26,18 @@ std::string_view macro_in(std::string_view word) {
   return word.substr(0, word.find('=')).substr(2);
 }
 
+/// Of a repeated word, or of a macro's definitions, the last one counts.
+std::vector<std::string> without_overridden(const std::vector<std::string>& words) {
+  std::set<std::pair<bool, std::string_view>> seen;
+  std::vector<std::string> last;
+  for (std::size_t i = words.size(); i-- > 0;) {
+    const std::string_view macro = macro_in(words[i]);
+    if (seen.emplace(macro.empty(), macro.empty() ? std::string_view{words[i]} : macro).second)
+      last.push_back(words[i]);
+  }
+  return {last.rbegin(), last.rend()};
+}
+
 }  // namespace
 
 std::vector<std::string> deciding_options(const std::vector<std::string>& words) {
@@ -49,14 +61,9 @@ kbin::Contents contents_for(const module::Request& request) {
                               contents.includes);
     }
     contents.units.push_back({sources_of(sources), sources_of(headers), options});
-    for (std::string& word : deciding_options(options)) {
-      // Of a macro's definitions, the last one counts.
-      std::erase_if(contents.options, [&](const std::string& earlier) {
-        return earlier == word || (!macro_in(word).empty() && macro_in(earlier) == macro_in(word));
-      });
-      contents.options.push_back(std::move(word));
-    }
+    std::ranges::move(deciding_options(options), std::back_inserter(contents.options));
   }
+  contents.options = without_overridden(contents.options);
   return contents;
 }
 

@@ -47,10 +47,12 @@ module::Request request_for(const std::vector<Unit>& units, const Device& device
   }
   request.suited_compilers = state_of(device).driver().traits.suited_compilers;
   if (!info.has_fp64) request.missing_extensions.emplace_back("cl_khr_fp64");
-  // In front, where an option that lacks its value cannot take them for it.
-  std::vector<std::string>& words = request.units.front().options;
   const std::vector<std::string> added = options_from_environment();
-  words.insert(words.begin(), added.begin(), added.end());
+  // In every unit, so that one which is exempt does not exempt the others. In front, where an
+  // option that lacks its value cannot take them for it.
+  for (module::Unit& unit : request.units) {
+    unit.options.insert(unit.options.begin(), added.begin(), added.end());
+  }
   return request;
 }
 

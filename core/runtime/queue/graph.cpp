@@ -19,6 +19,16 @@ void issue_transfer(backend::Stream& stream, const GraphStep& step) {
   if (const auto* fill = std::get_if<FillPlan>(&step)) fill->issue(stream);
 }
 
+std::vector<Allocation*> allocations_of(const GraphStep& step) {
+  if (const auto* copy = std::get_if<CopyPlan>(&step)) {
+    return {copy->source.allocation.get(), copy->target.allocation.get()};
+  }
+  if (const auto* fill = std::get_if<FillPlan>(&step)) return {fill->target().allocation.get()};
+  std::vector<Allocation*> used;
+  for (const auto& owned : std::get<StoredLaunch>(step).allocations) used.push_back(owned.get());
+  return used;
+}
+
 }  // namespace
 
 /// A graph as it was at one time. Runs share it, so a change after a run makes a new one.
@@ -145,7 +155,7 @@ class GraphState {
     lock.unlock();
     if (version->steps.empty()) return;
     if (version->reports) {
-      for (const auto& step : version->steps) run_alone(queue, *version, step);
+      for (const auto& step : version->steps) run_alone(queue, step);
       return;
     }
     QueueState::Turn turn{queue};
@@ -157,12 +167,11 @@ class GraphState {
   }
 
  private:
-  static void run_alone(QueueState& queue, const GraphVersion& version,
-                        const std::shared_ptr<const GraphStep>& step) {
+  static void run_alone(QueueState& queue, const std::shared_ptr<const GraphStep>& step) {
     const auto* launch = std::get_if<StoredLaunch>(step.get());
     if (launch != nullptr && launch->shape.items() == 0) return;
     QueueState::Turn turn{queue};
-    for (Allocation* allocation : version.allocations) turn.use(*allocation);
+    for (Allocation* allocation : allocations_of(*step)) turn.use(*allocation);
     if (launch != nullptr) return hold_launch(queue, turn, *launch);
     turn.submit([step](backend::Stream& stream) { issue_transfer(stream, *step); });
   }
@@ -189,12 +198,8 @@ class GraphState {
     for (const auto& step : version_->steps) {
       if (const auto* launch = std::get_if<StoredLaunch>(step.get())) {
         version_->reports |= launch->kernel->reports();
-        for (const auto& allocation : launch->allocations) used.push_back(allocation.get());
-      } else if (const auto* copy = std::get_if<CopyPlan>(step.get())) {
-        used.insert(used.end(), {copy->source.allocation.get(), copy->target.allocation.get()});
-      } else {
-        used.push_back(std::get<FillPlan>(*step).target().allocation.get());
       }
+      std::ranges::copy(allocations_of(*step), std::back_inserter(used));
     }
     std::ranges::sort(used);
     used.erase(std::unique(used.begin(), used.end()), used.end());

@@ -5,6 +5,19 @@
 #include "runtime/shutdown.hpp"
 
 namespace koine::detail {
+namespace {
+
+std::string message_of(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const std::exception& error) {
+    return error.what();
+  } catch (...) {
+    return {};
+  }
+}
+
+}  // namespace
 
 void QueueState::Turn::submit(const Command& command) {
   if (backend::Stream* stream = direct()) {
@@ -57,7 +70,7 @@ QueueState::~QueueState() {
 }
 
 void QueueState::close() noexcept {
-  if (birthplace_.is_inherited()) return abandon(shared_from_this());
+  if (birthplace_.is_inherited()) return abandon(weak_from_this().lock());
   const bool has_settled = settle();
   if (track_) track_->collect();
   {
@@ -114,13 +127,17 @@ void QueueState::submit_through(std::uint64_t number) {
   }
 }
 
-void QueueState::wait() {
+void QueueState::finish() {
   const std::uint64_t last = timeline_->last();
   submit_through(last);
   if (is_stream_shared_ || !timeline_->is_complete(last)) stream_->wait();
   timeline_->complete(last);
   device_.collect();
-  if (const std::exception_ptr failure = take_failure()) std::rethrow_exception(failure);
+}
+
+void QueueState::wait() {
+  finish();
+  if (const auto failures = take_failures(); !failures.empty()) std::rethrow_exception(failures[0]);
 }
 
 bool QueueState::settle() noexcept {
@@ -130,11 +147,11 @@ bool QueueState::settle() noexcept {
     const bool is_runner = runner_ == std::this_thread::get_id();
     lock.unlock();
     if (has_work && (is_runner || first_gated())) return false;
-    if (has_work) wait();
+    if (has_work) finish();
   } catch (...) {
     device_.print_unawaited(std::current_exception());
   }
-  print_failure();
+  print_failures();
   return true;
 }
 
@@ -146,11 +163,11 @@ void QueueState::settle_for_exit() noexcept {
   } catch (...) {
     device_.print_unawaited(std::current_exception());
   }
-  print_failure();
+  print_failures();
 }
 
-void QueueState::print_failure() noexcept {
-  if (const std::exception_ptr failure = take_failure()) device_.print_unawaited(failure);
+void QueueState::print_failures() noexcept {
+  for (const std::exception_ptr& failure : take_failures()) device_.print_unawaited(failure);
 }
 
 std::optional<std::uint64_t> QueueState::first_gated() {
@@ -190,7 +207,7 @@ std::shared_ptr<EventState> QueueState::record(Timing timing) {
   Turn turn{*this};
   auto event = EventState::make(&device_, {timeline_, timeline_->last() + 1}, timing);
   if (backend::Stream* stream = turn.direct()) {
-    event->release(stream->mark(timing), current_failure());
+    event->release(stream->mark(timing), first_failure());
     return event;
   }
   turn.hold([this, event, timing](backend::Stream& stream) {
@@ -200,7 +217,7 @@ std::shared_ptr<EventState> QueueState::record(Timing timing) {
     } catch (...) {
       defer(std::current_exception());
     }
-    event->release(std::move(marker), current_failure());
+    event->release(std::move(marker), first_failure());
   });
   return event;
 }
@@ -239,22 +256,26 @@ void QueueState::call(std::function<void()> function) {
 void QueueState::defer(const std::exception_ptr& failure) {
   if (birthplace_.is_inherited()) return;
   const std::lock_guard lock{failure_mutex_};
-  if (!failure_) failure_ = failure;
+  constexpr std::size_t most = 16;
+  if (failures_.size() < most &&
+      std::ranges::count(failures_, message_of(failure), message_of) == 0) {
+    failures_.push_back(failure);
+  }
 }
 
 void QueueState::forget(const std::exception_ptr& failure) {
   const std::lock_guard lock{failure_mutex_};
-  if (failure_ == failure) failure_ = nullptr;
+  if (!failures_.empty() && failures_[0] == failure) failures_.clear();
 }
 
-std::exception_ptr QueueState::current_failure() {
+std::exception_ptr QueueState::first_failure() {
   const std::lock_guard lock{failure_mutex_};
-  return failure_;
+  return failures_.empty() ? nullptr : failures_[0];
 }
 
-std::exception_ptr QueueState::take_failure() {
+std::vector<std::exception_ptr> QueueState::take_failures() {
   const std::lock_guard lock{failure_mutex_};
-  return std::exchange(failure_, nullptr);
+  return std::exchange(failures_, {});
 }
 
 }  // namespace koine::detail

@@ -96,7 +96,8 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
   /// Waits for all work that no signal holds back, and prints its failures.
   void settle_for_exit() noexcept;
 
-  /// The next wait throws this, if no earlier failure is waiting to be thrown.
+  /// The next wait throws the first such failure, and drops the rest. With no wait, all are
+  /// printed.
   void defer(const std::exception_ptr& failure);
   /// An event has reported it.
   void forget(const std::exception_ptr& failure);
@@ -115,9 +116,11 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
   void close() noexcept;
   /// Waits and prints what has failed, unless that might never end; gives whether it did.
   bool settle() noexcept;
-  void print_failure() noexcept;
-  std::exception_ptr current_failure();
-  std::exception_ptr take_failure();
+  /// As `wait`, but it leaves the deferred failures where they are.
+  void finish();
+  void print_failures() noexcept;
+  std::exception_ptr first_failure();
+  std::vector<std::exception_ptr> take_failures();
   /// The first command that waits for a signal which is not set, directly or through other queues.
   std::optional<std::uint64_t> first_gated();
 
@@ -137,9 +140,9 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
   LaunchScratch scratch_;
   std::shared_ptr<Reporter> reporter_;
   std::shared_ptr<Relay> relay_;
-  /// It has a lock of its own, since it may be set under any queue's.
+  /// They have a lock of their own, since one may be added under any queue's.
   std::mutex failure_mutex_;
-  std::exception_ptr failure_;
+  std::vector<std::exception_ptr> failures_;  ///< The first few that differ.
   /// The events that held commands wait for, by the commands' numbers.
   std::map<std::uint64_t, std::shared_ptr<EventState>> awaited_;
 

@@ -117,7 +117,9 @@ void Confinement::follow_parent() {
   for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGUSR1, SIGUSR2}) {
     std::signal(signal, SIG_IGN);
   }
-  // Those that came before it had left its parent's process group were not meant for it.
+  // A write past the limit on a file's size then fails, and can be explained.
+  std::signal(SIGXFSZ, SIG_IGN);
+  // Signals that came before it had left its parent's process group were not meant for it.
   sigset_t all;
   sigfillset(&all);
   for (constexpr timespec at_once{}; sigtimedwait(&all, nullptr, &at_once) > 0;) {

@@ -122,7 +122,8 @@ ProcessResult run_process(std::span<const std::string> command, std::string_view
     std::array ready{pollfd{streams[0].get(), POLLOUT, 0}, pollfd{streams[1].get(), POLLIN, 0},
                      pollfd{streams[2].get(), POLLIN, 0}};
     const auto before = Clock::now();
-    const int count = ::poll(ready.data(), ready.size(), status ? 0 : slice.count());
+    const int count =
+        ::poll(ready.data(), ready.size(), status ? 0 : static_cast<int>(slice.count()));
     left -= std::min<Clock::duration>(Clock::now() - before, 10 * slice);
     if (count == 0 && status) break;
     if (count <= 0) {

@@ -150,6 +150,32 @@ TEST_SUITE("shared virtual memory") {
     CHECK(value[0] == 42);
   }
 
+  TEST_CASE("every kind of atomic update reaches shared memory") {
+    SKIP_UNLESS(device().info().sharing != Sharing::none, no_sharing);
+    const Program program = build(R"(
+      kernel void update(global int* words, global atomic_long* wide, global atomic_float* real) {
+        const int id = get_global_id(0);
+        atomic_and(words, ~(1 << id));
+        atomic_or(words + 1, 1 << id);
+        atomic_xor(words + 2, 3 << id);
+        atomic_min(words + 3, -id);
+        atomic_max((global uint*)words + 4, (uint)id);
+        atomic_sub(words + 5, id);
+        atomic_fetch_max(wide, (long)id << 40);
+        atomic_fetch_or(wide + 1, 1L << (id + 40));
+        atomic_fetch_add(real, 0.5f);
+      })");
+    const SharedBuffer<int> words{device(), std::vector{0xFFF, 0, 0, 0, 0, 0}};
+    const SharedBuffer<std::int64_t> wide{device(), 2};
+    const SharedBuffer<float> real{device(), 1};
+    queue().launch(program.kernel("update"), {8}, words, wide, real);
+    queue().wait();
+    CHECK(std::vector(words.begin(), words.end()) == std::vector{0xF00, 0xFF, 0x101, -7, 7, -28});
+    CHECK(wide[0] == std::int64_t{7} << 40);
+    CHECK(wide[1] == std::int64_t{0xFF} << 40);
+    CHECK(real[0] == 4);
+  }
+
   TEST_CASE("what is not shared memory is refused by name") {
     check_error(Error::Code::invalid_argument, {"shared memory"},
                 [] { queue().prefetch(std::vector{1}); });

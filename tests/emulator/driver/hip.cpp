@@ -63,8 +63,8 @@ DeviceProperties properties_of(int device) {
   std::snprintf(properties.gcnArchName, sizeof properties.gcnArchName, "gfx90a:sramecc+:xnack-");
   properties.totalGlobalMem = Memory::device_capacity;
   properties.sharedMemPerBlock = limits.default_shared_memory;
-  properties.warpSize = limits.warp_size;
-  properties.maxThreadsPerBlock = limits.block_size.x;
+  properties.warpSize = static_cast<int>(limits.warp_size);
+  properties.maxThreadsPerBlock = static_cast<int>(limits.block_size.x);
   std::ranges::copy(std::bit_cast<std::array<int, 3>>(limits.block_size), properties.maxThreadsDim);
   std::ranges::copy(std::bit_cast<std::array<int, 3>>(limits.grid_size), properties.maxGridSize);
   properties.clockRate = 1'000'000;

@@ -33,11 +33,12 @@ TEST_CASE("a launch's work hardly grows with the number of shared buffers") {
   CHECK(work_of([&] { queue.launch(kernel, {1}, buffers[0], 7); }) < 50);
 
   constexpr std::size_t rounds = 2000;
-  CHECK(work_of([&] {
-          for (std::size_t i = 0; i < rounds; ++i) {
-            queue.launch(kernel, {1}, buffers.emplace_back(device, 100), 7);
-          }
-        }) < 250 * rounds);
+  const std::size_t work = work_of([&] {
+    for (std::size_t i = 0; i < rounds; ++i) {
+      queue.launch(kernel, {1}, buffers.emplace_back(device, 100), 7);
+    }
+  });
+  CHECK(work < 250 * rounds);
 }
 
 }  // namespace koine::testing
