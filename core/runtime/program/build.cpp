@@ -62,11 +62,11 @@ module::Module run_compiler(const std::string& compiler, const module::Request& 
   } catch (const std::system_error& error) {
     throw Error{Code::no_compiler, error.what()};
   } catch (const module::Malformed& malformed) {
-    fail(
-        Code::internal,
-        "cannot build {}: {} {} without an answer ({}). Unless it was killed or belongs to another "
-        "version, this is a bug in Koine.\n{}",
-        name, compiler, result.ending(), malformed.what(), trimmed(result.errors));
+    fail(Code::internal,
+         "cannot build {}: {} {} without an answer ({}). Unless it was killed, had no room in "
+         "TMPDIR "
+         "or belongs to another version, this is a bug in Koine.\n{}",
+         name, compiler, result.ending(), malformed.what(), trimmed(result.errors));
   }
   if (const auto* failure = std::get_if<module::Failure>(&reply)) {
     throw Error{code_for(failure->cause), std::string{trimmed(failure->message)}};
