@@ -23,6 +23,13 @@ DeviceInfo::Type type_of(cl_device_type bits) {
   return (bits & CL_DEVICE_TYPE_GPU) != 0 ? DeviceInfo::Type::gpu : DeviceInfo::Type::accelerator;
 }
 
+/// It is one of the drivers for which compiler/portable.cl has such a fence.
+bool has_device_fence(const DeviceInfo& info) {
+  const std::string maker = lower_case(info.vendor + ' ' + info.driver_version);
+  return std::ranges::any_of(std::array{"amd", "advanced micro", "intel", "rusticl"},
+                             [&](const char* name) { return maker.find(name) != maker.npos; });
+}
+
 void add_platform(const Api& api, cl_platform_id platform, Discovery& found) {
   const auto name = api.query<std::string>(api.get_platform_info, platform, CL_PLATFORM_NAME);
   if (name == "Koine") return;
@@ -173,6 +180,8 @@ void ClDevice::describe() {
   info.cache_size = property<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   info.has_fp16 = has("cl_khr_fp16");
   info.has_fp64 = has("cl_khr_fp64");
+  info.has_int64_atomics = has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics");
+  info.orders_work_groups = info.target != "opencl" || has_device_fence(info);
   info.uses_host_memory = info.type == DeviceInfo::Type::cpu ||
                           property<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
   info.sharing = find_sharing();
@@ -182,13 +191,17 @@ void ClDevice::describe() {
       .max_groups = {INT32_MAX, 65535, 65535},
       .max_items = {INT32_MAX, INT32_MAX, INT32_MAX},
       .max_total_groups = INT32_MAX,
+      .max_parameter_bytes = property<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE),
       // A CPU reaches all of the host's memory anyway.
       .lists_shared_memory = info.type != DeviceInfo::Type::cpu || info.sharing == Sharing::coarse,
       .maps_shared_memory = info.sharing == Sharing::coarse,
       .has_blocking_reads = true};
+  if (info.driver_version.starts_with("rusticl")) own_options_ = " -DKOINE_ON_MESA";
   if (is_nvidia_) {
     traits.native_features = {"sub-groups"};
     info.sub_group_size = 32;
+    if (property<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) < 6)
+      own_options_ = " -DKOINE_BEFORE_SM_60";
   }
 }
 

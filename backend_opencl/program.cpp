@@ -24,21 +24,15 @@ class ClCode final : public Code {
                                  &binary, nullptr)
                      : api_.make(doing, api_.create_program, device.context(), 1U, &text, &length),
                  api_.release_program);
+    const std::string options = module.driver_options + device.own_options();
     cl_int status = CL_SUCCESS;
     os::run_with_stack(compiler_stack_size, [&] {
-      status = api_.build(program_.get(), 1U, &id, module.driver_options.c_str(), nullptr, nullptr);
+      status = api_.build(program_.get(), 1U, &id, options.c_str(), nullptr, nullptr);
     });
     if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY ||
         status == CL_INVALID_BUILD_OPTIONS) {
-      throw Error{
-          Error::Code::internal,
-          formatted(
-              "the OpenCL driver of {} rejected the code that Koine made of this "
-              "program ({}). Unless the driver cannot write its own cache, as on a full disk, "
-              "that is a bug in Koine: please report it, with the kernel and the driver's log:\n{}",
-              device.info.name, Api::name_of(status),
-              trimmed(api_.query<std::string>(api_.get_build_info, program_.get(), id,
-                                              CL_PROGRAM_BUILD_LOG)))};
+      refuse(status, api_.query<std::string>(api_.get_build_info, program_.get(), id,
+                                             CL_PROGRAM_BUILD_LOG));
     }
     api_.check(status, "build a program", api_.build.name());
   }
@@ -85,6 +79,24 @@ class ClCode final : public Code {
   }
 
  private:
+  [[noreturn]] void refuse(cl_int status, const std::string& log) const {
+    // See compiler/portable.cl.
+    constexpr std::string_view mark = "Koine needs ";
+    if (const std::size_t found = log.find(mark); found != log.npos) {
+      const std::size_t start = found + mark.size();
+      throw Error{Error::Code::unsupported,
+                  formatted("{} cannot run this program, which needs {}", device_.info.name,
+                            log.substr(start, log.find('\n', start) - start))};
+    }
+    throw Error{
+        Error::Code::internal,
+        formatted(
+            "the OpenCL driver of {} rejected the code that Koine made of this "
+            "program ({}). Unless the driver cannot write its own cache, as on a full disk, "
+            "that is a bug in Koine: please report it, with the kernel and the driver's log:\n{}",
+            device_.info.name, Api::name_of(status), trimmed(log))};
+  }
+
   ClDevice& device_;
   const Api& api_;
   Owned<cl_program> program_;

@@ -13,6 +13,8 @@ constexpr cl_device_info half_atomics_query = 0x4233;
 /// Adding, and taking the least or the greatest, in global memory and in local.
 constexpr cl_ulong float_atomics = 0x60006;
 
+bool has_double_atomics(const DeviceInfo& info) { return info.has_fp64 && info.has_int64_atomics; }
+
 Offers extensions_of(const Device& device) {
   Offers offers;
   for (const char* name : {"cl_khr_icd",
@@ -22,8 +24,6 @@ Offers extensions_of(const Device& device) {
                            "cl_khr_global_int32_extended_atomics",
                            "cl_khr_local_int32_base_atomics",
                            "cl_khr_local_int32_extended_atomics",
-                           "cl_khr_int64_base_atomics",
-                           "cl_khr_int64_extended_atomics",
                            "cl_khr_fp16",
                            "cl_khr_3d_image_writes",
                            "cl_khr_depth_images",
@@ -41,6 +41,10 @@ Offers extensions_of(const Device& device) {
     offers.push_back(offer(name));
   }
   if (device.info().has_fp64) offers.push_back(offer("cl_khr_fp64"));
+  if (device.info().has_int64_atomics) {
+    offers.push_back(offer("cl_khr_int64_base_atomics"));
+    offers.push_back(offer("cl_khr_int64_extended_atomics"));
+  }
   // Unlike the core feature, the extension promises independent forward progress.
   if (device.has_warps()) offers.push_back(offer("cl_khr_subgroups"));
   return offers;
@@ -52,17 +56,21 @@ Offers features_of(const Device& device) {
     offers.push_back(offer("__opencl_c_" + name, CL_MAKE_VERSION(3, 0, 0)));
   };
   for (const char* name :
-       {"int64", "images", "3d_image_writes", "read_write_images", "pipes", "device_enqueue",
+       {"int64", "images", "3d_image_writes", "read_write_images", "device_enqueue",
         "generic_address_space", "program_scope_global_variables", "atomic_order_acq_rel",
-        "atomic_order_seq_cst", "atomic_scope_device", "atomic_scope_all_devices", "subgroups",
-        "work_group_collective_functions"}) {
+        "atomic_order_seq_cst", "subgroups", "work_group_collective_functions"}) {
     add(name);
   }
   if (device.info().has_fp64) add("fp64");
+  if (device.info().has_int64_atomics) add("pipes");
+  if (device.info().orders_work_groups) {
+    add("atomic_scope_device");
+    add("atomic_scope_all_devices");
+  }
   for (const char* name :
        {"global_atomic_add", "local_atomic_add", "global_atomic_min_max", "local_atomic_min_max"}) {
     add(std::string{"ext_fp32_"} + name);
-    if (device.info().has_fp64) add(std::string{"ext_fp64_"} + name);
+    if (has_double_atomics(device.info())) add(std::string{"ext_fp64_"} + name);
   }
   return offers;
 }
@@ -101,7 +109,6 @@ std::optional<cl_uint> word_for(const Device& device, cl_device_info name) {
     case CL_DEVICE_LINKER_AVAILABLE:
     case CL_DEVICE_ENDIAN_LITTLE:
     case CL_DEVICE_IMAGE_SUPPORT:
-    case CL_DEVICE_PIPE_SUPPORT:
     case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC:
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
     case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
@@ -114,6 +121,7 @@ std::optional<cl_uint> word_for(const Device& device, cl_device_info name) {
     case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: return 0;
+    case CL_DEVICE_PIPE_SUPPORT: return info.has_int64_atomics;
     case CL_DEVICE_NUMERIC_VERSION: return CL_MAKE_VERSION(3, 0, 0);
     case CL_DEVICE_VENDOR_ID: return vendor_number(info);
     case CL_DEVICE_MAX_COMPUTE_UNITS: return info.compute_units;
@@ -125,8 +133,6 @@ std::optional<cl_uint> word_for(const Device& device, cl_device_info name) {
     case CL_DEVICE_MAX_CONSTANT_ARGS: return 64;
     case CL_DEVICE_MAX_READ_IMAGE_ARGS: return 128;
     case CL_DEVICE_MAX_SAMPLERS:
-    case CL_DEVICE_MAX_PIPE_ARGS:
-    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
     case CL_DEVICE_MAX_ON_DEVICE_QUEUES: return 16;
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return lanes(1);
@@ -152,7 +158,9 @@ std::optional<cl_uint> word_for(const Device& device, cl_device_info name) {
     case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
     case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: return limits::device_queue_size;
     case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return 1 << 16;
-    case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return limits::packet_size;
+    case CL_DEVICE_MAX_PIPE_ARGS:
+    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: return info.has_int64_atomics ? 16 : 0;
+    case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return info.has_int64_atomics ? limits::packet_size : 0;
     case CL_DEVICE_MAX_NUM_SUB_GROUPS: return info.max_group_size / info.sub_group_size;
     case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return device.has_warps();
     default: return std::nullopt;
@@ -165,9 +173,10 @@ std::optional<cl_ulong> long_word_for(const Device& device, cl_device_info name)
   const DeviceInfo& info = device.info();
   constexpr cl_ulong ieee =
       CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
-  constexpr cl_ulong atomics = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
-                               CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
-                               CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+  const cl_ulong wide_scopes = CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+  const cl_ulong atomics = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                           CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+                           (info.orders_work_groups ? wide_scopes : 0);
   switch (name) {
     case CL_DEVICE_TYPE: return device.type();
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return info.max_group_size;
@@ -207,7 +216,7 @@ std::optional<cl_ulong> long_word_for(const Device& device, cl_device_info name)
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: return atomics;
     case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES: return atomics | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM;
     case float_atomics_query: return float_atomics;
-    case double_atomics_query: return info.has_fp64 ? float_atomics : 0;
+    case double_atomics_query: return has_double_atomics(info) ? float_atomics : 0;
     case half_atomics_query:
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN: return 0;
     default: return std::nullopt;

@@ -16,8 +16,12 @@ target_link_libraries(koine_test_main PUBLIC koine_testing)
 function(koine_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "KOINE_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;KOINE_BACKEND=;KOINE_DEVICE="
+    ENVIRONMENT "KOINE_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;KOINE_VERIFY=1;KOINE_BACKEND=;KOINE_DEVICE="
     SKIP_RETURN_CODE 77)
+endfunction()
+
+function(koine_skip_test name reason)
+  koine_add_test(${name} sh -c "echo \"$0\" && exit 77" "${reason}")
 endfunction()
 
 if(KOINE_SANITIZE STREQUAL "thread")
@@ -32,7 +36,9 @@ endif()
 # These run drivers and vendors' compilers, which sanitizers cannot see into.
 if(NOT KOINE_SANITIZE)
   add_subdirectory(emulator)
+  set(KOINE_SAVED_SOURCES "${PROJECT_BINARY_DIR}/saved-sources")
   add_subdirectory(conformance)
+  add_subdirectory(vendors)
   add_subdirectory(hip_on_cuda)
   add_subdirectory(load)
   add_subdirectory(process)
@@ -46,6 +52,8 @@ if(NOT KOINE_SANITIZE)
     add_subdirectory(icd)
   endif()
 endif()
+koine_add_test(layers.compiler "${CMAKE_CURRENT_SOURCE_DIR}/check-layers"
+  "${PROJECT_SOURCE_DIR}/core/compiler" ir "frontend library" analysis lower check optimize emit)
 add_subdirectory(golden)
 add_subdirectory(unit/compiler)
 add_subdirectory(unit/runtime)

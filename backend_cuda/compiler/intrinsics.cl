@@ -6,6 +6,12 @@ INTRINSIC("::__isGlobal($0)") bool koine_is_global(const void*);
 INTRINSIC("::__isShared($0)") bool koine_is_local(const void*);
 INTRINSIC("::__isLocal($0)") bool koine_is_private(const void*);
 
+// No object lies at address 1: see lower/work_around_ptxas.hpp.
+INTRINSIC_BODY(
+    "asm volatile(\"{ .reg .pred p; setp.eq.u64 p, %0, 1; @p ld.u8 %0, [%0]; }\" : "
+    "\"+l\"($0));\nreturn $0;")
+ulong koine_real_address(ulong);
+
 // With fast maths `powf` is NaN for every negative base, but OpenCL still owes integer powers.
 INTRINSIC_BODY(
     "#ifdef KOINE_FAST_MATH\n"

@@ -124,11 +124,15 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
   intrinsics.insert(intrinsics.end(), {"ptx", "cpp", "warps"});
   return compiler::Target{
       .name = "cuda:" + architecture->name(),
-      .language = compiler::Target::Language::cpp,
+      .language = compiler::device_cpp,
       .intrinsics = std::move(intrinsics),
       .static_local_limit = 48 * 1024,
+      .parameter_limit = 4096,
       .has_hardware_threads = true,
+      .has_textures = true,
       .kernels_can_await = architecture->capability >= 90,
+      .miscompiles_narrow_extrema = architecture->capability >= 90 || architecture->is_virtual,
+      .drops_unread_frames = true,
       .reserved_prefixes = {"cuda", "CUDA", "CU_", "NV_", "_NV", "KOINE_FAST_MATH"},
       .assemble = std::bind_front(assemble, *architecture),
   };

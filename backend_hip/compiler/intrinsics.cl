@@ -52,9 +52,19 @@ SUPPLIED void koine_fence(bool is_sequential, memory_scope scope) {
 #define AT_SCOPE(scope, call) \
   "$" #scope " == 3 ? " call ", __HIP_MEMORY_SCOPE_SYSTEM) : " call ", __HIP_MEMORY_SCOPE_AGENT)"
 
-#define DEFINE_ATOMIC(T, operation, name)                                                      \
+#define DECLARE_ATOMIC(T, function, name)                                                      \
   INTRINSIC_BODY("return " AT_SCOPE(2, "__hip_atomic_" #name "($0, $1, __ATOMIC_RELAXED") ";") \
-  T koine_atomic_##operation(T*, T, memory_scope);
+  T function(T*, T, memory_scope);
+#define DEFINE_ATOMIC(T, operation, name) DECLARE_ATOMIC(T, koine_atomic_##operation, name)
+
+// PCIe carries only integer additions, exchanges and comparing exchanges. On the host's memory most
+// of AMD's GPUs drop every other atomic, and a kernel cannot tell whose memory it has.
+#define DEFINE_BY_EXCHANGE(T, Bits, operation, updated)                \
+  DECLARE_ATOMIC(T, koine_local_##operation, fetch_##operation)        \
+  SUPPLIED T koine_atomic_##operation(T* p, T x, memory_scope scope) { \
+    if (IS_LOCAL(p)) return koine_local_##operation(p, x, scope);      \
+    RETRY_UNTIL_STORED(T, Bits, updated)                               \
+  }
 
 #define DEFINE_ATOMICS(Unsigned, Signed, Real)                                        \
   INTRINSIC_BODY("return " AT_SCOPE(1, "__hip_atomic_load($0, __ATOMIC_RELAXED") ";") \
@@ -68,14 +78,14 @@ SUPPLIED void koine_fence(bool is_sequential, memory_scope scope) {
   Unsigned koine_atomic_replace(Unsigned*, Unsigned, Unsigned, memory_scope);         \
   DEFINE_ATOMIC(Unsigned, exchange, exchange)                                         \
   DEFINE_ATOMIC(Unsigned, add, fetch_add)                                             \
-  DEFINE_ATOMIC(Unsigned, and, fetch_and)                                             \
-  DEFINE_ATOMIC(Unsigned, or, fetch_or)                                               \
-  DEFINE_ATOMIC(Unsigned, xor, fetch_xor)                                             \
-  DEFINE_ATOMIC(Unsigned, min, fetch_min)                                             \
-  DEFINE_ATOMIC(Unsigned, max, fetch_max)                                             \
-  DEFINE_ATOMIC(Signed, min, fetch_min)                                               \
-  DEFINE_ATOMIC(Signed, max, fetch_max)                                               \
-  DEFINE_ATOMIC(Real, add, fetch_add)
+  DEFINE_BY_EXCHANGE(Unsigned, Unsigned, and, old& x)                                 \
+  DEFINE_BY_EXCHANGE(Unsigned, Unsigned, or, old | x)                                 \
+  DEFINE_BY_EXCHANGE(Unsigned, Unsigned, xor, old ^ x)                                \
+  DEFINE_BY_EXCHANGE(Unsigned, Unsigned, min, min(old, x))                            \
+  DEFINE_BY_EXCHANGE(Unsigned, Unsigned, max, max(old, x))                            \
+  DEFINE_BY_EXCHANGE(Signed, Unsigned, min, min(old, x))                              \
+  DEFINE_BY_EXCHANGE(Signed, Unsigned, max, max(old, x))                              \
+  DEFINE_BY_EXCHANGE(Real, Unsigned, add, old + x)
 DEFINE_ATOMICS(uint, int, float)
 DEFINE_ATOMICS(ulong, long, double)
 

@@ -79,9 +79,10 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
   if (!is_processor(processor)) return {};
   return compiler::Target{
       .name = "hip:" + processor,
-      .language = compiler::Target::Language::cpp,
+      .language = compiler::device_cpp,
       .intrinsics = {"hip", "cpp", "warps"},
       .static_local_limit = 64 * 1024,
+      .parameter_limit = 4096,
       .has_hardware_threads = true,
       .reserved_prefixes = {"hip", "HIP", "AMD", "CLK_", "ICMP_", "MASK", "WARP_SIZE"},
       .assemble = std::bind_front(assemble, processor),

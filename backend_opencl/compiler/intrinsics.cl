@@ -15,6 +15,17 @@ INTRINSIC_BODY("return vload_half(0, (const private half *)&$0);") float convert
 INTRINSIC_BODY("ushort bits;\nvstore_half_rte($0, 0, (private half *)&bits);\nreturn bits;")
 half convert_half(float);
 
+// Not every driver has 64-bit atomics. Whoever wraps the low word carries into the high one.
+INTRINSIC_BODY(
+    "#ifdef cl_khr_int64_base_atomics\n"
+    "return atom_add($0, (ulong)$1);\n"
+    "#else\n"
+    "volatile global uint *words = (volatile global uint *)$0;\n"
+    "const uint low = atomic_add(words, $1);\n"
+    "return upsample(atomic_add(words + 1, (uint)(low + $1 < low)), low);\n"
+    "#endif")
+ulong koine_count(global ulong* counter, uint step);
+
 // The driver's atomics exist only for these two address spaces.
 #define ATOMICALLY(function, ...) \
   (IS_LOCAL(p) ? function(to_local(p), __VA_ARGS__) : function(to_global(p), __VA_ARGS__))

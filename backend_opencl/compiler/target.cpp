@@ -29,17 +29,22 @@ void assemble(bool is_cpu, module::Module& module, const Options& options) {
 std::optional<compiler::Target> describe_target(std::string_view profile) {
   compiler::Target target{
       .name = profile.empty() ? "opencl" : "opencl:" + std::string{profile},
-      .language = compiler::Target::Language::opencl_c,
+      .language = compiler::opencl_c_1_2,
       .has_hardware_threads = profile != "cpu",
-      .reserved_prefixes = {"cl_", "CL_", "CLK_", "_cl_", "POCL_", "LLVM_"},
+      .has_constant_bank = profile != "cpu",
+      .miscompiles_narrow_extrema = profile == "nvidia",
+      .misplaces_3_vectors = profile != "cpu",
+      .reserved_prefixes = {"cl_", "CL_", "CLK_", "_cl_", "POCL_", "KOINE_", "LLVM_"},
       .assemble = std::bind_front(assemble, profile == "cpu"),
   };
   if (profile.empty()) {
     target.intrinsics = {"opencl_portable", "opencl"};
+    target.parameter_limit = 1536;  // Mesa takes 1,576 bytes and Intel's GPUs 2,048.
   } else if (profile == "cpu") {
     target.intrinsics = {"opencl_cpu", "opencl"};
   } else if (profile == "nvidia") {
     target.intrinsics = {"opencl_nvidia", "ptx", "warps", "opencl"};
+    target.parameter_limit = 4096;
   } else {
     return {};
   }

@@ -53,16 +53,8 @@ SUPPLIED void koine_fence_after(memory_order order, memory_scope scope) {
   }
 
 /// A floating-point primitive for targets that have no instruction for it.
-#define DEFINE_BY_RETRYING(name, updated)                                       \
-  SUPPLIED T name(T* p, T x, memory_scope scope) {                              \
-    U seen = koine_atomic_load((U*)p, scope);                                   \
-    for (;;) {                                                                  \
-      const T old = AS(T, seen);                                                \
-      const U found = koine_atomic_replace((U*)p, seen, AS(U, updated), scope); \
-      if (found == seen) return old;                                            \
-      seen = found;                                                             \
-    }                                                                           \
-  }
+#define DEFINE_BY_RETRYING(name, updated) \
+  SUPPLIED T name(T* p, T x, memory_scope scope) { RETRY_UNTIL_STORED(T, U, updated) }
 
 #define EACH "atomics.cl"
 #include "each/real.h"

@@ -27,6 +27,10 @@ STANDARD float atomic_xchg(volatile float* p, float x) {
   return as_float(RELAXED(exchange, uint, as_uint(x)));
 }
 
+SUPPLIED ulong koine_count(global ulong* counter, uint step) {
+  return atom_add(counter, (ulong)step);
+}
+
 #define EACH "atomics_1_2.cl"
 #include "each/word.h"
 #elif BITS == 32

@@ -23,18 +23,30 @@
   DEFINE_EXACT(STANDARD, From, )                                       \
   DEFINE_EXACT(SUPPLIED, From, _sat)
 
-#define DEFINE_ROUNDED(KEEPER, From, saturation)                                      \
-  KEEPER T CONVERT(saturation##_rte)(From x) { return CONVERT(saturation)(rint(x)); } \
-  KEEPER T CONVERT(saturation##_rtz)(From x) { return CONVERT(saturation)(x); }       \
-  KEEPER T CONVERT(saturation##_rtp)(From x) { return CONVERT(saturation)(ceil(x)); } \
-  KEEPER T CONVERT(saturation##_rtn)(From x) { return CONVERT(saturation)(floor(x)); }
-
-// Few drivers saturate NaN to 0 for every type.
+// Few drivers saturate NaN to 0 for every type. Without `_sat` a result must still be a value, so
+// it saturates as NVIDIA's instruction does: to 32 bits at least, of which it keeps the lowest.
 #define DEFINE_FROM_REAL(From)                                                \
-  STANDARD T CONVERT()(From x) { return (T)x; }                               \
   SUPPLIED T CONVERT(_sat)(From x) { return JOIN(SATURATE_, BITS)(From, x); } \
-  DEFINE_ROUNDED(STANDARD, From, )                                            \
-  DEFINE_ROUNDED(SUPPLIED, From, _sat)
+  SUPPLIED T CONVERT(_sat_rte)(From x) { return CONVERT(_sat)(rint(x)); }     \
+  SUPPLIED T CONVERT(_sat_rtz)(From x) { return CONVERT(_sat)(x); }           \
+  SUPPLIED T CONVERT(_sat_rtp)(From x) { return CONVERT(_sat)(ceil(x)); }     \
+  SUPPLIED T CONVERT(_sat_rtn)(From x) { return CONVERT(_sat)(floor(x)); }    \
+  DEFINE_UNSATURATED(From, )                                                  \
+  DEFINE_UNSATURATED(From, _rte)                                              \
+  DEFINE_UNSATURATED(From, _rtz)                                              \
+  DEFINE_UNSATURATED(From, _rtp)                                              \
+  DEFINE_UNSATURATED(From, _rtn)
+
+#define DEFINE_UNSATURATED(From, mode) \
+  SUPPLIED T CONVERT(mode)(From x) { return JOIN(JOIN(convert_, JOIN(WORD_, T)), _sat##mode)(x); }
+#define WORD_char int
+#define WORD_uchar uint
+#define WORD_short int
+#define WORD_ushort uint
+#define WORD_int int
+#define WORD_uint uint
+#define WORD_long long
+#define WORD_ulong ulong
 
 // Where `From` cannot hold the highest `T` it rounds up, to the first value that is too large.
 #define SATURATE_64(From, x) \

@@ -20,7 +20,7 @@ enum { KERNEL, MARKER, SET_STATUS, PROFILE };
 #define HEADER ((global koine_enqueue_header*)koine_enqueue_buffer())
 #define WORDS(Type) (sizeof(Type) / sizeof(ulong))
 
-SUPPLIED ulong koine_new_event(void) { return atom_inc(&HEADER->last_event) + 1; }
+SUPPLIED ulong koine_new_event(void) { return koine_count(&HEADER->last_event, 1U) + 1; }
 
 SUPPLIED bool koine_is_event(ulong event) { return event != 0 && event <= UINT_MAX; }
 
@@ -33,7 +33,7 @@ SUPPLIED int koine_submit(koine_request request, const ulong* payload, uint payl
 
   request.words = WORDS(koine_request) + payload_words + request.wait_count;
   request.ticket = koine_ticket();
-  const ulong start = atom_add(&HEADER->words_asked, (ulong)request.words);
+  const ulong start = koine_count(&HEADER->words_asked, (uint)request.words);
   global ulong* words = (global ulong*)(HEADER + 1) + start;
   if (start + request.words > HEADER->capacity) {
     if (start < HEADER->capacity) *words = 0;

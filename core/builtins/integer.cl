@@ -33,6 +33,15 @@ STANDARD T rotate(T x, T count) {
   return (U)x << ((uint)count & (BITS - 1)) | (U)x >> (-(uint)count & (BITS - 1));
 }
 
+// The operators `/` and `%`. Dividing by 0 is dividing by 1, and the lowest value over -1 wraps.
+// The divisor depends on `y` alone, so that its reciprocal can be taken out of a loop.
+#define DIVISOR (y == 0 || (KIND == SIGNED && y == (T) - 1) ? (T)1 : y)
+SUPPLIED __attribute__((always_inline)) T koine_remainder(T x, T y) { return x % DIVISOR; }
+SUPPLIED __attribute__((always_inline)) T koine_divide(T x, T y) {
+  const T quotient = x / DIVISOR;
+  return KIND == SIGNED && y == (T)-1 ? (T)(0 - (U)x) : quotient;
+}
+
 #if KIND == SIGNED
 
 STANDARD U abs(T x) { return x < 0 ? -(U)x : (U)x; }

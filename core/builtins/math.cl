@@ -17,7 +17,7 @@ STANDARD float native_powr(float x, float y) { return native_exp2(y * native_log
 STANDARD float native_tan(float x) { return native_divide(native_sin(x), native_cos(x)); }
 
 // These owe 10 bits of relative accuracy, which hardware sines and logarithms miss near their
-// zeros.
+// zeros, and a product with a reciprocal misses where that is subnormal.
 STANDARD float half_cos(float x) { return cos(x); }
 STANDARD float half_sin(float x) { return sin(x); }
 STANDARD float half_tan(float x) { return tan(x); }
@@ -25,7 +25,7 @@ STANDARD float half_log(float x) { return log(x); }
 STANDARD float half_log2(float x) { return log2(x); }
 STANDARD float half_log10(float x) { return log10(x); }
 STANDARD float half_powr(float x, float y) { return powr(x, y); }
-STANDARD float half_divide(float x, float y) { return native_divide(x, y); }
+STANDARD float half_divide(float x, float y) { return x / y; }
 STANDARD float half_exp(float x) { return native_exp(x); }
 STANDARD float half_exp2(float x) { return native_exp2(x); }
 STANDARD float half_exp10(float x) { return native_exp10(x); }
@@ -42,7 +42,7 @@ STANDARD float half_sqrt(float x) { return native_sqrt(x); }
 STANDARD T acos(T), acosh(T), asin(T), asinh(T), atan(T), atan2(T, T), atanh(T);
 STANDARD T cos(T), cosh(T), cospi(T), sin(T), sincos(T, T*), sinh(T), sinpi(T), tan(T), tanh(T);
 STANDARD T exp(T), exp2(T), exp10(T), expm1(T), log(T), log2(T), log10(T), log1p(T), logb(T);
-STANDARD T cbrt(T), hypot(T, T), pow(T, T), rsqrt(T), sqrt(T);
+STANDARD T cbrt(T), pow(T, T), rsqrt(T), sqrt(T);
 STANDARD T erf(T), erfc(T), lgamma(T), tgamma(T);
 STANDARD T ceil(T), floor(T), rint(T), round(T), trunc(T), fmod(T, T), remainder(T, T);
 STANDARD T copysign(T, T), fabs(T), fma(T, T, T), fmax(T, T), fmin(T, T);
@@ -65,6 +65,19 @@ STANDARD T asinpi(T x) { return koine_over_pi(asin(x)); }
 STANDARD T atanpi(T x) { return koine_over_pi(atan(x)); }
 STANDARD T atan2pi(T y, T x) { return koine_over_pi(atan2(y, x)); }
 STANDARD T tanpi(T x) { return sinpi(x) / cospi(x); }
+
+// NVIDIA's overflows beside the largest double.
+SUPPLIED T hypot(T x, T y) {
+  const T larger = fmax(fabs(x), fabs(y));
+  const bool is_huge = larger > PER_PRECISION(0x1p50f, 0x1p500);
+  const bool is_tiny = larger < PER_PRECISION(0x1p-50f, 0x1p-500);
+  const T up = PER_PRECISION(0x1p90f, 0x1p600), down = PER_PRECISION(0x1p-90f, 0x1p-600);
+  const T scale = is_huge ? down : is_tiny ? up : 1;
+  x *= scale;
+  y *= scale;
+  const T length = sqrt(fma(x, x, y * y)) * (is_huge ? up : is_tiny ? down : 1);
+  return isinf(larger) ? larger : length;
+}
 
 STANDARD T fdim(T x, T y) { return x <= y ? 0 : x - y; }
 STANDARD T maxmag(T x, T y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }

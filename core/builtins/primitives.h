@@ -20,6 +20,10 @@ SUPPLIED ulong koine_present(void);
 #define ALL_ARE_FULL (koine_items() % koine_lane_count() == 0)
 #define EVERY_LANE FIRST_LANES(koine_lane_count())
 
+/// Adds to a counter of Koine's own, and gives its old value, on devices without 64-bit atomics
+/// too.
+SUPPLIED ulong koine_count(global ulong* counter, uint step);
+
 // Every target defines the rest.
 
 /// An acquire-release fence over all address spaces, sequentially consistent if asked.
@@ -41,6 +45,16 @@ SUPPLIED void koine_fence(bool is_sequential, memory_scope scope);
   SUPPLIED Signed koine_atomic_max(Signed*, Signed, memory_scope);
 DECLARE_ATOMIC_PRIMITIVES(uint, int)
 DECLARE_ATOMIC_PRIMITIVES(ulong, long)
+
+/// The body of an atomic operation on `p` at `scope`. `updated` is an expression of the `old`
+/// value.
+#define RETRY_UNTIL_STORED(Value, Bits, updated)                                       \
+  for (Bits seen = koine_atomic_load((Bits*)p, scope);;) {                             \
+    const Value old = AS(Value, seen);                                                 \
+    const Bits found = koine_atomic_replace((Bits*)p, seen, AS(Bits, updated), scope); \
+    if (found == seen) return old;                                                     \
+    seen = found;                                                                      \
+  }
 
 // A sub-group is a hardware warp, or one work-item where the target gives no access to warps. A set
 // of lanes is a bit mask, and each lane in `lanes` makes the same call.

@@ -1,5 +1,5 @@
 // The device's half of `printf` and of the checks; core/module/report.hpp describes the buffer.
-#include "types.h"
+#include "primitives.h"
 
 enum {
   ACCESS_WORDS = 7,
@@ -12,7 +12,7 @@ SUPPLIED __attribute__((noinline)) int koine_print(const ulong* words, uint coun
   global ulong* buffer = koine_report_buffer();
   global ulong* records = buffer + 2 + SITE_COUNT * SITE_WORDS;
   const ulong capacity = buffer[1];
-  const ulong start = atom_add(buffer, (ulong)count);
+  const ulong start = koine_count(buffer, count);
   if (start + count > capacity) {
     if (start < capacity) records[start] = 0;
     return -1;
@@ -31,12 +31,12 @@ SUPPLIED int koine_report_failure(uint site, uint object, ulong offset, ulong si
     if (holder == 0 || holder == site + 1) break;
     if (++taken == SITE_COUNT) return 0;
   }
-  atom_add(failed + 1, 1UL);
+  koine_count(failed + 1, 1U);
   const ulong x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
   const uint rank = x + y + z < UINT_MAX ? ~(uint)(x + y + z) : 1;
   if (atomic_max((global uint*)failed + 1, rank) >= rank) return 0;
 
-  global ulong* access = failed + 3 + atom_add(failed + 2, 1UL) % RING_LENGTH * ACCESS_WORDS;
+  global ulong* access = failed + 3 + koine_count(failed + 2, 1U) % RING_LENGTH * ACCESS_WORDS;
   access[0] = object;
   access[1] = offset;
   access[2] = size;

@@ -10,9 +10,8 @@
 SUPPLIED uint4 koine_as_ballot(ulong lanes) {
   return (uint4)((uint)lanes, (uint)(lanes >> 32), 0, 0);
 }
-SUPPLIED ulong koine_as_lanes(uint4 ballot) {
-  return upsample(ballot.y, ballot.x) & koine_members();
-}
+/// A ballot's bits count up to the largest sub-group's size, in a short one too.
+SUPPLIED ulong koine_as_lanes(uint4 ballot) { return upsample(ballot.y, ballot.x) & EVERY_LANE; }
 SUPPLIED uint koine_first_lane(ulong lanes) { return ctz(lanes); }
 
 SUPPLIED int sub_group_elect(void) { return (koine_present() & LANES_BEFORE) == 0; }

@@ -34,14 +34,9 @@ SUPPLIED void koine_fence_beyond_group(cl_mem_fence_flags flags, memory_scope sc
     atomic_work_item_fence(flags, memory_order_acq_rel, scope);
 }
 
-SUPPLIED void work_group_barrier(cl_mem_fence_flags flags) {
-  // OpenCL 1.2 has no flag for images.
-  barrier(flags & CLK_IMAGE_MEM_FENCE ? CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE : flags);
-}
-
 SUPPLIED void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope) {
   koine_fence_beyond_group(flags, scope);
-  work_group_barrier(flags);
+  barrier(flags);
   koine_fence_beyond_group(flags, scope);
 }
 

@@ -8,7 +8,7 @@ include(Embed)
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 add_library(koine_ir STATIC
-  ir/build.cpp ir/program.cpp ir/query.cpp ir/type.cpp ir/walk.cpp
+  ir/build.cpp ir/move_pointers.cpp ir/program.cpp ir/query.cpp ir/type.cpp ir/verify.cpp ir/walk.cpp
   library/archive.cpp library/tree_codec.cpp)
 target_link_libraries(koine_ir PUBLIC koine_support)
 
@@ -49,9 +49,10 @@ endforeach()
 list(JOIN KOINE_ENABLED_BACKENDS ", " KOINE_TARGET_NAMES)
 configure_file(targets.cpp.in targets.cpp @ONLY)
 
-file(GLOB translator_sources CONFIGURE_DEPENDS emit/*.cpp passes/*.cpp warnings/*.cpp)
+file(GLOB translator_sources CONFIGURE_DEPENDS
+  analysis/*.cpp check/*.cpp emit/*.cpp lower/*.cpp optimize/*.cpp)
 add_library(koine_translator STATIC ${translator_sources}
-  describe_kernel.cpp translate.cpp library/library.cpp
+  describe_kernel.cpp pass_watcher.cpp translate.cpp library/library.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/targets.cpp")
 target_include_directories(koine_translator PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(koine_translator PUBLIC koine_frontend PRIVATE ${target_libraries})

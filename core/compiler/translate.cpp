@@ -1,40 +1,52 @@
 #include "compiler/translate.hpp"
 
+#include "compiler/analysis/mark_synchronizing.hpp"
+#include "compiler/check/check_bounds.hpp"
+#include "compiler/check/lower_assertions.hpp"
+#include "compiler/check/merge_bounds_tests.hpp"
+#include "compiler/check/place_builtins_at_calls.hpp"
+#include "compiler/check/portability.hpp"
+#include "compiler/check/stop_failed_items.hpp"
 #include "compiler/describe_kernel.hpp"
 #include "compiler/emit/emit.hpp"
 #include "compiler/frontend/frontend.hpp"
+#include "compiler/ir/verify.hpp"
 #include "compiler/ir/walk.hpp"
 #include "compiler/library/library.hpp"
-#include "compiler/passes/add_entry_points.hpp"
-#include "compiler/passes/check_bounds.hpp"
-#include "compiler/passes/expand_updates.hpp"
-#include "compiler/passes/fold_constant_conditions.hpp"
-#include "compiler/passes/fuse_multiply_adds.hpp"
-#include "compiler/passes/gather_program_variables.hpp"
-#include "compiler/passes/hoist_local_variables.hpp"
-#include "compiler/passes/limit_expression_depth.hpp"
-#include "compiler/passes/link_builtins.hpp"
-#include "compiler/passes/lower_assertions.hpp"
-#include "compiler/passes/lower_half.hpp"
-#include "compiler/passes/lower_printf.hpp"
-#include "compiler/passes/lower_provided_values.hpp"
-#include "compiler/passes/lower_reinterpretation.hpp"
-#include "compiler/passes/lower_space_queries.hpp"
-#include "compiler/passes/lower_temporaries.hpp"
-#include "compiler/passes/lower_vectors.hpp"
-#include "compiler/passes/lower_volatile_copies.hpp"
-#include "compiler/passes/lower_work_item_queries.hpp"
-#include "compiler/passes/mark_synchronizing.hpp"
-#include "compiler/passes/mask_shift_counts.hpp"
-#include "compiler/passes/merge_bounds_tests.hpp"
-#include "compiler/passes/move_constants_to_global.hpp"
-#include "compiler/passes/pass_ambient_variables.hpp"
-#include "compiler/passes/place_builtins_at_calls.hpp"
-#include "compiler/passes/separate_initializers.hpp"
-#include "compiler/passes/specialize_address_spaces.hpp"
-#include "compiler/passes/stop_failed_items.hpp"
-#include "compiler/passes/tag_generic_pointers.hpp"
-#include "compiler/warnings/portability.hpp"
+#include "compiler/lower/add_entry_points.hpp"
+#include "compiler/lower/expand_updates.hpp"
+#include "compiler/lower/fold_constant_conditions.hpp"
+#include "compiler/lower/fuse_multiply_adds.hpp"
+#include "compiler/lower/gather_program_variables.hpp"
+#include "compiler/lower/guard_divisions.hpp"
+#include "compiler/lower/hoist_local_variables.hpp"
+#include "compiler/lower/lay_out_tables.hpp"
+#include "compiler/lower/limit_expression_depth.hpp"
+#include "compiler/lower/link_builtins.hpp"
+#include "compiler/lower/lower_half.hpp"
+#include "compiler/lower/lower_printf.hpp"
+#include "compiler/lower/lower_provided_values.hpp"
+#include "compiler/lower/lower_reinterpretation.hpp"
+#include "compiler/lower/lower_space_queries.hpp"
+#include "compiler/lower/lower_temporaries.hpp"
+#include "compiler/lower/lower_vectors.hpp"
+#include "compiler/lower/lower_volatile_copies.hpp"
+#include "compiler/lower/lower_work_item_queries.hpp"
+#include "compiler/lower/mask_shift_counts.hpp"
+#include "compiler/lower/move_constants_to_global.hpp"
+#include "compiler/lower/number_pointers_alike.hpp"
+#include "compiler/lower/order_operands.hpp"
+#include "compiler/lower/pass_ambient_variables.hpp"
+#include "compiler/lower/require_device_features.hpp"
+#include "compiler/lower/saturate_casts.hpp"
+#include "compiler/lower/separate_initializers.hpp"
+#include "compiler/lower/specialize_address_spaces.hpp"
+#include "compiler/lower/supply_missing_values.hpp"
+#include "compiler/lower/tag_generic_pointers.hpp"
+#include "compiler/lower/widen_private_pointers.hpp"
+#include "compiler/lower/work_around_ptxas.hpp"
+#include "compiler/optimize/coarsen_kernels.hpp"
+#include "compiler/pass_watcher.hpp"
 
 namespace koine::compiler {
 namespace {
@@ -42,7 +54,11 @@ namespace {
 class Translation {
  public:
   Translation(const Options& options, const Target& target)
-      : options_{options}, target_{target}, library_{program_, target.intrinsics} {}
+      : options_{options},
+        target_{target},
+        language_{target.language},
+        library_{program_, target.intrinsics},
+        watcher_{program_, target, options} {}
 
   module::Module run(const module::Request& request) {
     const Frontend& frontend = frontend_.emplace(request);
@@ -50,6 +66,7 @@ class Translation {
     module_.warnings = frontend.warnings();
     if (request.stage == module::Request::Stage::parse) return std::move(module_);
     frontend.import_kernels(program_);
+    watcher_.after("parsing");
     mark_synchronizing(program_);
     if (options_.warns_of_portability) {
       warn_of_demands(program_);
@@ -61,27 +78,124 @@ class Translation {
     signatures.reserve(program_.kernels.size());
     for (const ir::Function* kernel : program_.kernels)
       signatures.push_back(describe_kernel(*kernel));
-    dump("parsing");
 
-    lower_printf(program_, module_);  // Before the library adds strings of its own.
+    fix_meaning(request.missing_extensions);  // Before the checks, so that they change no result.
+    apply("lower_printf", lower_printf, module_);  // Before the library adds strings of its own.
     add_checks();
+    lower_undefined_behaviour();
     lower_builtins();
-    dump("the built-ins");
+    const ir::Function* initializer = lower_memory();
 
-    if (!is_cpp() && target_.has_hardware_threads) move_constants_to_global(program_);
-    const ir::Function* initializer = gather_program_variables(program_, module_);
-    if (!is_cpp()) lower_generic_pointers();  // While `local` arrays are plainly not null.
-    hoist_local_variables(program_);
-    pass_ambient_variables(program_);
-    std::vector<LaunchableKernel> kernels = add_entry_points(program_, target_, options_);
+    const CoarsenedKernels coarsened = coarsen_kernels(program_, target_, options_);
+    std::vector<LaunchableKernel> kernels =
+        add_entry_points(program_, coarsened, target_, options_);
+    watcher_.after("coarsen_kernels and add_entry_points");
     lower_builtins();  // Entry points ask the hardware where they are.
-    dump("memory and entry points");
+    lower_to_language();
+    if (options_.checks_races) apply("place_builtins_at_calls", place_builtins_at_calls);
 
-    for (ir::Function* function : ir::reachable(program_)) lower_to_language(*function);
+    for (ir::Function* function : ir::reachable(program_)) ir::verify_lowered(*function);
+    describe(emit(program_, target_, options_), kernels, signatures, initializer);
+    return std::move(module_);
+  }
 
-    if (options_.checks_races) place_builtins_at_calls(program_);
+ private:
+  using Functions = std::vector<ir::Function*>;
 
-    Emitted emitted = emit(program_, target_, options_);
+  /// Settles what OpenCL C leaves to each compiler, so that all targets give one answer.
+  void fix_meaning(const std::vector<std::string>& missing_extensions) {
+    const Functions all = ir::reachable(program_);
+    apply(all, "require_device_features", require_device_features, library_, missing_extensions);
+    if (!language_.has_generic_pointers) apply("widen_private_pointers", widen_private_pointers);
+    apply(all, "supply_missing_values", supply_missing_values);
+    apply(all, "fold_constant_conditions", fold_constant_conditions);  // It uncovers products.
+    apply("order_operands", order_operands);  // Fusing would change their order.
+    apply(all, "fuse_multiply_adds", fuse_multiply_adds);
+  }
+
+  void add_checks() {
+    CheckSites sites{program_, module_};
+    const FunctionSet leavers = lower_assertions(program_, sites);
+    watcher_.after("lower_assertions");
+    module_.checks.of_bounds = options_.checks_bounds;
+    if (!options_.checks_bounds && module_.checks.sites.empty()) return;
+    if (options_.checks_bounds) apply("check_bounds", check_bounds, sites);
+    if (options_.checks_bounds && !options_.debug_info)
+      apply(ir::reachable(program_), "merge_bounds_tests", merge_bounds_tests);
+    apply("stop_failed_items", stop_failed_items, sites, leavers);
+  }
+
+  /// Before the library is linked, which needs none of it.
+  void lower_undefined_behaviour() {
+    const Functions all = ir::reachable(program_);
+    apply(all, "guard_divisions", guard_divisions);
+    apply(all, "saturate_casts", saturate_casts);
+    if (target_.drops_unread_frames) apply(all, "keep_numbered_frames", keep_numbered_frames);
+    if (!language_.has_generic_pointers) apply("number_pointers_alike", number_pointers_alike);
+  }
+
+  /// Linking adds functions, which need the same passes in their turn.
+  void lower_builtins() {
+    while (linked_count_ < program_.functions.size()) {
+      Functions added;
+      Functions from_library;
+      for (; linked_count_ < program_.functions.size(); ++linked_count_) {
+        added.push_back(&program_.functions[linked_count_]);
+        if (added.back()->origin == ir::Origin::koine) from_library.push_back(added.back());
+      }
+      apply(from_library, "fold_constant_conditions", fold_constant_conditions);
+      apply(from_library, "fuse_multiply_adds", fuse_multiply_adds);
+      apply(added, "lower_work_item_queries", lower_work_item_queries);
+      apply(added, "lower_provided_values", lower_provided_values);
+      apply(added, "lower_space_queries", lower_space_queries, target_);
+      apply(added, "expand_updates", expand_updates, is_irregular_update);
+      apply(added, "lower_half", lower_half);  // After fusing, which must still see its operators.
+      apply(added, "link_builtins", link_builtins, library_, target_, options_);
+    }
+  }
+
+  /// Gives the entry point that initialises the program's variables, if there is one.
+  const ir::Function* lower_memory() {
+    apply("move_constants_to_global", move_constants_to_global, target_);
+    const ir::Function* initializer = gather_program_variables(program_, module_);
+    watcher_.after("gather_program_variables");
+    apply("lay_out_tables", lay_out_tables);
+    if (!language_.has_generic_pointers) {  // While `local` arrays are plainly not null.
+      apply("specialize_address_spaces", specialize_address_spaces);
+      const Functions all = ir::reachable(program_);
+      apply(all, "fold_constant_conditions", fold_constant_conditions);
+      apply(all, "tag_generic_pointers", tag_generic_pointers);
+    }
+    apply("hoist_local_variables", hoist_local_variables);
+    apply("pass_ambient_variables", pass_ambient_variables);
+    linked_count_ = program_.functions.size();
+    return initializer;
+  }
+
+  /// The helpers that these passes generate need none of them.
+  void lower_to_language() {
+    const Functions all = ir::reachable(program_);
+    if (!language_.has_vector_operators) {
+      apply(all, "mask_shift_counts", mask_shift_counts);  // While a lane's width is still known.
+      apply(all, "lower_vectors", lower_vectors);
+    }
+    if (target_.miscompiles_narrow_extrema) {  // Once each lane has a comparison of its own.
+      apply("hide_narrow_comparisons", hide_narrow_comparisons);
+      apply(ir::reachable(program_), "link_builtins", link_builtins, library_, target_, options_);
+    }
+    if (!language_.has_c_objects) {
+      apply("lower_volatile_copies", lower_volatile_copies);
+      apply(all, "separate_initializers", separate_initializers);
+    }
+    if (target_.misplaces_3_vectors)
+      apply(all, "hide_3_vector_initializers", hide_3_vector_initializers);
+    apply(all, "lower_reinterpretation", lower_reinterpretation, target_);
+    apply(all, "lower_temporaries", lower_temporaries);
+    apply(all, "limit_expression_depth", limit_expression_depth);
+  }
+
+  void describe(Emitted emitted, std::vector<LaunchableKernel>& kernels,
+                std::vector<Signature>& signatures, const ir::Function* initializer) {
     for (std::size_t k = 0; k < kernels.size(); ++k) {
       module::Kernel& kernel = kernels[k].description;
       kernel.signature = std::move(signatures[k]);
@@ -94,76 +208,29 @@ class Translation {
     module_.samplers = program_.samplers;
     if (initializer != nullptr) module_.initializer = emitted.symbols.at(initializer);
     module_.target = target_.name;
-    module_.format = is_cpp() ? module::Module::Format::cpp : module::Module::Format::opencl_c;
+    module_.format = emitted.format;
     module_.code = std::move(emitted.text);
-    return std::move(module_);
+    module_.warnings += watcher_.dumps();
   }
 
- private:
-  bool is_cpp() const { return target_.language == Target::Language::cpp; }
-
-  void add_checks() {
-    CheckSites sites{program_, module_};
-    const FunctionSet leavers = lower_assertions(program_, sites);
-    module_.checks.of_bounds = options_.checks_bounds;
-    if (!options_.checks_bounds && module_.checks.sites.empty()) return;
-    // First, so that checking changes no result.
-    for (ir::Function* function : ir::reachable(program_)) fuse_multiply_adds(program_, *function);
-    if (options_.checks_bounds) check_bounds(program_, sites);
-    if (options_.checks_bounds && !options_.debug_info) {
-      for (ir::Function* function : ir::reachable(program_))
-        merge_bounds_tests(program_, *function);
-    }
-    stop_failed_items(program_, sites, leavers);
+  void apply(std::string_view name, const auto& pass, auto&&... arguments) {
+    pass(program_, arguments...);
+    watcher_.after(name);
   }
 
-  /// Linking adds functions, which need the same passes in their turn.
-  void lower_builtins() {
-    for (; linked_count_ < program_.functions.size(); ++linked_count_) {
-      ir::Function& function = program_.functions[linked_count_];
-      fold_constant_conditions(function);
-      lower_work_item_queries(program_, function);
-      lower_provided_values(program_, function);
-      lower_space_queries(program_, function, target_);
-      fuse_multiply_adds(program_, function);
-      expand_updates(program_, function, is_irregular_update);
-      lower_half(program_, function);  // After fusing, which must still see its operators.
-      link_builtins(program_, function, library_, target_);
-    }
-  }
-
-  void lower_generic_pointers() {
-    specialize_address_spaces(program_);
-    for (ir::Function* function : ir::reachable(program_)) {
-      fold_constant_conditions(*function);
-      tag_generic_pointers(program_, *function);
-    }
-    linked_count_ = program_.functions.size();
-  }
-
-  /// The helpers that these passes generate need none of them.
-  void lower_to_language(ir::Function& function) {
-    if (is_cpp()) {
-      mask_shift_counts(program_, function);  // While a narrow lane's width is still known.
-      lower_vectors(program_, function);
-      lower_volatile_copies(program_, function);
-      separate_initializers(program_, function);
-    }
-    lower_reinterpretation(program_, function, target_);
-    lower_temporaries(program_, function);
-    limit_expression_depth(program_, function);
-  }
-
-  void dump(const std::string& stage) {
-    if (!options_.dump_passes) return;
-    module_.warnings += "// After " + stage + ":\n" + emit(program_, target_, options_).text + "\n";
+  void apply(const Functions& functions, std::string_view name, const auto& pass,
+             auto&&... arguments) {
+    for (ir::Function* function : functions) pass(program_, *function, arguments...);
+    watcher_.after(name, functions);
   }
 
   const Options& options_;
   const Target& target_;
+  const Language& language_;
   std::optional<Frontend> frontend_;
   ir::Program program_;
   Library library_;
+  PassWatcher watcher_;
   module::Module module_;
   std::size_t linked_count_ = 0;
 };

@@ -113,7 +113,7 @@ struct Version1 {
     return among<argument, slice_offset, local_offset, work_dim, global_size, global_size_32,
                  global_offset, enqueued_local_size, group_count, first_group, report_buffer,
                  program_variables, image_shape, image_textures, enqueue_buffer, ticket,
-                 child_table, argument_size>(value);
+                 child_table, argument_size, group_rows, argument_details>(value);
   }
   static bool knows(module::Checks::Site::Kind value) {
     using enum module::Checks::Site::Kind;

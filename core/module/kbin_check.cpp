@@ -97,6 +97,8 @@ bool is_possible(const module::Slot& slot, const std::vector<Parameter>& paramet
     case program_variables:
     case enqueue_buffer:
     case ticket:
+    case group_rows:
+    case argument_details:
     case child_table: return true;
   }
   return false;

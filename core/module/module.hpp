@@ -35,6 +35,10 @@ struct Slot {
     ticket,  ///< u32: the runtime's own number for this launch or child, which its requests carry.
     child_table,    ///< A buffer: see `ChildRow`.
     argument_size,  ///< u64: the bytes that argument `index` points to, or `unknown_size`.
+    /// u32: the region's local size in dimension 1. An entry point that has this can be launched
+    /// with dimension 2 of its groups folded into dimension 1.
+    group_rows,
+    argument_details,  ///< A buffer: see `ArgumentDetails`.
   };
 
   Source source = Source::argument;

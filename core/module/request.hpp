@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -26,6 +27,11 @@ struct Unit {
   /// If set, these stand in for the disk, each under its path as a `Dependency` has recorded it.
   std::optional<std::vector<Text>> files;
 };
+
+// Two of `Request::missing_extensions`. The second is the feature of OpenCL C 3.0 that comes
+// nearest to ordering memory between work-groups.
+inline constexpr std::string_view wide_atomics = "cl_khr_int64_base_atomics";
+inline constexpr std::string_view device_fences = "__opencl_c_atomic_scope_all_devices";
 
 struct Request {
   enum class Stage : std::uint8_t {

@@ -25,6 +25,9 @@ DeviceState::DeviceState(const backend::Backend& backend, std::unique_ptr<backen
       pool_{*driver_},
       shared_heap_{*driver_},
       stager_{*driver_} {
+  auto& [width, height, depth] = driver_->info.max_group_shape;
+  driver_->traits.max_group_depth = depth;
+  if (info().type != DeviceInfo::Type::cpu) depth = std::max(depth, height);
   driver_->info.features = features_of(*driver_);
 }
 

@@ -24,6 +24,8 @@ constexpr std::array substitutes{
     Substitute{"printf", "formatted by the host"},
 };
 
+constexpr const char* lacks_wide_atomics = "the device lacks cl_khr_int64_base_atomics";
+
 Feature shared_memory_of(const DeviceInfo& info) {
   constexpr std::array notes{"the driver has none", "coarse-grained", "fine-grained",
                              "fine-grained, with atomics"};
@@ -41,10 +43,17 @@ std::vector<Feature> features_of(const backend::Device& device) {
       info.has_fp64 ? Feature{"double", native}
                     : Feature{"double", unavailable, "the device lacks cl_khr_fp64"},
       info.has_fp16 ? Feature{"half", native} : Feature{"half", supplied, "computed as float"},
+      info.has_int64_atomics ? Feature{"64-bit atomics", native}
+                             : Feature{"64-bit atomics", unavailable, lacks_wide_atomics},
+      info.orders_work_groups ? Feature{"ordering between groups", native}
+                              : Feature{"ordering between groups", unavailable,
+                                        "the driver has no fence beyond a work-group"},
       shared_memory_of(info)};
   for (const auto& [name, method] : substitutes) {
     const bool is_native = std::ranges::count(device.traits.native_features, name) > 0;
     features.push_back(is_native ? Feature{name, native} : Feature{name, supplied, method});
+    if (features.back().name == "pipes" && !info.has_int64_atomics)
+      features.back() = {name, unavailable, lacks_wide_atomics};
   }
   return features;
 }

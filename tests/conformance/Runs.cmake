@@ -14,10 +14,6 @@ function(koine_add_run name)
   set_tests_properties(conformance.${name} PROPERTIES LABELS conformance COST 100 TIMEOUT 1200)
 endfunction()
 
-function(koine_skip_run name reason)
-  koine_add_run(${name} sh -c "echo \"$0\" && exit 77" "${reason}")
-endfunction()
-
 # The emulated runs take every kernel through the real compilers for sm_90 and gfx90a.
 set(compile_for "")
 if(TARGET koine_cuda_headers)
@@ -27,17 +23,20 @@ if(TARGET koine_hip_headers)
   list(APPEND compile_for --compile-for hip:gfx1030)
 endif()
 if(TARGET koine_opencl_headers)
-  koine_add_run(devices ${suite} --expect opencl ${compile_for})
-else()
-  koine_add_run(devices ${suite} ${compile_for})
+  set(expected --expect opencl)
 endif()
+koine_add_test(conformance.forget_sources ${CMAKE_COMMAND} -E rm -rf "${KOINE_SAVED_SOURCES}")
+koine_add_run(devices ${suite} ${expected} ${compile_for} --save-sources "${KOINE_SAVED_SOURCES}")
+set_tests_properties(conformance.forget_sources PROPERTIES FIXTURES_SETUP no_sources COST 200)
+set_tests_properties(conformance.devices PROPERTIES
+  FIXTURES_REQUIRED no_sources FIXTURES_SETUP saved_sources)
 
 foreach(backend IN ITEMS cuda hip)
   if(TARGET koine_${backend}_headers)
     koine_add_run(emulated_${backend}
       ${with_emulated_gpus} ${suite} --backend ${backend} --device 0 --expect ${backend})
   else()
-    koine_skip_run(emulated_${backend} "The ${backend} back end is not built.")
+    koine_skip_test(conformance.emulated_${backend} "The ${backend} back end is not built.")
   endif()
 endforeach()
 
@@ -54,7 +53,18 @@ if(KOINE_ROCM6 AND TARGET koine_hip_headers AND TARGET koine_opencl_headers)
   koine_add_run(rocm6 ${CMAKE_COMMAND} -E env "ROCM_PATH=${KOINE_ROCM6}"
     ${suite} --backend opencl --compile-for hip:gfx942 --compile-for hip:gfx1100)
 else()
-  koine_skip_run(rocm6 "scripts/test --with-rocm6 fetches ROCm 6.")
+  koine_skip_test(conformance.rocm6 "scripts/test --with-rocm6 fetches ROCm 6.")
+endif()
+
+set(KOINE_RUSTICL "" CACHE FILEPATH "The .icd file of Mesa's rusticl, to test on")
+if(KOINE_RUSTICL AND TARGET koine_opencl_headers)
+  file(COPY "${KOINE_RUSTICL}" DESTINATION rusticl)
+  # It runs on the processor, but as a GPU it gets the code for drivers of which nothing is known.
+  koine_add_run(rusticl ${CMAKE_COMMAND} -E env LP_CL=1 RUSTICL_ENABLE=llvmpipe
+    RUSTICL_DEVICE_TYPE=gpu "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/rusticl"
+    ${suite} --backend opencl --expect opencl)
+else()
+  koine_skip_test(conformance.rusticl "scripts/test --with-other-drivers installs Mesa's OpenCL.")
 endif()
 
 find_library(KOINE_OCLGRIND oclgrind-rt-icd PATH_SUFFIXES oclgrind)
@@ -67,7 +77,7 @@ if(KOINE_OCLGRIND AND TARGET koine_opencl_headers)
     "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/oclgrind" ${suite} --backend opencl --expect opencl
     "-ts=${model_suites},cases,language" "-tce=the traps of OpenCL C 1.2")
 else()
-  koine_skip_run(oclgrind "Oclgrind is not installed.")
+  koine_skip_test(conformance.oclgrind "Oclgrind is not installed.")
 endif()
 
 if(KOINE_INTEL_OPENCL AND TARGET koine-reference)
@@ -77,6 +87,6 @@ if(KOINE_INTEL_OPENCL AND TARGET koine-reference)
   koine_add_run(intel ${on_intel} ${suite} --backend opencl --expect opencl)
   koine_add_run(reference ${on_intel} $<TARGET_FILE:koine-reference> "-ts=${model_suites}")
 else()
-  koine_skip_run(intel "scripts/test --with-intel fetches Intel's runtime.")
-  koine_skip_run(reference "scripts/test --with-intel fetches Intel's runtime.")
+  koine_skip_test(conformance.intel "scripts/test --with-intel fetches Intel's runtime.")
+  koine_skip_test(conformance.reference "scripts/test --with-intel fetches Intel's runtime.")
 endif()

@@ -11,6 +11,7 @@ DEFINE_AXIS(y)
 DEFINE_AXIS(z)
 
 INTRINSIC("::__syncthreads()") void barrier(cl_mem_fence_flags);
+INTRINSIC_BODY("asm volatile(\"\" : : : \"memory\");") void koine_compiler_barrier(void);
 
 #define DEFINE_BIT_COUNTS(T, suffix)           \
   INTRINSIC("::__clz" suffix "($0)") T clz(T); \
@@ -39,7 +40,7 @@ UNARY(log10) UNARY(log1p) UNARY(logb)  UNARY(rint)  UNARY(round) UNARY(rsqrt) UN
 UNARY(sinh)  UNARY(sinpi) UNARY(sqrt)  UNARY(tan)   UNARY(tanh)  UNARY(trunc)
 UNARY(lgamma) UNARY(tgamma)
 BINARY(atan2) BINARY(copysign) BINARY(fmax)      BINARY(fmin) BINARY(fmod)
-BINARY(hypot) BINARY(pow)      BINARY(nextafter) BINARY(remainder)
+BINARY(pow)   BINARY(nextafter) BINARY(remainder)
     // clang-format on
 
     INTRINSIC("::fmaf($0, $1, $2)") float fma(float, float, float);

@@ -9,11 +9,32 @@ DEFINE_HALF(convert_half, "cvt.rn.f16.f32 %0, %1;", IN(f, 0), float)
 DEFINE_HALF(convert_half_rtz, "cvt.rz.f16.f32 %0, %1;", IN(f, 0), float)
 DEFINE_HALF(convert_half_rtp, "cvt.rp.f16.f32 %0, %1;", IN(f, 0), float)
 DEFINE_HALF(convert_half_rtn, "cvt.rm.f16.f32 %0, %1;", IN(f, 0), float)
-DEFINE_HALF(koine_add, "add.rn.f16 %0, %1, %2;", IN(h, 0) ", " IN(h, 1), half, half)
-DEFINE_HALF(koine_subtract, "sub.rn.f16 %0, %1, %2;", IN(h, 0) ", " IN(h, 1), half, half)
-DEFINE_HALF(koine_multiply, "mul.rn.f16 %0, %1, %2;", IN(h, 0) ", " IN(h, 1), half, half)
-DEFINE_HALF(fma, "fma.rn.f16 %0, %1, %2, %3;", IN(h, 0) ", " IN(h, 1) ", " IN(h, 2), half, half,
-            half)
+
+// Before sm_60 the arithmetic is done in double, which is wide enough to round only once.
+#define IN_DOUBLE(index) "cvt.f64.f16 d" #index ", %" #index "; "
+#define DEFINE_HALF_ARITHMETIC(name, operation, widening, wide, narrow, inputs, ...) \
+  INTRINSIC_BODY(                                                                    \
+      "unsigned short result;\n#ifdef KOINE_BEFORE_SM_60\n"                          \
+      "asm(\"{ .reg .f64 d<4>; " widening #operation ".rn.f64 d0, " wide             \
+      "; cvt.rn.f16.f64 %0, d0; }\" : \"=h\"(result) : " inputs                      \
+      ");\n"                                                                         \
+      "#else\n"                                                                      \
+      "asm(\"" #operation ".rn.f16 %0, " narrow ";\" : \"=h\"(result) : " inputs     \
+      ");\n"                                                                         \
+      "#endif\nreturn result;")                                                      \
+  half name(__VA_ARGS__);
+#define DEFINE_HALF_OPERATOR(name, operation)                                            \
+  DEFINE_HALF_ARITHMETIC(name, operation, IN_DOUBLE(1) IN_DOUBLE(2), "d1, d2", "%1, %2", \
+                         IN(h, 0) ", " IN(h, 1), half, half)
+DEFINE_HALF_OPERATOR(koine_add, add)
+DEFINE_HALF_OPERATOR(koine_subtract, sub)
+DEFINE_HALF_OPERATOR(koine_multiply, mul)
+DEFINE_HALF_ARITHMETIC(fma, fma, IN_DOUBLE(1) IN_DOUBLE(2) IN_DOUBLE(3), "d1, d2, d3", "%1, %2, %3",
+                       IN(h, 0) ", " IN(h, 1) ", " IN(h, 2), half, half, half)
+
+// For the compiler: see lower/work_around_ptxas.hpp.
+INTRINSIC_BODY("asm(\"\" : \"+r\"($0));\nreturn $0;") uint koine_opaque(uint);
+INTRINSIC_BODY("asm(\"\" : \"+l\"($0));\nreturn $0;") ulong koine_opaque(ulong);
 
 // From float to 32 bits the hardware saturates, and turns NaN into 0. Its other conversions to
 // integers do not do the latter.
@@ -24,6 +45,13 @@ DEFINE_SATURATING(, rzi)
 DEFINE_SATURATING(_rte, rni)
 DEFINE_SATURATING(_rtp, rpi)
 DEFINE_SATURATING(_rtn, rmi)
+
+#define DEFINE_CLAMPING(To, to_class, to_type, From, from_class, from_type)           \
+  PTX(To, to_class, "cvt.rzi." #to_type "." #from_type " %0, %1;", IN(from_class, 0)) \
+  To koine_clamped_##To(From);                                                        \
+  SUPPLIED To convert_##To##_sat(From x) { return isnan(x) ? 0 : koine_clamped_##To(x); }
+DEFINE_CLAMPING(int, r, s32, double, d, f64)
+DEFINE_CLAMPING(uint, r, u32, double, d, f64)
 
 // Fences and atomic loads and stores.
 

@@ -10,6 +10,8 @@ class CppSyntax final : public Syntax {
  public:
   using Syntax::Syntax;
 
+  module::Module::Format format() const override { return module::Module::Format::cpp; }
+
   /// The namespace hides the vendor's own `float4` and `uint`, and frees their names for the user.
   std::string preamble(const Inventory& inventory, const Options& /*options*/) const override {
     std::string text;
@@ -58,17 +60,6 @@ class CppSyntax final : public Syntax {
 
   std::string_view restrict_keyword() const override { return "__restrict__ "; }
   std::string_view long_suffix() const override { return "LL"; }
-
-  std::string non_finite(double value, bool is_double) const override {
-    return is_double ? formatted("__builtin_bit_cast(double, {:#x}ULL)",
-                                 std::bit_cast<std::uint64_t>(value))
-                     : formatted("__builtin_bit_cast(float, {:#x}U)",
-                                 std::bit_cast<std::uint32_t>(static_cast<float>(value)));
-  }
-
-  std::string reinterpretation(const ir::Type* to) const override {
-    return "__builtin_bit_cast(" + type(to) + ", ";
-  }
 
   Brackets literal(const ir::Type* of) const override { return {type(of) + "{", "}"}; }
   std::string_view zeros() const override { return ""; }

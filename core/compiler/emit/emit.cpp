@@ -19,7 +19,7 @@ std::vector<std::string> nameable_files(const ir::Program& program, const Target
                                         const Options& options) {
   std::vector<std::string> files = program.files;
   const bool has_lines = options.debug_info || options.line_info || !options.optimize;
-  if (target.language != Target::Language::cpp || !has_lines) return files;
+  if (target.language.spelling != Language::Spelling::cpp || !has_lines) return files;
   for (std::string& file : files)
     std::ranges::replace_if(file, [](char c) { return c == '"' || c == '\n'; }, '_');
   return files;
@@ -31,8 +31,8 @@ class ProgramPrinter {
                  const std::vector<std::string>& files)
       : inventory_{program},
         names_{inventory_, target},
-        syntax_{target.language == Target::Language::cpp ? cpp_syntax(names_)
-                                                         : opencl_syntax(names_)},
+        syntax_{target.language.spelling == Language::Spelling::cpp ? cpp_syntax(names_)
+                                                                    : opencl_syntax(names_)},
         lines_{files},
         out_{lines_.text()},
         expressions_{*syntax_, names_, out_} {}
@@ -49,7 +49,7 @@ class ProgramPrinter {
       out_ += ';';
     }
 
-    Emitted emitted;
+    Emitted emitted{syntax_->format()};
     for (const ir::Function* function : inventory_.functions) {
       define(*function);
       if (function->role == ir::Function::Role::entry_point)

@@ -186,7 +186,9 @@ void ExpressionPrinter::print_real(const ir::Expression& literal) {
   const double value = literal.as<ir::Real>()->value;
   const bool is_double = literal.type->is(Scalar::f64);
   if (!std::isfinite(value)) {
-    out_ += syntax_.non_finite(value, is_double);
+    // Some drivers' `NAN` is no constant expression.
+    out_ += formatted("{}{}{}", std::signbit(value) ? "-" : "", is_double ? "(double)" : "",
+                      std::isnan(value) ? "(0.0f / 0.0f)" : "INFINITY");
     return;
   }
   const std::string shortest =
@@ -264,11 +266,11 @@ void ExpressionPrinter::print_conversion(const ir::Expression& expression) {
 }
 
 void ExpressionPrinter::print_reinterpretation(const ir::Expression& expression) {
-  // Only here does the operand's exact type matter, and in C++ a comparison's is `bool`.
+  // Only here does the operand's exact type matter, and C promotes a narrow `?:`.
   const ir::Expression& operand = expression[0];
   const bool needs_cast = operand.type->is_scalar() && operand.type->is_integer() &&
                           !operand.is<ir::Load>() && !operand.is<ir::Convert>();
-  out_ += syntax_.reinterpretation(expression.type);
+  out_ += "as_" + syntax_.type(expression.type) + "(";
   needs_cast ? print_prefixed("(" + syntax_.type(operand.type) + ")", operand)
              : print(operand, Binding::assignment);
   out_ += ')';

@@ -23,7 +23,11 @@ class Namer {
   const std::string& of(const ir::Record* record, std::size_t field) const {
     return records_.at(record).fields[field];
   }
-  const std::string& of(const ir::Variable* variable) const { return variables_.at(variable); }
+  /// In a dump, an ambient variable may not be a parameter yet.
+  const std::string& of(const ir::Variable* variable) const {
+    const auto found = variables_.find(variable);
+    return found != variables_.end() ? found->second : variable->name;
+  }
   const std::string& of_label(const std::string& label);
 
   /// Only where the user's variables stand need Koine's keep out of their way.

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include "compiler/emit/syntax.hpp"
 #include "support/formatted.hpp"
@@ -10,6 +9,8 @@ namespace {
 class OpenClSyntax final : public Syntax {
  public:
   using Syntax::Syntax;
+
+  module::Module::Format format() const override { return module::Module::Format::opencl_c; }
 
   std::string preamble(const Inventory& /*inventory*/, const Options& options) const override {
     std::string text;
@@ -42,15 +43,6 @@ class OpenClSyntax final : public Syntax {
   std::string_view variable_prefix(const ir::Variable& /*variable*/) const override { return ""; }
   std::string_view restrict_keyword() const override { return "restrict "; }
   std::string_view long_suffix() const override { return "L"; }
-
-  /// Some drivers' `NAN` is no constant expression.
-  std::string non_finite(double value, bool is_double) const override {
-    const std::string magnitude = std::isnan(value) ? "(0.0f / 0.0f)" : "INFINITY";
-    return formatted("{}{}{}", std::signbit(value) ? "-" : "", is_double ? "(double)" : "",
-                     magnitude);
-  }
-
-  std::string reinterpretation(const ir::Type* to) const override { return "as_" + type(to) + "("; }
 
   Brackets literal(const ir::Type* of) const override {
     if (of->is_vector()) return {"(" + type(of) + ")(", ")"};

@@ -52,7 +52,7 @@ bool is_reserved(std::string_view name, const Target& target) {
   static const Words cpp = split(in_cpp);
   static const Words opencl = split(in_opencl);
   return common.contains(name) || is_number_type(name) ||
-         (target.language == Target::Language::cpp ? cpp : opencl).contains(name);
+         (target.language.spelling == Language::Spelling::cpp ? cpp : opencl).contains(name);
 }
 
 bool has_reserved_prefix(std::string_view name, const Target& target) {
@@ -60,7 +60,7 @@ bool has_reserved_prefix(std::string_view name, const Target& target) {
       name.size() > 1 && name[0] == '_' &&
       (name[1] == '_' || std::isupper(static_cast<unsigned char>(name[1])) != 0);
   return is_for_compilers ||
-         (target.language == Target::Language::opencl_c && name.starts_with("as_")) ||
+         (target.language.spelling == Language::Spelling::opencl_c && name.starts_with("as_")) ||
          std::ranges::any_of(target.reserved_prefixes,
                              [&](const std::string& prefix) { return name.starts_with(prefix); });
 }

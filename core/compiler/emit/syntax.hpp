@@ -28,6 +28,7 @@ class Syntax {
   std::string declarator(const ir::Type* type, ir::Qualifiers qualifiers, std::string name) const;
   std::string type(const ir::Type* type) const { return declarator(type, {}, ""); }
 
+  virtual module::Module::Format format() const = 0;
   virtual std::string preamble(const Inventory& inventory, const Options& options) const = 0;
   virtual std::string_view postamble() const = 0;
   virtual std::string forward_declaration(const ir::Record* record) const = 0;
@@ -36,10 +37,6 @@ class Syntax {
   virtual std::string_view restrict_keyword() const = 0;
 
   virtual std::string_view long_suffix() const = 0;
-  /// A constant expression for an infinity or a NaN.
-  virtual std::string non_finite(double value, bool is_double) const = 0;
-  /// What stands before the operand and its closing bracket.
-  virtual std::string reinterpretation(const ir::Type* to) const = 0;
   /// For a value of a vector or record type.
   virtual Brackets literal(const ir::Type* type) const = 0;
   /// What stands between those brackets, or between braces, to make zeros.

@@ -1,22 +1,70 @@
 #include "compiler/frontend/builtin_keeper.hpp"
 
+#include <clang/Basic/Builtins.h>
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
 
 namespace koine::compiler {
+namespace {
+
+bool take_the_same(const clang::FunctionDecl& a, const clang::FunctionDecl& b) {
+  return llvm::equal(a.parameters(), b.parameters(), [&](const auto* first, const auto* second) {
+    return a.getASTContext().hasSameUnqualifiedType(first->getType(), second->getType());
+  });
+}
+
+/// The built-ins of that name that stand beside the user's own functions. A plain function that
+/// redefines one of them is meant to replace them all, since C has no overloads.
+std::vector<clang::NamedDecl*> builtins_beside(const std::vector<const clang::FunctionDecl*>& own,
+                                               const clang::LookupResult& builtins) {
+  std::vector<clang::NamedDecl*> kept;
+  for (clang::NamedDecl* builtin : builtins) {
+    const auto twin = llvm::find_if(own, [&](const clang::FunctionDecl* function) {
+      return take_the_same(*function, *builtin->getAsFunction());
+    });
+    if (twin == own.end()) {
+      kept.push_back(builtin);
+    } else if (!(*twin)->hasAttr<clang::OverloadableAttr>()) {
+      return {};
+    }
+  }
+  return kept;
+}
+
+}  // namespace
 
 void BuiltinKeeper::watch(const clang::Token& token, clang::Sema& sema) {
   clang::IdentifierInfo* name = std::exchange(
       previous_, token.is(clang::tok::identifier) ? token.getIdentifierInfo() : nullptr);
   if (name == nullptr || token.isNot(clang::tok::l_paren)) return;
-  // By its second call, a function of the user's own has been declared, and must stay the only one.
-  const bool is_declared = name->getFETokenInfo() != nullptr || name->getBuiltinID() != 0;
-  if (is_declared || ++calls_[name] != 2) return;
+  // Clang also knows C's library by name, which OpenCL C lacks.
+  const unsigned id = name->getBuiltinID();
+  if (id != 0 && !sema.Context.BuiltinInfo.isPredefinedLibFunction(id)) return;
+  Name& known = names_[name];
+  if (sema.CurContext->isTranslationUnit()) {
+    // It is being declared, and must not be taken for a built-in's redeclaration.
+    for (clang::NamedDecl* overload : known.overloads) sema.IdResolver.RemoveDecl(overload);
+    known = {};
+    return;
+  }
+  if (known.is_settled) return;
 
-  clang::LookupResult overloads{sema, name, token.getLocation(), clang::Sema::LookupOrdinaryName};
-  overloads.suppressDiagnostics();
-  if (!sema.LookupBuiltin(overloads)) return;
-  for (clang::NamedDecl* overload : overloads) sema.IdResolver.AddDecl(overload);
+  std::vector<const clang::FunctionDecl*> own;
+  for (const clang::NamedDecl* declared :
+       llvm::make_range(sema.IdResolver.begin(name), sema.IdResolver.end())) {
+    if (!declared->isInIdentifierNamespace(clang::Decl::IDNS_Ordinary)) continue;
+    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declared);
+    if (function == nullptr || function->isLocalExternDecl()) return;
+    own.push_back(function);
+  }
+  if (own.empty() && ++known.calls < 2) return;
+
+  known.is_settled = true;
+  clang::LookupResult builtins{sema, name, token.getLocation(), clang::Sema::LookupOrdinaryName};
+  builtins.suppressDiagnostics();
+  if (!sema.LookupBuiltin(builtins)) return;
+  known.overloads = builtins_beside(own, builtins);
+  for (clang::NamedDecl* overload : known.overloads) sema.IdResolver.AddDecl(overload);
 }
 
 }  // namespace koine::compiler

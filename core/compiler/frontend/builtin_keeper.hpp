@@ -2,24 +2,34 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include <vector>
+
 namespace clang {
 class IdentifierInfo;
+class NamedDecl;
 class Sema;
 class Token;
 }  // namespace clang
 
 namespace koine::compiler {
 
-/// Clang declares all overloads of a built-in function anew for every call of it, which takes most
-/// of the time and memory of a long source. This declares the often called ones once and for all.
+/// Clang declares the overloads of a built-in function anew for every call, and only if nothing
+/// else has its name. The first takes most of the time and memory of a long source, and the second
+/// lets a user's overload hide them all. So this keeps them declared within function bodies.
 class BuiltinKeeper {
  public:
   /// For each token on its way to the parser.
   void watch(const clang::Token& token, clang::Sema& sema);
 
  private:
+  struct Name {
+    unsigned calls = 0;
+    bool is_settled = false;
+    std::vector<clang::NamedDecl*> overloads;  ///< Those that this has declared.
+  };
+
   clang::IdentifierInfo* previous_ = nullptr;
-  llvm::DenseMap<const clang::IdentifierInfo*, unsigned> calls_;
+  llvm::DenseMap<const clang::IdentifierInfo*, Name> names_;
 };
 
 }  // namespace koine::compiler

@@ -26,6 +26,10 @@ std::array<std::uint32_t, 3> dimensions_of(const Sizes& sizes, const clang::ASTC
   return {value(sizes.getXDim()), value(sizes.getYDim()), value(sizes.getZDim())};
 }
 
+inline std::string assembly_text_of(const clang::GCCAsmStmt& statement) {
+  return statement.getAsmString();
+}
+
 /// `clang` takes over the consumer.
 inline void connect(clang::CompilerInstance& clang, clang::DiagnosticConsumer* consumer,
                     llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
@@ -44,6 +48,10 @@ template <class Sizes>
 std::array<std::uint32_t, 3> dimensions_of(const Sizes& sizes,
                                            const clang::ASTContext& /*context*/) {
   return {sizes.getXDim(), sizes.getYDim(), sizes.getZDim()};
+}
+
+inline std::string assembly_text_of(const clang::GCCAsmStmt& statement) {
+  return statement.getAsmString()->getString().str();
 }
 
 /// `clang` takes over the consumer.

@@ -26,7 +26,7 @@ constexpr auto clang_offers = std::to_array<Offer>({
     {"cl_khr_local_int32_base_atomics"},
     {"cl_khr_local_int32_extended_atomics"},
     {"cl_khr_int64_base_atomics"},
-    {"cl_khr_int64_extended_atomics"},
+    {"cl_khr_int64_extended_atomics", Standard::cl1_0, "cl_khr_int64_base_atomics"},
     {"cl_khr_fp16"},
     {"cl_khr_fp64"},
     {"cl_khr_3d_image_writes"},

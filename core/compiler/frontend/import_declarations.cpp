@@ -102,6 +102,12 @@ std::pair<Importer*, const Declaration*> Importer::defined_elsewhere(const Decla
     refuse(use, formatted("'{}' is declared but not defined: add its source to the program",
                           declaration->getNameAsString()));
   }
+  if (found.rival) {
+    refuse(use,
+           formatted("'{}' is defined differently at {} and at {}: make them alike, or 'static'",
+                     declaration->getNameAsString(), linkage_.place_of(found),
+                     linkage_.place_of(*found.rival)));
+  }
   return {found.importer, llvm::cast<Declaration>(found.declaration)};
 }
 
@@ -235,6 +241,17 @@ ir::Expression Importer::reference(const clang::DeclRefExpr* source) {
   if (named->getType()->isSamplerT() && named->hasGlobalStorage() && named->hasInit())
     return value(named->getInit());
   return as_declared_here(source, ir::place_of(variable(named)));
+}
+
+ir::Variable* Importer::static_literal(const clang::CompoundLiteralExpr* source) {
+  const bool is_constant = qualifiers(source->getType()).space == ir::Space::constant;
+  return program_.add_variable({
+      .name = "literal",
+      .type = type_of(source),
+      .qualifiers = {.space = is_constant ? ir::Space::constant : ir::Space::global},
+      .is_static = true,
+      .initializer = initializer(source->getInitializer(), type_of(source), true),
+  });
 }
 
 ir::Variable* Importer::string_constant(const clang::StringLiteral* literal) {

@@ -4,9 +4,10 @@
 #include <clang/Lex/Lexer.h>
 
 #include "compiler/frontend/assert_lookup.hpp"
-#include "compiler/frontend/importer.hpp"
+#include "compiler/frontend/linkage.hpp"
 #include "compiler/ir/build.hpp"
 #include "compiler/ir/query.hpp"
+#include "compiler/ir/walk.hpp"
 #include "compiler/limits.hpp"
 #include "support/formatted.hpp"
 
@@ -115,6 +116,7 @@ ir::Expression Importer::unlocated(const clang::Expr* source) {
     case Stmt::UnaryExprOrTypeTraitExprClass:
     case Stmt::OffsetOfExprClass:
     case Stmt::TypeTraitExprClass:
+    case Stmt::SourceLocExprClass:
       if (auto constant = folded(source)) return std::move(*constant);
       break;
     case Stmt::DeclRefExprClass:
@@ -133,11 +135,13 @@ ir::Expression Importer::unlocated(const clang::Expr* source) {
     case Stmt::MaterializeTemporaryExprClass:
       return in_temporary(value(cast<clang::MaterializeTemporaryExpr>(source)->getSubExpr()));
     case Stmt::CompoundLiteralExprClass: {
-      const clang::Expr* contents = cast<clang::CompoundLiteralExpr>(source)->getInitializer();
-      return in_temporary(initializer(contents, type_of(source), false));
+      const auto* literal = cast<clang::CompoundLiteralExpr>(source);
+      if (literal->isFileScope()) return ir::place_of(static_literal(literal));
+      return in_temporary(initializer(literal->getInitializer(), type_of(source), false));
     }
     case Stmt::InitListExprClass: return initializer_list(cast<clang::InitListExpr>(source), false);
     case Stmt::ImplicitCastExprClass:
+    case Stmt::BuiltinBitCastExprClass:
     case Stmt::CStyleCastExprClass: return this->cast(cast<clang::CastExpr>(source));
     case Stmt::AsTypeExprClass: {
       ir::Expression bits = value(cast<clang::AsTypeExpr>(source)->getSrcExpr());
@@ -147,6 +151,9 @@ ir::Expression Importer::unlocated(const clang::Expr* source) {
     case Stmt::ConvertVectorExprClass:
       return ir::convert(type_of(source),
                          value(cast<clang::ConvertVectorExpr>(source)->getSrcExpr()));
+    case Stmt::ShuffleVectorExprClass:
+      if (auto constant = folded(source)) return std::move(*constant);
+      return shuffled_vectors(cast<clang::ShuffleVectorExpr>(source));
     case Stmt::UnaryOperatorClass: return unary(cast<clang::UnaryOperator>(source));
     case Stmt::BinaryOperatorClass:
     case Stmt::CompoundAssignOperatorClass: return binary(cast<clang::BinaryOperator>(source));
@@ -188,6 +195,12 @@ ir::Expression Importer::cast(const clang::CastExpr* source) {
       return ir::convert(
           type, ir::node(ir::Unary{ir::UnaryOp::negate}, wide, ir::convert(wide, value(operand))));
     }
+    case clang::CK_FloatingToIntegral: {
+      ir::Expression real = value(operand);
+      if (auto constant = saturated_constant(source, real)) return std::move(*constant);
+      return ir::convert(type, std::move(real));
+    }
+    case clang::CK_LValueToRValueBitCast: return ir::reinterpret(type, value(operand));
     case clang::CK_BitCast:
       if (!type->is_pointer()) return ir::reinterpret(type, value(operand));
       break;
@@ -195,11 +208,27 @@ ir::Expression Importer::cast(const clang::CastExpr* source) {
       if (source->isGLValue()) return expression(operand);
       break;
     case clang::CK_ToUnion:
-      return ir::node(ir::Aggregate{source->getTargetUnionField()->getFieldIndex()}, type,
-                      value(operand));
+      if (const auto field = field_number(source->getTargetUnionField()))
+        return ir::node(ir::Aggregate{*field}, type, value(operand));
+      return ir::zero(type);
     default: break;
   }
   return ir::convert(type, value(operand));
+}
+
+/// What `saturate_casts` would make of literals, so that it stays a constant.
+std::optional<ir::Expression> Importer::saturated_constant(const clang::CastExpr* source,
+                                                           const ir::Expression& operand) {
+  llvm::APFloat real{0.0};
+  if (ir::any_node(operand, &ir::Expression::is<ir::Reference>) ||
+      !source->getSubExpr()->EvaluateAsFloat(real, context_)) {
+    return std::nullopt;
+  }
+  const ir::Type* type = type_of(source);
+  llvm::APSInt whole{std::max(type->lane_bits(), 32U), !type->is_signed()};
+  bool is_exact = false;
+  real.convertToInteger(whole, llvm::APFloat::rmTowardZero, &is_exact);
+  return literal(clang::APValue{whole}, type);
 }
 
 ir::Expression Importer::unary(const clang::UnaryOperator* source) {
@@ -334,12 +363,23 @@ ir::Expression Importer::subscript(const clang::ArraySubscriptExpr* source) {
 
 ir::Expression Importer::member(const clang::MemberExpr* source) {
   const clang::Expr* base = source->getBase();
-  // An array is only reached through its address, so the record around it needs one.
-  ir::Expression record = source->isArrow()                  ? ir::dereference(value(base))
-                          : source->getType()->isArrayType() ? place(base)
-                                                             : expression(base);
   const auto* field = llvm::cast<clang::FieldDecl>(source->getMemberDecl());
-  return as_declared_here(source, ir::member(std::move(record), field->getFieldIndex()));
+  const std::optional<std::uint32_t> number = field_number(field);
+  // An array is only reached through its address, so the record around it needs one.
+  ir::Expression record = source->isArrow() ? ir::dereference(value(base))
+                          : source->getType()->isArrayType() || !number ? place(base)
+                                                                        : expression(base);
+  if (number) return as_declared_here(source, ir::member(std::move(record), *number));
+
+  const ir::Qualifiers outer = ir::qualifiers_of(record);
+  ir::Expression bytes = ir::convert(types_.pointer(types_.scalar(Scalar::u8), outer),
+                                     ir::address_of(types_, std::move(record)));
+  const auto offset = static_cast<std::int64_t>(context_.getFieldOffset(field) / 8);
+  bytes = ir::arithmetic(types_, ir::BinaryOp::add, std::move(bytes),
+                         ir::constant(types_.scalar(Scalar::i64), offset));
+  const ir::Type* type = type_of(source);
+  if (type->is_array()) type = types_.array(type->element, 1);
+  return ir::dereference(ir::convert(types_.pointer(type, outer), std::move(bytes)));
 }
 
 ir::Expression Importer::swizzle(const clang::ExtVectorElementExpr* source) {
@@ -360,23 +400,19 @@ ir::Expression Importer::call(const clang::CallExpr* source) {
   if (name == active_assertion) return assertion(source);
   if (name == idle_assertion)
     return ir::convert(types_.void_type(), ir::zero(types_.scalar(Scalar::i32)));
-  if (name.starts_with("__builtin_")) {
-    if (name == "__builtin_expect") return value(source->getArg(0));
-    if (auto constant = folded(source)) return std::move(*constant);
-    refuse(source->getBeginLoc(),
-           formatted("'{}' is a compiler's extension and outside Koine's dialect: use OpenCL C's "
-                     "built-in functions",
-                     name));
-  }
+  if (name.starts_with("__builtin_") && !callee->isDefined()) return clang_builtin(source, name);
 
   std::vector<ir::Expression> operands;
   operands.reserve(source->getNumArgs());
   for (const clang::Expr* argument : source->arguments()) operands.push_back(value(argument));
   // Clang makes a declaration of its own for each call of `to_global` and its kin.
   const clang::FunctionDecl* first = callee->getCanonicalDecl();
-  const bool is_builtin = !callee->isDefined() &&
-                          (first->isImplicit() || context_.Idents.get(name).getBuiltinID() != 0 ||
-                           context_.getSourceManager().isInSystemHeader(first->getLocation()));
+  const bool is_defined =
+      callee->isDefined() ||
+      (!first->isImplicit() && linkage_.definition_of(*callee).importer != nullptr);
+  const bool is_builtin =
+      !is_defined && (first->isImplicit() || context_.Idents.get(name).getBuiltinID() != 0 ||
+                      context_.getSourceManager().isInSystemHeader(first->getLocation()));
   if (is_builtin || origin_ != ir::Origin::user) {
     if (auto special = opaque_call(source, name, operands)) return std::move(*special);
     return ir::builtin(name, type_of(source), std::move(operands));
@@ -389,11 +425,10 @@ ir::Expression Importer::call(const clang::CallExpr* source) {
   }
   for (std::size_t i = 0; i < operands.size(); ++i) {
     const ir::Type* wanted = imported->parameters[i]->type;
-    if (wanted != operands[i].type && !callee->isDefined() &&
-        !(wanted->is_pointer() && operands[i].type->is_pointer())) {
+    if (!callee->isDefined() && !can_be_linked(operands[i].type, wanted)) {
       refuse(source->getArg(static_cast<unsigned>(i))->getExprLoc(),
              formatted("this has the type '{}', but '{}' is defined to take '{}'",
-                       ir::type_name(operands[i].type), name, ir::type_name(wanted)));
+                       linked_type_name(operands[i].type), name, linked_type_name(wanted)));
     }
     operands[i] = ir::convert(wanted, std::move(operands[i]));
   }

@@ -63,7 +63,8 @@ ir::Expression Importer::initializer(const clang::Expr* source, const ir::Type* 
 ir::Expression Importer::initializer_list(const clang::InitListExpr* source, bool is_static) {
   const ir::Type* type = type_of(source);
   const Nesting nesting{*this, block_depth_, limits::block_depth, source->getBeginLoc(), "braces"};
-  if (source->getNumInits() == 0) return ir::zero(type);
+  if (source->getNumInits() == 0 || context_.getTypeSizeInChars(source->getType()).isZero())
+    return ir::zero(type);
   if (source->isTransparent() || source->isStringLiteralInit() || type->is_scalar() ||
       type->is_pointer()) {
     return initializer(source->getInit(0), type, is_static);
@@ -80,6 +81,7 @@ ir::Expression Importer::initializer_list(const clang::InitListExpr* source, boo
   unsigned lanes = 0;
   for (const clang::Expr* part : source->inits()) {
     if (part == nullptr) part = source->getArrayFiller();
+    if (context_.getTypeSizeInChars(part->getType()).isZero()) continue;
     whole.operands.push_back(initializer(part, type_of(part), is_static));
     lanes += whole.operands.back().type->lanes();
   }
@@ -88,9 +90,14 @@ ir::Expression Importer::initializer_list(const clang::InitListExpr* source, boo
     for (; lanes < type->lanes(); ++lanes) whole.operands.push_back(ir::zero(type->element));
     if (whole.operands.size() == 1) return whole.take(0);
   } else if (const clang::FieldDecl* chosen = source->getInitializedFieldInUnion()) {
-    whole.kind = ir::Aggregate{chosen->getFieldIndex()};
+    whole.kind = ir::Aggregate{field_number(chosen).value_or(0)};
   }
-  return whole;
+  if (type->is_record() && whole.operands.size() > type->record->fields.size()) {
+    refuse(source->getBeginLoc(),
+           "this initialises an array of no stated length, which is a compiler's extension and "
+           "outside Koine's dialect: state its length");
+  }
+  return whole.operands.empty() ? ir::zero(type) : whole;
 }
 
 ir::Expression Importer::characters(const clang::StringLiteral* literal, const ir::Type* array) {

@@ -97,9 +97,7 @@ ir::Statement::Kind Importer::statement(const clang::Stmt* source) {
                        {ir::Return{}}};
     }
     case Stmt::GCCAsmStmtClass:
-      refuse(source->getBeginLoc(),
-             "inline assembly belongs to one vendor and is outside Koine's dialect: use the "
-             "built-in functions, for which Koine picks the hardware's instruction");
+      return ir::Evaluate{empty_assembly(cast<clang::GCCAsmStmt>(source))};
     default:
       refuse(source->getBeginLoc(),
              "this statement is a compiler's extension and outside Koine's "

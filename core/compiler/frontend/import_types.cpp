@@ -34,7 +34,8 @@ std::string description_of(const clang::RecordDecl* definition) {
   for (const clang::FieldDecl* field : definition->fields()) {
     const clang::QualType type = field->getType().getCanonicalType();
     const clang::RecordDecl* inner = context.getBaseElementType(type)->getAsRecordDecl();
-    text += formatted("{} {} {} {};", inner != nullptr ? description_of(inner) : type.getAsString(),
+    text += formatted("{} {} {} {};",
+                      inner != nullptr ? description_of(inner) : spelling_in_any_version(type),
                       field->getNameAsString(), layout.getFieldOffset(field->getFieldIndex()),
                       context.getTypeSize(type));
   }
@@ -63,7 +64,7 @@ const ir::Type* Importer::type(clang::QualType clang_type, clang::SourceLocation
   const ir::Type* imported = nullptr;
   if (const auto* builtin = llvm::dyn_cast<clang::BuiltinType>(canonical)) {
     imported = builtin_type(builtin, where);
-  } else if (const auto* vector = llvm::dyn_cast<clang::ExtVectorType>(canonical)) {
+  } else if (const auto* vector = llvm::dyn_cast<clang::VectorType>(canonical)) {
     const unsigned lanes = vector->getNumElements();
     if (llvm::is_contained({2U, 3U, 4U, 8U, 16U}, lanes)) {
       imported = types_.number(type(vector->getElementType(), where)->scalar, lanes);
@@ -72,7 +73,9 @@ const ir::Type* Importer::type(clang::QualType clang_type, clang::SourceLocation
     const clang::QualType pointee = pointer->getPointeeType();
     imported = types_.pointer(type(pointee, where), qualifiers(pointee));
   } else if (const auto* array = llvm::dyn_cast<clang::ConstantArrayType>(canonical)) {
-    imported = types_.array(type(array->getElementType(), where), array->getZExtSize());
+    // No vendor takes an array of no elements, and none of its elements can be used.
+    imported = types_.array(type(array->getElementType(), where),
+                            std::max<std::uint64_t>(array->getZExtSize(), 1));
   } else if (const auto* open = llvm::dyn_cast<clang::IncompleteArrayType>(canonical)) {
     imported = types_.array(type(open->getElementType(), where), 0);
   } else if (const auto* composite = llvm::dyn_cast<clang::RecordType>(canonical)) {
@@ -139,11 +142,8 @@ const ir::Record* Importer::record(const clang::RecordDecl* declaration) {
   imported->alignment = static_cast<std::uint64_t>(layout.getAlignment().getQuantity());
   std::uint64_t end = 0;
   for (const clang::FieldDecl* field : declaration->fields()) {
+    if (!field_number(field)) continue;
     const ir::Type* field_type = type(field->getType(), field->getLocation());
-    if (field_type->size() == 0) {
-      refuse(field->getLocation(),
-             "a member of no size is outside OpenCL C: give it one, or pass the array apart");
-    }
     const std::uint64_t offset = layout.getFieldOffset(field->getFieldIndex()) / 8;
     const std::uint64_t natural = std::min(field_type->alignment(), imported->alignment);
     imported->fields.push_back({
@@ -156,6 +156,17 @@ const ir::Record* Importer::record(const clang::RecordDecl* declaration) {
     end = imported->is_union ? 0 : offset + field_type->size();
   }
   return imported;
+}
+
+std::optional<std::uint32_t> Importer::field_number(const clang::FieldDecl* field) {
+  if (!field_numbers_.contains(field)) {
+    std::uint32_t count = 0;
+    for (const clang::FieldDecl* each : field->getParent()->fields()) {
+      const bool has_size = !context_.getTypeSizeInChars(each->getType()).isZero();
+      field_numbers_[each] = has_size ? std::optional{count++} : std::nullopt;
+    }
+  }
+  return field_numbers_[field];
 }
 
 /// A typedef can lower its type's alignment, as for unaligned vector loads. Ours are resolved, so
@@ -183,16 +194,23 @@ ir::Expression Importer::with_alignment_of(const clang::Expr* source, ir::Expres
 ir::Expression Importer::as_declared_here(const clang::Expr* source, ir::Expression linked) {
   if (!linkage_.has_several_units() || source->getType()->isBlockPointerType()) return linked;
   const ir::Type* type = type_of(source);
-  if (type == linked.type) return linked;
-  if (type->is_array() && linked.type->is_array() && type->element == linked.type->element)
-    return linked;
-  const ir::Type* own = type->innermost();
-  const ir::Type* other = linked.type->innermost();
-  if (own != other && !(own->is_pointer() && other->is_pointer())) {
+  const auto refuse_types = [&](const std::string& own, const std::string& other) {
     refuse(source->getExprLoc(),
-           formatted("this has the type '{}' here, but '{}' where it is defined",
-                     ir::type_name(type), ir::type_name(linked.type)));
+           formatted("this has the type '{}' here, but '{}' where it is defined", own, other));
+  };
+  if (const auto* name = linked.as<ir::Reference>(); name != nullptr && name->variable->is_static) {
+    const auto is_constant = [](ir::Qualifiers given) {
+      return given.space == ir::Space::constant;
+    };
+    const bool is_constant_here = is_constant(qualifiers(source->getType()));
+    if (is_constant_here != is_constant(name->variable->qualifiers))
+      refuse_types(is_constant_here ? "constant" : "global",
+                   is_constant_here ? "global" : "constant");
   }
+  if (type == linked.type) return linked;
+  if (!can_be_linked(type, linked.type))
+    refuse_types(linked_type_name(type), linked_type_name(linked.type));
+  if (type->is_array() && type->element == linked.type->element) return linked;
   if (!ir::is_place(linked)) return ir::convert(type, std::move(linked));
   const ir::Type* pointer = types_.pointer(type, ir::qualifiers_of(linked));
   return ir::dereference(ir::convert(pointer, ir::address_of(types_, std::move(linked))));

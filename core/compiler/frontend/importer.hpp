@@ -60,6 +60,7 @@ class Importer {
   void import_body(const clang::Stmt* body, ir::Function& function);
   ir::Variable* variable(const clang::VarDecl* declaration);
   ir::Expression reference(const clang::DeclRefExpr* source);
+  ir::Variable* static_literal(const clang::CompoundLiteralExpr* source);
   ir::Variable* string_constant(const clang::StringLiteral* literal);
 
   // import_types.cpp
@@ -67,6 +68,8 @@ class Importer {
   const ir::Type* type_of(const clang::Expr* expression);
   const ir::Type* builtin_type(const clang::BuiltinType* builtin, clang::SourceLocation where);
   const ir::Record* record(const clang::RecordDecl* declaration);
+  /// Unset for a member of no size, which the record leaves out.
+  std::optional<std::uint32_t> field_number(const clang::FieldDecl* field);
   ir::Expression with_alignment_of(const clang::Expr* source, ir::Expression object);
   ir::Expression as_declared_here(const clang::Expr* source, ir::Expression linked);
   ir::Qualifiers qualifiers(clang::QualType clang_type) const;
@@ -113,6 +116,8 @@ class Importer {
   ir::Expression condition(const clang::Expr* source);
   ir::Expression unlocated(const clang::Expr* source);
   ir::Expression cast(const clang::CastExpr* source);
+  std::optional<ir::Expression> saturated_constant(const clang::CastExpr* source,
+                                                   const ir::Expression& operand);
   ir::Expression unary(const clang::UnaryOperator* source);
   ir::Expression binary(const clang::BinaryOperator* source);
   ir::Expression pointer_arithmetic(ir::BinaryOp op, ir::Expression left, ir::Expression right);
@@ -124,6 +129,11 @@ class Importer {
   ir::Expression call(const clang::CallExpr* source);
   ir::Expression assertion(const clang::CallExpr* source);
   ir::Expression statement_expression(const clang::StmtExpr* source);
+
+  // import_extensions.cpp
+  ir::Expression clang_builtin(const clang::CallExpr* source, const std::string& name);
+  ir::Expression shuffled_vectors(const clang::ShuffleVectorExpr* source);
+  ir::Expression empty_assembly(const clang::GCCAsmStmt* source);
 
   // import_initializers.cpp
   std::optional<ir::Expression> folded(const clang::Expr* source);
@@ -143,6 +153,7 @@ class Importer {
   llvm::DenseMap<const clang::Decl*, ir::Function*> functions_;
   llvm::DenseMap<const clang::Decl*, ir::Variable*> variables_;
   llvm::DenseMap<const clang::Decl*, ir::Record*> records_;
+  llvm::DenseMap<const clang::FieldDecl*, std::optional<std::uint32_t>> field_numbers_;
   llvm::DenseMap<const clang::Type*, const ir::Type*> known_types_;
   llvm::DenseMap<const clang::OpaqueValueExpr*, ir::Variable*> opaque_values_;
   llvm::StringMap<ir::Variable*> strings_;

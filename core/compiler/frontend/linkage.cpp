@@ -1,5 +1,7 @@
 #include "compiler/frontend/linkage.hpp"
 
+#include <llvm/Support/Regex.h>
+
 #include "compiler/refusal.hpp"
 #include "support/formatted.hpp"
 
@@ -8,7 +10,8 @@ namespace {
 
 enum class Strength : std::uint8_t {
   none,
-  shared,  ///< Headers put one in each unit: `inline`, `constant`, or without an initialiser.
+  tentative,  ///< A variable without an initialiser.
+  shared,     ///< Headers put one in each unit: `inline`, overloadable or `constant`.
   sole,
 };
 
@@ -22,17 +25,51 @@ Strength strength_of(const clang::DeclaratorDecl& declaration) {
   const auto& variable = llvm::cast<clang::VarDecl>(declaration);
   if (variable.isThisDeclarationADefinition() == clang::VarDecl::DeclarationOnly)
     return Strength::none;
-  return variable.hasInit() && !variable.getType().isConstant(variable.getASTContext())
-             ? Strength::sole
-             : Strength::shared;
+  if (!variable.hasInit()) return Strength::tentative;
+  return variable.getType().isConstant(variable.getASTContext()) ? Strength::shared
+                                                                 : Strength::sole;
 }
 
 /// Overloads differ in their parameters' types.
-std::string linked_name(const clang::DeclaratorDecl& declaration) {
-  std::string name = declaration.getNameAsString();
-  if (declaration.hasAttr<clang::OverloadableAttr>())
-    name += declaration.getType().getCanonicalType().getAsString();
-  return name;
+std::string linked_name(const clang::DeclaratorDecl& declaration, bool is_exact) {
+  const clang::QualType type = declaration.getType().getCanonicalType();
+  if (!declaration.hasAttr<clang::OverloadableAttr>()) return declaration.getNameAsString();
+  return declaration.getNameAsString() +
+         (is_exact ? type.getAsString() : "~" + spelling_in_any_version(type));
+}
+
+std::string without_versions(std::string text) {
+  for (const std::string_view word : {"__private", "__generic"}) {
+    for (std::size_t at = 0; (at = text.find(word, at)) != std::string::npos;)
+      text.erase(at, word.size());
+  }
+  std::erase(text, ' ');
+  return text;
+}
+
+/// Equal for two definitions that a header has put in two units.
+std::string definition_text(const clang::DeclaratorDecl& declaration) {
+  const clang::ASTContext& context = declaration.getASTContext();
+  std::string text = declaration.getType().getCanonicalType().getAsString();
+  llvm::raw_string_ostream stream{text};
+  const clang::Stmt* contents = declaration.getBody();
+  if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration)) {
+    stream << context.getTypeSize(variable->getType());
+    contents = variable->getInit();
+  }
+  if (contents != nullptr) contents->printPretty(stream, nullptr, context.getPrintingPolicy());
+  // An unnamed struct is spelled with the path by which its header was reached.
+  return without_versions(llvm::Regex{"\\(unnamed [^)]*\\)"}.sub("", text));
+}
+
+bool have_one_layout(const ir::Type* a, const ir::Type* b) {
+  if (a == b || (a->is_pointer() && b->is_pointer())) return true;
+  if (a->kind != b->kind || a->size() != b->size()) return false;
+  if (a->is_array()) return have_one_layout(a->element, b->element);
+  if (!a->is_record()) return a->is_integer() && b->is_integer();
+  return std::ranges::equal(a->record->fields, b->record->fields, [](const auto& x, const auto& y) {
+    return x.offset == y.offset && have_one_layout(x.type, y.type);
+  });
 }
 
 clang::SourceLocation token_at(ir::Location where) {
@@ -40,6 +77,32 @@ clang::SourceLocation token_at(ir::Location where) {
 }
 
 }  // namespace
+
+std::string spelling_in_any_version(clang::QualType type) {
+  return without_versions(type.getAsString());
+}
+
+bool can_be_linked(const ir::Type* declared, const ir::Type* defined) {
+  if (declared == defined) return true;
+  if (declared->is_array() && defined->is_array())
+    return declared->count <= defined->count && can_be_linked(declared->element, defined->element);
+  if (!declared->is_pointer() || !defined->is_pointer()) return false;
+
+  const std::pair spaces = std::minmax(declared->pointee.space, defined->pointee.space);
+  if (spaces.first != spaces.second &&
+      (spaces.second != ir::Space::generic || spaces.first == ir::Space::constant)) {
+    return false;
+  }
+  // What is pointed to may be known to only one of the two.
+  const auto is_known = [](const ir::Type* type) { return !type->is_void() && type->size() != 0; };
+  return !is_known(declared->element) || !is_known(defined->element) ||
+         have_one_layout(declared->element, defined->element);
+}
+
+std::string linked_type_name(const ir::Type* type) {
+  if (!type->is_pointer()) return ir::type_name(type);
+  return formatted("{} {}", ir::space_name(type->pointee.space), ir::type_name(type));
+}
 
 Importer& Linkage::add(TranslationUnit& unit, ir::Origin origin) {
   return importers_.emplace_back(unit, static_cast<std::uint32_t>(importers_.size()), *this,
@@ -51,18 +114,28 @@ void Linkage::gather_definitions(Importer& importer) {
     const auto* declaration = llvm::dyn_cast<clang::DeclaratorDecl>(any);
     const Strength strength = declaration != nullptr ? strength_of(*declaration) : Strength::none;
     if (strength == Strength::none) continue;
-    Definition& known = definitions_[linked_name(*declaration)];
+    const Definition added{&importer, declaration};
+    Definition& known = definitions_[linked_name(*declaration, true)];
     const Strength before = known.importer ? strength_of(*known.declaration) : Strength::none;
     if (strength == Strength::sole && before == Strength::sole) {
-      const ir::Location first = known.importer->location(known.declaration->getLocation());
-      throw Refusal{
-          Refusal::Cause::source,
-          error(importer.location(declaration->getLocation()),
-                formatted("'{}' is also defined at {}:{}: make one of them 'static'",
-                          declaration->getNameAsString(), program_.files[first.file], first.line))};
+      throw Refusal{Refusal::Cause::source,
+                    error(importer.location(declaration->getLocation()),
+                          formatted("'{}' is also defined at {}: make one of them 'static'",
+                                    declaration->getNameAsString(), place_of(known)))};
     }
-    if (strength > before) known = {&importer, declaration};
+    if (strength > before || (strength == before && known.importer == &importer)) {
+      known = {&importer, declaration, strength == before ? known.rival : nullptr};
+    } else if (strength == before && !known.rival &&
+               definition_text(*declaration) != definition_text(*known.declaration)) {
+      known.rival = std::make_shared<Definition>(added);
+    }
+    definitions_.try_emplace(linked_name(*declaration, false), added);
   }
+}
+
+std::string Linkage::place_of(const Definition& definition) const {
+  const ir::Location where = definition.importer->location(definition.declaration->getLocation());
+  return formatted("{}:{}", program_.files[where.file], where.line);
 }
 
 void Linkage::import_kernels() {
@@ -77,7 +150,8 @@ void Linkage::import_kernels() {
 }
 
 Linkage::Definition Linkage::definition_of(const clang::DeclaratorDecl& declaration) const {
-  return definitions_.lookup(linked_name(declaration));
+  const Definition exact = definitions_.lookup(linked_name(declaration, true));
+  return exact.importer != nullptr ? exact : definitions_.lookup(linked_name(declaration, false));
 }
 
 std::string Linkage::record_name(const std::string& wanted) {

@@ -6,12 +6,22 @@
 
 namespace koine::compiler {
 
+/// The same whether a unit's unqualified pointers are private or generic.
+std::string spelling_in_any_version(clang::QualType type);
+
+/// What one unit has declared as the first type, another may define as the second.
+bool can_be_linked(const ir::Type* declared, const ir::Type* defined);
+/// With what tells two such types apart.
+std::string linked_type_name(const ir::Type* type);
+
 /// What the units of one program have in common: external names, struct types and child kernels.
 class Linkage final : public ir::SourceMap {
  public:
   struct Definition {
     Importer* importer = nullptr;  ///< Null if no unit defines the name.
     const clang::DeclaratorDecl* declaration = nullptr;
+    /// Another definition with as good a claim, which differs from this one.
+    std::shared_ptr<const Definition> rival;
   };
 
   explicit Linkage(ir::Program& program) : program_{program} {}
@@ -21,6 +31,7 @@ class Linkage final : public ir::SourceMap {
 
   bool has_several_units() const { return importers_.size() > 1; }
   Definition definition_of(const clang::DeclaratorDecl& declaration) const;
+  std::string place_of(const Definition& definition) const;
   /// The record that stands for every struct of this description; null if it is the first.
   ir::Record*& record_like(const std::string& description) { return records_[description]; }
   /// Signatures find records by name, so a second of one name gets a number.

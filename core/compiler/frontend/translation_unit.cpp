@@ -10,6 +10,7 @@
 #include "compiler/frontend/advising_printer.hpp"
 #include "compiler/frontend/assert_lookup.hpp"
 #include "compiler/frontend/builtin_keeper.hpp"
+#include "compiler/frontend/clang_builtins.hpp"
 #include "compiler/frontend/clang_versions.hpp"
 #include "compiler/frontend/expansion_guard.hpp"
 #include "compiler/frontend/recording_files.hpp"
@@ -55,6 +56,7 @@ struct TranslationUnit::State {
   clang::CompilerInstance clang;
   ParseOnly action;
   BuiltinKeeper builtins;
+  BuiltinQueries queries;
 
   void configure(const Input& input) {
     const std::vector<std::string>& arguments = input.arguments;
@@ -97,7 +99,7 @@ struct TranslationUnit::State {
   }
 
   void read(const Input& input, clang::FrontendAction& how,
-            std::function<void(const clang::Token&)> watch) {
+            const std::function<void(const clang::Token&)>& watch) {
     const std::string& name = input.unit.sources.front().name;
     const std::string path = name.empty() || name == "-" ? "<source>" : name;
     configure(input);
@@ -109,7 +111,11 @@ struct TranslationUnit::State {
     }
     // OpenCL C reserves `long long`. Kernels that use it, mostly as `1ULL`, mean 64 bits.
     clang.getTarget().LongLongWidth = clang.getTarget().LongLongAlign = 64;
-    guard_expansion(clang.getPreprocessor(), diagnostics, std::move(watch));
+    queries.attach(clang.getPreprocessor());
+    guard_expansion(clang.getPreprocessor(), diagnostics, [this, watch](const clang::Token& token) {
+      queries.reveal();
+      watch(token);
+    });
     llvm::consumeError(how.Execute());
   }
 

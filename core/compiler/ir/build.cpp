@@ -230,9 +230,14 @@ Expression boxed(Program& program, Expression array) {
 Expression reusable(Program& program, Function& function, Expression value,
                     std::vector<Expression>& steps) {
   if (is_trivial(value)) return value;
-  Variable* saved = program.add_temporary(function, "value", value.type);
-  steps.push_back(assign(place_of(saved), std::move(value)));
-  return value_of(saved);
+  return saved(program, function, std::move(value), steps);
+}
+
+Expression saved(Program& program, Function& function, Expression value,
+                 std::vector<Expression>& steps) {
+  Variable* temporary = program.add_temporary(function, "value", value.type);
+  steps.push_back(assign(place_of(temporary), std::move(value)));
+  return value_of(temporary);
 }
 
 Expression only_if(Program& program, Function& function, Expression condition, Expression value,

@@ -78,6 +78,10 @@ Expression boxed(Program& program, Expression array);
 Expression reusable(Program& program, Function& function, Expression value,
                     std::vector<Expression>& steps);
 
+/// As `reusable`, but a variable's value is saved too, since the variable may change.
+Expression saved(Program& program, Function& function, Expression value,
+                 std::vector<Expression>& steps);
+
 /// `condition ? value : instead` with the type of `value` even if C would promote it, and so choose
 /// another overload of a built-in.
 Expression only_if(Program& program, Function& function, Expression condition, Expression value,

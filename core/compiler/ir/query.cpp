@@ -1,6 +1,8 @@
 #include "compiler/ir/query.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <numeric>
 
 #include "compiler/ir/walk.hpp"
 
@@ -17,6 +19,32 @@ bool is_call(const Expression& expression) {
 
 bool is_store(const Expression& expression) {
   return expression.is<Assign>() || expression.is<Update>();
+}
+
+bool write_bytes(const Expression& value, char* into) {
+  const auto write = [&](auto number) {
+    std::memcpy(into, &number, value.type->size());
+    return true;
+  };
+  if (value.is<Zero>()) return true;
+  if (const auto* integer = value.as<Integer>()) return write(integer->bits);
+  if (const auto* real = value.as<Real>())
+    return value.type->is(Scalar::f32) ? write(static_cast<float>(real->value))
+                                       : write(real->value);
+
+  const auto* aggregate = value.as<Aggregate>();
+  if (aggregate == nullptr && !value.is<Construct>() && !value.is<Splat>()) return false;
+  const std::size_t count = value.is<Splat>() ? value.type->lanes() : value.operands.size();
+  std::uint64_t offset = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Expression& part = value[value.is<Splat>() ? 0 : i];
+    if (value.type->is_record())
+      offset = value.type->record->fields[aggregate->union_field + i].offset;
+    if (!write_bytes(part, into + offset)) return false;
+    offset +=
+        aggregate != nullptr ? part.type->size() : part.type->lanes() * part.type->lane()->size();
+  }
+  return true;
 }
 
 }  // namespace
@@ -47,6 +75,19 @@ Qualifiers qualifiers_of(const Expression& place) {
   }
   return qualifiers;
 }
+
+std::uint64_t alignment_of(const Expression& place) {
+  const std::uint64_t natural = place.type->alignment();
+  if (place.is<Index>() && place[0].is<Decay>())
+    return std::min(natural, alignment_of(place[0][0]));
+  if (!is_part(place)) return natural;
+  const auto* part = place.as<Member>();
+  const std::uint64_t offset =
+      part != nullptr ? place[0].type->record->fields[part->field].offset : 0;
+  return std::gcd(std::min(natural, alignment_of(place[0])), offset);
+}
+
+bool is_access(const Expression& node) { return node.is<Load>() || is_store(node); }
 
 Variable* variable_of(const Expression& expression) {
   const auto* reference = (expression.is<Load>() ? expression[0] : expression).as<Reference>();
@@ -86,20 +127,14 @@ bool may_write(const Expression& expression) {
   });
 }
 
-bool needs_whole_group(std::string_view name) {
-  static constexpr std::array<std::string_view, 8> prefixes{
-      "barrier",       "work_group_",        "sub_group_",        "async_work_group",
-      "get_sub_group", "get_num_sub_groups", "get_max_sub_group", "wait_group_events"};
-  return std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });
-}
-
-bool joins_others(const Expression& node) {
-  if (const auto* builtin = node.as<Builtin>()) return needs_whole_group(builtin->name);
-  return node.is<Call>() && node.as<Call>()->callee->synchronizes;
-}
-
 bool is_report(const Expression& node) {
   return node.is<Call>() && node.as<Call>()->callee->is_cold;
+}
+
+std::optional<std::string> bytes_of(const Expression& value) {
+  std::string bytes(value.type->size(), '\0');
+  if (!write_bytes(value, bytes.data())) return std::nullopt;
+  return bytes;
 }
 
 std::optional<std::string> text_of(const Variable& variable) {

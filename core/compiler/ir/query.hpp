@@ -12,6 +12,10 @@ bool is_place(const Expression& expression);
 const Expression& whole_object(const Expression& place);
 Expression& whole_object(Expression& place);
 Qualifiers qualifiers_of(const Expression& place);
+/// Less than its type's within a packed record.
+std::uint64_t alignment_of(const Expression& place);
+/// It reads or writes the place that is its first operand.
+bool is_access(const Expression& node);
 
 /// The variable that a place names, or whose value a `Load` gives; null for anything else.
 Variable* variable_of(const Expression& expression);
@@ -25,13 +29,11 @@ bool is_repeatable(const Expression& expression);
 /// It may change an object that the expression around it can see.
 bool may_write(const Expression& expression);
 
-/// The built-in of that name involves the other work-items of a group.
-bool needs_whole_group(std::string_view name);
-/// It calls such a built-in, or a function that `synchronizes`.
-bool joins_others(const Expression& node);
 /// It is the call that reports a failed check.
 bool is_report(const Expression& node);
 
+/// The bytes of a value that is made of literals, with zeros as its padding.
+std::optional<std::string> bytes_of(const Expression& value);
 /// The text of a constant array of `char`, up to its first zero.
 std::optional<std::string> text_of(const Variable& variable);
 

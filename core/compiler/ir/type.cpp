@@ -37,11 +37,12 @@ constexpr std::uint64_t pointer_size = 8;
 
 }  // namespace
 
-bool Type::holds_pointers() const {
-  const Type* type = innermost();
-  return type->is_pointer() ||
-         (type->is_record() &&
-          std::ranges::any_of(type->record->fields, &Type::holds_pointers, &Field::type));
+bool Type::holds(const std::function<bool(const Type&)>& test) const {
+  if (test(*this)) return true;
+  if (is_array()) return element->holds(test);
+  return is_record() && std::ranges::any_of(record->fields, [&](const Field& field) {
+           return field.type->holds(test);
+         });
 }
 
 bool Type::is_signed() const { return is_number() && facts_of(scalar).is_signed; }

@@ -4,6 +4,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -51,8 +52,10 @@ struct Type {
   bool is_floating() const { return is_half() || is(Scalar::f32) || is(Scalar::f64); }
   bool is_integer() const { return is_number() && !is_floating(); }
   bool is_signed() const;
+  /// The test holds for it, or for one of its elements or members at any depth.
+  bool holds(const std::function<bool(const Type&)>& test) const;
   /// It is a pointer, or has one among its elements or members.
-  bool holds_pointers() const;
+  bool holds_pointers() const { return holds(&Type::is_pointer); }
 
   unsigned lanes() const { return is_vector() ? static_cast<unsigned>(count) : 1; }
   /// A vector's lane type; any other type itself.

@@ -58,6 +58,9 @@ struct DeviceInfo {
   bool uses_host_memory = false;  ///< A CPU or an integrated GPU.
   Sharing sharing = Sharing::none;
   std::vector<Feature> features;
+  bool has_int64_atomics = true;  ///< Pipes need them too.
+  /// Atomics and fences can order memory between work-groups.
+  bool orders_work_groups = true;
 };
 
 /// A GPU or CPU, as one back end drives it. It lasts as long as the process.

@@ -165,6 +165,10 @@ struct Traits {
   Sizes max_groups{};
   Sizes max_items{};
   std::uint64_t max_total_groups = 0;
+  /// The driver's own limit in dimension 2. Koine folds a deeper group into dimension 1.
+  std::uint32_t max_group_depth = 0;
+  /// Of one kernel, if the driver holds kernels to that.
+  std::uint64_t max_parameter_bytes = UINT64_MAX;
   /// Launches have to list the shared allocations that they may reach.
   bool lists_shared_memory = false;
   /// Shared memory has to be mapped for the host and unmapped for kernels.

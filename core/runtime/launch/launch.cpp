@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "module/argument_details.hpp"
 #include "runtime/device_state.hpp"
 #include "runtime/internals.hpp"
 #include "runtime/program/program_state.hpp"
@@ -129,6 +130,8 @@ Operand CheckedLaunch::operand_for(const module::Slot& slot, const Region& regio
     case SlotSource::ticket: return word32(extras.ticket);
     case SlotSource::argument_size: return word64(binding_.arguments()[i].size);
     case SlotSource::child_table: return buffer_operand(extras.child_table);
+    case SlotSource::group_rows: return word32(region.group_size[1]);
+    case SlotSource::argument_details: return buffer_operand(extras.argument_details);
   }
   fail(Code::internal, "'{}' has a hidden parameter that this version of Koine does not know",
        kernel_.signature().name);
@@ -143,8 +146,9 @@ void CheckedLaunch::issue_region(backend::Launcher& launcher, const LoadedEntry&
   for (const module::Slot& slot : entry.point.slots) {
     new (next++) Operand{operand_for(slot, region, extras)};
   }
-  launcher.launch({*entry.function, shape_.dimensions, region.groups, region.group_size,
-                   dynamic_local_size_, operands, extras.reachable, entry.point.may_start_early});
+  launcher.launch({*entry.function, shape_.dimensions, region.groups,
+                   folded(region.group_size, kernel_.limits()), dynamic_local_size_, operands,
+                   extras.reachable, entry.point.may_start_early});
 }
 
 std::size_t CheckedLaunch::issue(backend::Launcher& launcher, std::vector<Operand>& operands,
@@ -227,11 +231,31 @@ std::vector<module::ImageTextures> CheckedLaunch::prepare_images(backend::Stream
   return textures;
 }
 
+/// Few kernels have that many parameters, so this simply waits for the launch to end.
+void CheckedLaunch::with_details(backend::Stream& stream, LaunchExtras extras,
+                                 const std::function<void(const LaunchExtras&)>& work) const {
+  std::vector<module::ArgumentDetails> details;
+  for (const Binding::Bound& bound : binding_.arguments()) {
+    const bool is_image = bound.kind == ArgumentView::Kind::image;
+    details.push_back(
+        {is_image ? static_cast<ImageState*>(bound.resource)->shape() : module::ImageShape{},
+         bound.allocation != nullptr ? bound.word : 0, bound.size});
+  }
+  DeviceState& device = kernel_.program().device();
+  const std::span bytes = std::as_writable_bytes(std::span{details});
+  const auto buffer = device.pool().allocate(backend::Memory::Kind::device, bytes.size());
+  device.copy_now({{.host = bytes.data()}, {.memory = buffer.get()}, bytes.size()});
+  extras.argument_details = buffer.get();
+  work(extras);
+  stream.wait();
+}
+
 void CheckedLaunch::with_memory_ready(backend::Stream& stream,
                                       const std::function<void(const LaunchExtras&)>& work) const {
   const std::vector<module::ImageTextures> textures = prepare_images(stream);
   const auto work_reaching = [&](std::span<std::byte* const> reachable) {
-    work({.reachable = reachable, .textures = textures});
+    const LaunchExtras extras{.reachable = reachable, .textures = textures};
+    kernel_.takes_details() ? with_details(stream, extras, work) : work(extras);
   };
   if (borrows_shared_memory()) {
     kernel_.program().device().shared_heap().lend(stream, work_reaching);
@@ -241,7 +265,8 @@ void CheckedLaunch::with_memory_ready(backend::Stream& stream,
 }
 
 std::size_t CheckedLaunch::run(backend::Stream& stream, std::vector<Operand>& operands) const {
-  if (!kernel_.takes_images() && !borrows_shared_memory()) return issue(stream, operands);
+  if (!kernel_.takes_images() && !kernel_.takes_details() && !borrows_shared_memory())
+    return issue(stream, operands);
   std::size_t count = 0;
   with_memory_ready(stream,
                     [&](const LaunchExtras& extras) { count = issue(stream, operands, extras); });

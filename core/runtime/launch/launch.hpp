@@ -38,6 +38,7 @@ struct LaunchExtras {
   const backend::Memory* report_buffer = nullptr;
   const backend::Memory* enqueue_buffer = nullptr;
   const backend::Memory* child_table = nullptr;
+  const backend::Memory* argument_details = nullptr;
   std::uint32_t ticket = 0;
   std::span<std::byte* const> reachable;
   std::span<const module::ImageTextures> textures;  ///< By parameter.
@@ -70,6 +71,8 @@ class CheckedLaunch {
   /// The flags of the program's constant samplers, then those of the first `count` arguments.
   std::vector<std::uint32_t> samplers(std::size_t count) const;
   std::vector<module::ImageTextures> prepare_images(backend::Stream& stream) const;
+  void with_details(backend::Stream& stream, LaunchExtras extras,
+                    const std::function<void(const LaunchExtras&)>& work) const;
   backend::Operand argument_operand(std::size_t index) const;
 
   const KernelState& kernel_;

@@ -80,14 +80,15 @@ void check_extent(const Shape& shape, const std::string& kernel) {
 }
 
 void check_group(const Shape& shape, const std::string& kernel, const LaunchLimits& limits) {
+  Sizes largest = limits.max_group_shape;
+  if (limits.folds_groups) largest[2] = std::max(largest[2], largest[1] / shape.local[1]);
   for (std::size_t d = 0; d < 3; ++d) {
-    if (shape.local[d] > limits.max_group_shape[d]) {
+    if (shape.local[d] > largest[d]) {
       fail(
           Code::limit_exceeded,
           "cannot launch '{}': a local size of {} is past this device's limits of {} for a group's "
           "dimensions",
-          kernel, spelled_sizes(shape.local, shape.dimensions),
-          spelled_sizes(limits.max_group_shape));
+          kernel, spelled_sizes(shape.local, shape.dimensions), spelled_sizes(largest));
     }
   }
   if (shape.group_size() > limits.largest_group_to_try) {
@@ -132,7 +133,8 @@ Shape shape_for(const Range& range, const module::Kernel& kernel, const LaunchLi
 std::optional<Region> whole_region(const Shape& shape, const module::EntryPoint& entry,
                                    const LaunchLimits& limits) {
   constexpr std::uint64_t id_limit = std::uint64_t{1} << 31;
-  if (shape.items() < entry.least_items) return std::nullopt;
+  if (shape.items() < entry.least_items || shape.local[2] > limits.max_group_shape[2])
+    return std::nullopt;
   Region region{.group_size = shape.local, .enqueued_size = shape.local};
   for (std::size_t d = 0; d < 3; ++d) {
     if (shape.offset[d] != 0 || shape.global[d] >= id_limit) return std::nullopt;

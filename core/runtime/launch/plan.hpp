@@ -26,6 +26,8 @@ struct LaunchLimits {
   std::uint64_t max_total_groups = 1;
   std::uint64_t compute_units = 1;
   bool is_cpu = false;
+  /// A group may be deeper than `max_group_shape`: see `module::Slot::Source::group_rows`.
+  bool folds_groups = false;
 };
 
 /// A range with its local size settled.
@@ -52,6 +54,12 @@ struct Region {
 
 /// Checks the range, and chooses a local size if it has none.
 Shape shape_for(const Range& range, const module::Kernel& kernel, const LaunchLimits& limits);
+
+/// The shape in which the driver is given such a group.
+inline Sizes folded(const Sizes& group_size, const LaunchLimits& limits) {
+  const auto& [x, y, z] = group_size;
+  return z <= limits.max_group_shape[2] ? group_size : Sizes{x, y * z, 1};
+}
 
 /// The one launch in which a `whole_range` entry point covers the shape, if it may.
 std::optional<Region> whole_region(const Shape& shape, const module::EntryPoint& entry,

@@ -9,6 +9,8 @@
 namespace koine::detail {
 namespace {
 
+constexpr std::uint64_t room_for_hidden_parameters = 192;
+
 bool has_room_for_address(const Parameter& parameter) {
   const Type& type = parameter.type;
   if (type.kind != Type::Kind::number) return true;
@@ -17,7 +19,10 @@ bool has_room_for_address(const Parameter& parameter) {
 }
 
 bool has_slot(const module::Kernel& kernel, module::Slot::Source source) {
-  return std::ranges::count(kernel.entry_points.back().slots, source, &module::Slot::source) > 0;
+  const module::EntryPoint& general = kernel.entry_points.back();
+  return std::ranges::count(general.slots, source, &module::Slot::source) +
+             std::ranges::count(general.row, source, &module::Slot::source) >
+         0;
 }
 
 bool has_report_slot(const module::Kernel& kernel) {
@@ -29,11 +34,11 @@ bool has_parameter(const module::Kernel& kernel, Parameter::Kind kind) {
 }
 
 LaunchLimits limits_for(const backend::Device& device, const backend::Function& function) {
-  const auto& [x, y, z] = device.info.max_group_shape;
+  const auto& shape = device.info.max_group_shape;
   return {.max_group_size = function.info.max_group_size,
           .largest_group_to_try = function.largest_group_to_try,
           .preferred_multiple = std::max(function.info.preferred_group_multiple, 1U),
-          .max_group_shape = {x, y, z},
+          .max_group_shape = {shape[0], shape[1], device.traits.max_group_depth},
           .max_groups = device.traits.max_groups,
           .max_items = device.traits.max_items,
           .max_total_groups = device.traits.max_total_groups,
@@ -52,6 +57,7 @@ KernelState::KernelState(const ProgramState& program, backend::Code& code,
                (enqueues_ && std::ranges::any_of(program.module().children, has_report_slot))},
       takes_pipes_{has_parameter(description, Parameter::Kind::pipe)},
       takes_images_{has_parameter(description, Parameter::Kind::image)},
+      takes_details_{has_slot(description, module::Slot::Source::argument_details)},
       may_be_given_addresses_{program.variables() != nullptr ||
                               std::ranges::any_of(signature().parameters, has_room_for_address)} {
   for (const module::EntryPoint& point : description.entry_points) {
@@ -59,6 +65,7 @@ KernelState::KernelState(const ProgramState& program, backend::Code& code,
   }
   const backend::Function& general = *entries_.back().function;
   limits_ = limits_for(program.device().driver(), general);
+  limits_.folds_groups = has_slot(description, module::Slot::Source::group_rows);
   if (const std::uint64_t largest = description.largest_group; largest != 0) {
     limits_.max_group_size = std::min(limits_.max_group_size, largest);
     limits_.largest_group_to_try = std::min(limits_.largest_group_to_try, largest);
@@ -101,6 +108,22 @@ std::string ProgramState::vendor_compiler() const {
   return {};
 }
 
+void ProgramState::check_parameter_sizes() const {
+  const std::uint64_t limit = device_.driver().traits.max_parameter_bytes;
+  for (const module::Kernel& kernel : module_.kernels) {
+    std::uint64_t bytes = 0;
+    for (const Parameter& parameter : kernel.signature.parameters)
+      bytes +=
+          parameter.kind == Parameter::Kind::value ? parameter.type.size : sizeof(std::uint64_t);
+    if (bytes + room_for_hidden_parameters <= limit) continue;
+    fail(Code::limit_exceeded,
+         "the parameters of '{}' take {} bytes, and with Koine's own pass the limit of {} on {}: "
+         "pass "
+         "large values in a buffer",
+         kernel.signature.name, bytes, limit, device_.description());
+  }
+}
+
 void ProgramState::load_code() {
   try {
     code_ = device_.driver().load(module_);
@@ -118,6 +141,7 @@ void ProgramState::load_code() {
            "'{}' declares {} bytes of local memory, but the limit on {} is {}",
            kernel.signature.name, kernel.local_size, device_.description(), limit);
     }
+    check_parameter_sizes();
     throw;
   }
 }

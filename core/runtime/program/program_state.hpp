@@ -39,6 +39,8 @@ class KernelState {
   bool enqueues() const { return enqueues_; }
   bool takes_pipes() const { return takes_pipes_; }
   bool takes_images() const { return takes_images_; }
+  /// It has `module::Slot::Source::argument_details`.
+  bool takes_details() const { return takes_details_; }
   /// Why it cannot be in a graph, such as "takes a pipe"; null if it can.
   const char* need_of_host() const;
   /// Its program's variables, or arguments other than plain numbers, have room for an address.
@@ -57,6 +59,7 @@ class KernelState {
   bool reports_;
   bool takes_pipes_;
   bool takes_images_;
+  bool takes_details_;
   bool may_be_given_addresses_;
 };
 
@@ -82,6 +85,7 @@ class ProgramState {
   std::span<const KernelState> children() const { return children_; }
 
  private:
+  void check_parameter_sizes() const;
   void load_code();
   void initialize_variables();
 

@@ -47,6 +47,8 @@ module::Request request_for(const std::vector<Unit>& units, const Device& device
   }
   request.suited_compilers = state_of(device).driver().traits.suited_compilers;
   if (!info.has_fp64) request.missing_extensions.emplace_back("cl_khr_fp64");
+  if (!info.has_int64_atomics) request.missing_extensions.emplace_back(module::wide_atomics);
+  if (!info.orders_work_groups) request.missing_extensions.emplace_back(module::device_fences);
   const std::vector<std::string> added = options_from_environment();
   // In every unit, so that one which is exempt does not exempt the others. In front, where an
   // option that lacks its value cannot take them for it.

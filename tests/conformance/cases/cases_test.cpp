@@ -30,13 +30,13 @@ void check_case(const std::string& name, std::string_view text) {
 
   std::ostringstream out;
   std::ostringstream errors;
-  const int status = cli::run_command(words, out, errors);
-  INFO(name, "\n", errors.str());
+  int status = 0;
+  INFO(name);
+  compile_elsewhere(std::string{text}, {}, [&] { status = cli::run_command(words, out, errors); });
+  INFO(errors.str());
   CHECK(status == 0);
   CHECK(!expected.empty());
   CHECK(out.str() == expected);
-  for (const std::string& target : Rig::current->extra_targets)
-    CHECK_NOTHROW(check({{name, std::string{text}}}, target));
 }
 
 void check_cases(const std::string& prefix) {

@@ -20,6 +20,7 @@ Runs the conformance suite on every device found, and ends with a table of featu
   --device NUMBER|NAME  only this device (or KOINE_DEVICE)
   --expect NAME         fail, rather than skip, if this back end has no device; repeatable
   --compile-for TARGET  also compile every kernel for a target such as hip:gfx90a; repeatable
+  --save-sources FOLDER also save each program's source and options there
   -ts=FEATURE, -tc=TEST and doctest's other options (see --dt-help) choose tests.
 
 Exit status: 0 all passed, 1 a failure, 2 wrong usage, 77 no device to run on.
@@ -30,6 +31,7 @@ struct Request {
   std::string device = koine::environment("KOINE_DEVICE").value_or("");
   std::vector<std::string> expected_backends;
   std::vector<std::string> extra_targets;
+  std::string source_folder;
   std::vector<const char*> doctest_words;
   bool wants_help = false;
 };
@@ -53,6 +55,8 @@ Request parse(std::span<char*> words) {
       request.expected_backends.push_back(value());
     } else if (flag == "--compile-for") {
       request.extra_targets.push_back(value());
+    } else if (flag == "--save-sources") {
+      request.source_folder = value();
     } else if (flag == "--help" || flag == "-h") {
       request.wants_help = true;
     } else if (word.starts_with('-')) {
@@ -87,7 +91,10 @@ int run(const Request& request) {
   std::vector<Rig> rigs;
   for (const Device& device : devices_for(request)) rigs.push_back({device});
   // One device's kernels stand for all.
-  if (!rigs.empty()) rigs.front().extra_targets = request.extra_targets;
+  if (!rigs.empty()) {
+    rigs.front().extra_targets = request.extra_targets;
+    rigs.front().source_folder = request.source_folder;
+  }
 
   bool failed = false;
   for (Rig& rig : rigs) {

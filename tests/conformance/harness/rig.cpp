@@ -1,9 +1,13 @@
 #include "harness/rig.hpp"
 
+#include <fstream>
 #include <future>
+#include <iomanip>
+#include <sstream>
 
 #include "harness/conformance.hpp"
 #include "support/formatted.hpp"
+#include "support/hash.hpp"
 
 namespace koine::conformance {
 namespace {
@@ -47,6 +51,20 @@ class Tallier : public doctest::IReporter {
 
 DOCTEST_REGISTER_LISTENER("tallier", 1, Tallier);
 
+void save(const std::filesystem::path& all, const std::string& source,
+          const BuildOptions& options) {
+  std::ostringstream words;
+  for (const std::string& word : options.words()) words << std::quoted(word) << ' ';
+  const std::filesystem::path folder = all / content_hash(source + words.str());
+  const auto write = [&](const std::string& name, const std::string& text) {
+    std::filesystem::create_directories((folder / name).parent_path());
+    std::ofstream{folder / name} << text;
+  };
+  write("test.cl", source);
+  write("test.options", words.str());
+  for (const auto& [name, text] : options.headers()) write(name, text);
+}
+
 }  // namespace
 
 const Device& device() { return Rig::current->device; }
@@ -58,17 +76,26 @@ const Queue& queue() {
 
 bool is_emulated() { return device().name().find("emulated") != std::string::npos; }
 
-Program build_fresh(const std::string& source, const BuildOptions& options) {
-  const std::vector<Source> sources{{"test.cl", source}};
+void compile_elsewhere(const std::string& source, const BuildOptions& options,
+                       const std::function<void()>& beside) {
+  const Rig& rig = *Rig::current;
   std::vector<std::future<std::string>> compilations;
-  compilations.reserve(Rig::current->extra_targets.size());
-  for (const std::string& target : Rig::current->extra_targets) {
-    compilations.push_back(
-        std::async(std::launch::async, [&] { return check(sources, target, options); }));
+  compilations.reserve(rig.extra_targets.size());
+  for (const std::string& target : rig.extra_targets) {
+    compilations.push_back(std::async(
+        std::launch::async, [&] { return check({{"test.cl", source}}, target, options); }));
   }
-  Program program = Program::from_sources(device(), sources, options);
+  beside();
   for (auto& compilation : compilations) CHECK_NOTHROW(compilation.get());
-  return program;
+  if (!rig.source_folder.empty()) save(rig.source_folder, source, options);
+}
+
+Program build_fresh(const std::string& source, const BuildOptions& options) {
+  std::optional<Program> program;
+  compile_elsewhere(source, options, [&] {
+    program = Program::from_sources(device(), {{"test.cl", source}}, options);
+  });
+  return *program;
 }
 
 Program build(const std::string& source, const BuildOptions& options) {

@@ -65,6 +65,54 @@ TEST_SUITE("programs") {
     check_refused({"'int'", "'float'"}, "float f(int x) { return x; }");
     check_refused({"recursive"}, "kernel void k(global int*); int f(int x) { k(0); return x; }");
   }
+
+  TEST_CASE("linking refuses definitions and declarations that conflict") {
+    const auto check_refused = [&](std::initializer_list<std::string_view> words, const char* used,
+                                   const char* defined, const char* also_defined = "") {
+      const BuildOptions modern = "-cl-std=CL2.0";
+      check_error(Error::Code::invalid_source, words, [&] {
+        Program::link(device(), {unit_of("a.cl", used, modern), unit_of("b.cl", defined, modern),
+                                 unit_of("c.cl", also_defined, modern)});
+      });
+    };
+    check_refused({"'v' is defined differently", "a.cl:2", "b.cl:2"},
+                  "global int v[2]; kernel void k() { v[1] = 1; }", "global int v[64];");
+    check_refused({"'int[64]'", "'int[2]'"}, "global int v[64]; kernel void k() { v[9] = 1; }",
+                  "global int v[2] = {1};");
+    check_refused({"'constant'", "'global'"},
+                  "extern constant int v; kernel void k(global int* o) { *o = v; }",
+                  "global int v;");
+    check_refused({"'v' is defined differently", "b.cl:2", "c.cl:2"},
+                  "extern constant int v; kernel void k(global int* o) { *o = v; }",
+                  "constant int v = 1;", "constant int v = 2;");
+    check_refused({"'global int*'", "'local int*'"},
+                  "void f(global int*); kernel void k(global int* o) { f(o); }",
+                  "void f(local int* p) {}");
+    check_refused(
+        {"'global S*'", "'global S_2*'"},
+        "typedef struct { int a, b; } S; void f(global S*); kernel void k(global S* o) { f(o); }",
+        "typedef struct { long a; int b; } S; void f(global S* p) {}");
+  }
+
+  TEST_CASE("a unit that would also be OpenCL C 1.2 takes its callers' generic pointers") {
+    const std::string view = "typedef struct { const int* at; } View;\n";
+    const Unit library = unit_of("library.cl", view + R"(
+      int get(const int* p) { return p ? *p : -1; }
+      __attribute__((overloadable)) int seen(View view, const int* more) { return *view.at + *more; })");
+    const Unit user = unit_of("user.cl", view + R"(
+      int get(const int* p);
+      __attribute__((overloadable)) int seen(View view, const int* more);
+      kernel void k(global int* o) {
+        local int shared;
+        int own = 8;
+        shared = 9;
+        o[0] = get(o + 3) + 10 * get(&shared) + 100 * get(&own);
+        o[1] = seen((View){o + 2}, &shared);
+      })");
+    const Buffer<int> out{queue(), {1, 2, 3, 4}};
+    queue().launch(Program::link(device(), {library, user}).kernel("k"), {1}, out);
+    CHECK(queue().read(out) == std::vector{894, 12, 3, 4});
+  }
 }
 
 }  // namespace koine::conformance

@@ -33,6 +33,7 @@ std::string call_for(std::string_view statement) {
   instruction = instruction.substr(0, instruction.rfind(';'));
   if (const std::size_t earlier = instruction.rfind("; "); earlier != npos)
     instruction.remove_prefix(earlier + 2);
+  if (instruction.starts_with('@')) instruction.remove_prefix(instruction.find(' ') + 1);
   std::string name{instruction.substr(0, instruction.find(' '))};
   std::ranges::replace(name, '.', '_');
 
@@ -60,6 +61,8 @@ std::string for_host(const std::string& source) {
   for (std::string line; std::getline(lines, line); text += line + '\n') {
     const std::string_view code =
         std::string_view{line}.substr(std::min(line.find_first_not_of(' '), line.size()));
+    // One with no instruction means the same to the host's compiler.
+    if (code.starts_with("asm(\"\"") || code.starts_with("asm volatile(\"\"")) continue;
     if (code.starts_with("asm(") || code.starts_with("asm volatile(")) {
       line = call_for(code);
     } else if (code.starts_with("extern __shared__")) {

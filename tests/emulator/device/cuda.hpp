@@ -67,6 +67,16 @@ DEFINE_TO_INTEGER(rzi, truncf)
 DEFINE_TO_INTEGER(rpi, ceilf)
 DEFINE_TO_INTEGER(rmi, floorf)
 
+// From double, NaN does not become 0.
+inline void cvt_rzi_s32_f64(int& result, double x) {
+  result = saturated(x != x ? -0x1p31 : trunc(x), -0x1p31, 0x1p31 - 1);
+}
+inline void cvt_rzi_u32_f64(unsigned& result, double x) {
+  result = saturated(x != x ? 0x1p31 : trunc(x), 0, 0x1p32 - 1);
+}
+/// Koine's only such load is one that never happens.
+inline void ld_u8(Word& /*address*/) {}
+
 inline void ex2_approx_ftz_f32(float& result, float x) { result = exp2f(x); }
 inline void lg2_approx_ftz_f32(float& result, float x) { result = log2f(x); }
 inline void rcp_approx_ftz_f32(float& result, float x) { result = 1 / x; }

@@ -22,7 +22,8 @@ std::vector<Sample> real_samples(const Number& type) {
   std::vector<Value> specials{NAN};
   for (const Value x :
        {Value{0}, tiniest, tiniest / type.spacing(1), Value{0.5}, Value{1}, 1 + type.spacing(1),
-        Value{1.5}, Value{2}, Value{3}, last_fraction, type.highest(), HUGE_VALL}) {
+        Value{1.5}, Value{2}, Value{3}, last_fraction, type.round(std::sqrt(type.highest())),
+        type.highest() / 2, type.highest(), HUGE_VALL}) {
     specials.insert(specials.end(), {x, -x});
   }
   const std::array<Value, 13> powers{
@@ -31,8 +32,8 @@ std::vector<Sample> real_samples(const Number& type) {
   std::vector<Sample> samples;
   for (const Value x : specials) {
     for (const Value y : specials)
-      samples.push_back(
-          {x, y, specials[samples.size() * 7 % 23], powers[samples.size() % powers.size()]});
+      samples.push_back({x, y, specials[samples.size() * 7 % specials.size()],
+                         powers[samples.size() % powers.size()]});
   }
   std::mt19937_64 random{3};
   const auto any_magnitude = [&] {
@@ -43,6 +44,7 @@ std::vector<Sample> real_samples(const Number& type) {
   for (std::size_t i = random_sample_count(); i > 0; --i) {
     samples.push_back({any_magnitude(), any_magnitude(), any_magnitude(), i8.decode(random()) - 1});
   }
+  samples.push_back({type.round(type.highest() / 0x1p32L), type.highest()});
   // A product that is a tie, which only the addend breaks.
   samples.push_back({1.5, 1 + 3 * type.spacing(1), tiniest});
   samples.push_back({24, 32 + 3 * type.spacing(32), tiniest});
@@ -235,23 +237,31 @@ void add_scalar_only(RealRows& table) {
 /// that.
 void add_approximations(RealRows& table) {
   const std::pair<std::string, MpfrUnary*> unary[]{
-      {"cos", mpfr_cos},     {"sin", mpfr_sin},     {"tan", mpfr_tan},       {"exp", mpfr_exp},
-      {"exp2", mpfr_exp2},   {"exp10", mpfr_exp10}, {"log", mpfr_log},       {"log2", mpfr_log2},
-      {"log10", mpfr_log10}, {"sqrt", mpfr_sqrt},   {"rsqrt", mpfr_rec_sqrt}};
+      {"cos", mpfr_cos},     {"sin", mpfr_sin},     {"tan", mpfr_tan}, {"exp", mpfr_exp},
+      {"exp2", mpfr_exp2},   {"exp10", mpfr_exp10}, {"log", mpfr_log}, {"log2", mpfr_log2},
+      {"log10", mpfr_log10}, {"sqrt", mpfr_sqrt}};
+  const auto is_subnormal = [](Value x) { return x != 0 && std::abs(x) < 0x1p-126L; };
   const auto add = [&](const std::string& call, const std::function<Value(const Sample&)>& exact) {
-    for (const char* prefix : {"half_", "native_"}) {
-      table.add(prefix + call, 8192, [=](const Sample& s) {
-        return s.x > 0.125 && s.x < 0.875 && std::abs(s.y) < 8 && std::abs(s.y) > 0.01 ? exact(s)
-                                                                                       : Result{};
-      });
-    }
+    // They may flush subnormal numbers, and the periodic ones take at most 2^16.
+    const bool is_periodic = call == "cos(x)" || call == "sin(x)" || call == "tan(x)";
+    table.add("half_" + call, 8192, [=](const Sample& s) {
+      const bool is_open = is_subnormal(s.x) || is_subnormal(s.y) || is_subnormal(exact(s)) ||
+                           (is_periodic && std::abs(s.x) > 0x1p16);
+      return is_open ? Result{} : exact(s);
+    });
+    table.add("native_" + call, 8192, [=](const Sample& s) {
+      const bool is_tame = s.x > 0.125 && s.x < 0.875 && std::abs(s.y) < 8 && std::abs(s.y) > 0.01;
+      return is_tame ? exact(s) : Result{};
+    });
   };
   for (const auto& entry : unary)
     add(entry.first + "(x)",
         [function = entry.second](const Sample& s) { return exactly(*function, s.x); });
+  add("rsqrt(x)", [](const Sample& s) { return 1 / std::sqrt(s.x); });
   add("recip(x)", [](const Sample& s) { return 1 / s.x; });
   add("divide(x, y)", [](const Sample& s) { return s.x / s.y; });
-  add("powr(x, y)", [](const Sample& s) { return std::pow(s.x, s.y); });
+  add("powr(x, y)",
+      [](const Sample& s) { return std::isnan(s.y) ? s.y : exactly(mpfr_powr, s.x, s.y); });
 }
 
 void check_math(const Number& type) {

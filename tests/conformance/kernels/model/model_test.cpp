@@ -124,6 +124,14 @@ TEST_SUITE("work-group collectives") {
 TEST_SUITE("generic address space") {
   TEST_CASE("generic pointers reach every space") { self_check({"model/generic.cl", version_2}); }
 
+  TEST_CASE("pointers of every kind give an object one address") {
+    self_check({"model/pointer_integers.cl", version_2});
+  }
+
+  TEST_CASE("unqualified pointers are generic in a source that would also be 1.2") {
+    self_check({"model/unqualified_pointers.cl", subject().is_reference ? version_2 : ""});
+  }
+
   TEST_CASE("generic pointers know their space") {
     SKIP_UNLESS(!subject().is_reference, "Intel's runtime takes a pointer to be in every space");
     self_check({"model/space_queries.cl", version_2});

@@ -4,7 +4,8 @@ namespace koine::conformance {
 
 Subject subject() {
   const DeviceInfo& info = device().info();
-  const bool is_simulated = is_emulated() || info.name.starts_with("Oclgrind");
+  const bool is_simulated =
+      is_emulated() || info.name.starts_with("Oclgrind") || info.name.starts_with("llvmpipe");
   return {.is_real_gpu = info.type == DeviceInfo::Type::gpu && !is_simulated,
           .has_fp64 = info.has_fp64,
           .max_group_size = info.max_group_size};

@@ -29,25 +29,33 @@ std::vector<std::string> lines_of(std::string_view text) {
   return lines;
 }
 
+std::vector<std::string> types_for(const SelfCheck& check) {
+  std::vector<std::string> types = check.types;
+  if (!subject().has_fp64 && std::erase(types, "double") != 0) skip("the device has no doubles");
+  return types;
+}
+
 }  // namespace
 
 KernelSource kernel_file(const std::string& file) {
   return {std::string{embedded_files().at("kernels/" + file)}, "-cl-std=CL3.0"};
 }
 
-void self_check(const SelfCheck& check) {
+KernelSource source_of(const SelfCheck& check) {
   const std::string_view text = embedded_files().at("kernels/" + check.file);
-  const std::vector<std::string> lines = lines_of(text);
-  std::vector<std::string> types = check.types;
-  if (!subject().has_fp64 && std::erase(types, "double") != 0) skip("the device has no doubles");
-
   // Variadic macros are standard only from OpenCL C 3.0, but every driver has them.
   KernelSource source{prelude, check.options};
-  for (const std::string& type : types) {
+  for (const std::string& type : types_for(check)) {
     source.text +=
         formatted("#define T {}\n#line 1 \"{}\"\n{}\n#undef T\n", type, check.file, text);
   }
+  return source;
+}
 
+void self_check(const SelfCheck& check) {
+  const std::vector<std::string> lines = lines_of(embedded_files().at("kernels/" + check.file));
+  const std::vector<std::string> types = types_for(check);
+  const KernelSource source = source_of(check);
   for (const std::string& type : types) {
     for (const Range& range : check.ranges) {
       const auto [width, height, depth] = range.global_size();

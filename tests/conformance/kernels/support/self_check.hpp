@@ -26,6 +26,9 @@ struct SelfCheck {
 /// A file under kernels/, as OpenCL C 3.0.
 KernelSource kernel_file(const std::string& file);
 
+/// What `self_check` builds.
+KernelSource source_of(const SelfCheck& check);
+
 /// Fails the test for each `EXPECT` that is false, and unless every work-item reaches `DONE`.
 void self_check(const SelfCheck& check);
 

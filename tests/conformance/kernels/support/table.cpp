@@ -49,7 +49,7 @@ bool is_acceptable(const Row& row, const Sample& sample, Value exact, Value got)
   if (got == nearest && std::signbit(got) == std::signbit(nearest)) return true;
   const bool is_special = exact == 0 || std::isinf(exact) ||
                           (nearest == exact && (sample.x == 0 || std::isinf(sample.x)));
-  if (row.ulps == 0 || is_special) return false;
+  if (row.ulps == 0 || is_special || (std::isinf(got) && std::isfinite(nearest))) return false;
   const Value overflow = row.type.highest() + row.type.spacing(row.type.highest());
   const auto finite = [&](Value x) { return std::clamp(x, -overflow, overflow); };
   return std::abs(finite(got) - finite(exact)) <= row.ulps * row.type.spacing(exact);

@@ -1,0 +1,47 @@
+#include "compiler/check/portability.hpp"
+#include "compiler/ir/walk.hpp"
+#include "support/formatted.hpp"
+
+namespace koine::compiler {
+namespace {
+
+constexpr std::uint64_t portable_group_size = 1024;
+constexpr std::uint64_t portable_local_size = 32 << 10;
+
+void warn_of_group_size(ir::SourceMap& source, const ir::Function& kernel) {
+  if (!kernel.required_group_size) return;
+  const auto [x, y, z] = *kernel.required_group_size;
+  const std::uint64_t plane = std::uint64_t{x} * y;
+  if (plane > portable_group_size || plane * z > portable_group_size) {
+    source.warn(kernel.where,
+                formatted("'{}' requires a group size of {} x {} x {}, but NVIDIA's and AMD's GPUs "
+                          "give {} work-items at most [-Wportability]",
+                          kernel.name, x, y, z, portable_group_size));
+  }
+}
+
+void warn_of_local_size(ir::SourceMap& source, ir::Function& kernel) {
+  std::uint64_t size = 0;
+  const ir::Variable* largest = nullptr;
+  ir::for_each_variable(kernel, [&](ir::Variable*& variable) {
+    if (variable->qualifiers.space != ir::Space::local) return;
+    size += variable->type->size();
+    if (largest == nullptr || variable->type->size() > largest->type->size()) largest = variable;
+  });
+  if (size <= portable_local_size) return;
+  source.warn(largest->where,
+              formatted("'{}' declares {} bytes of local memory, but only {} are certain: NVIDIA's "
+                        "OpenCL gives 48 KiB, and AMD's GPUs 64 KiB [-Wportability]",
+                        kernel.name, size, portable_local_size));
+}
+
+}  // namespace
+
+void warn_of_demands(ir::Program& program) {
+  for (ir::Function* kernel : program.kernels) {
+    warn_of_group_size(*program.source_map, *kernel);
+    warn_of_local_size(*program.source_map, *kernel);
+  }
+}
+
+}  // namespace koine::compiler

@@ -1,0 +1,57 @@
+#pragma once
+
+// Those of Clang's own built-in functions that the dialect has.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace clang {
+class Preprocessor;
+class IdentifierInfo;
+}  // namespace clang
+
+namespace koine::compiler {
+
+struct ClangBuiltin {
+  enum class Form : std::uint8_t {
+    library,     ///< The library's `function` of the same operands.
+    on_bits,     ///< Likewise, of its first operand's bits as unsigned.
+    bytes,       ///< Likewise, with its pointers as pointers to bytes. It gives its first operand.
+    overflow,    ///< Likewise, with its two numbers as 128 bits each.
+    first,       ///< A hint that gives its first operand.
+    hint,        ///< One that gives nothing, but whose operands are evaluated.
+    assumption,  ///< One whose operands are not.
+    constant,    ///< Clang knows its value.
+    load,
+    store,
+    trap,
+    own_syntax,  ///< Clang makes no call of it.
+  };
+
+  Form form = Form::library;
+  std::string function;
+};
+
+std::optional<ClangBuiltin> find_clang_builtin(std::string_view name);
+
+/// Makes `__has_builtin` answer for the dialect rather than for Clang. The others are hidden only
+/// from the preprocessor, so that a call of one is still refused by name.
+class BuiltinQueries {
+ public:
+  void attach(clang::Preprocessor& preprocessor);
+  /// Before each token reaches the parser.
+  void reveal();
+
+ private:
+  void hide_unsupported(bool is_hidden);
+
+  clang::Preprocessor* preprocessor_ = nullptr;
+  bool is_hiding_ = false;
+  std::vector<std::pair<clang::IdentifierInfo*, unsigned>> unsupported_;
+};
+
+}  // namespace koine::compiler

@@ -1,0 +1,162 @@
+// What Clang has beyond OpenCL C, as far as it means the same on every device.
+
+#include "compiler/frontend/clang_builtins.hpp"
+#include "compiler/frontend/clang_versions.hpp"
+#include "compiler/frontend/importer.hpp"
+#include "compiler/ir/build.hpp"
+#include "compiler/ir/query.hpp"
+#include "support/formatted.hpp"
+
+namespace koine::compiler {
+namespace {
+
+using Operands = std::vector<ir::Expression>;
+
+const ir::Type* unsigned_like(ir::Types& types, const ir::Type* integer) {
+  return types.scalar(ir::integer_scalar(integer->lane_bits(), false));
+}
+
+/// Without the cast to `void*`, which may name another address space than the pointer's own.
+ir::Expression as_written(ir::Expression pointer) {
+  const bool is_cast = pointer.is<ir::Convert>() && pointer[0].type->is_pointer();
+  return is_cast ? as_written(pointer.take(0)) : std::move(pointer);
+}
+
+ir::Expression on_bytes(ir::Program& program, ir::Function& caller, const std::string& function,
+                        const ir::Type* result, Operands operands) {
+  ir::Types& types = program.types;
+  for (ir::Expression& operand : operands) {
+    if (!operand.type->is_pointer()) continue;
+    operand = as_written(std::move(operand));
+    const ir::Qualifiers pointee{operand.type->pointee.space, &operand != operands.data()};
+    operand = ir::convert(types.pointer(types.scalar(Scalar::u8), pointee), std::move(operand));
+  }
+  Operands steps;
+  operands[0] = ir::reusable(program, caller, std::move(operands[0]), steps);
+  ir::Expression target = ir::convert(result, operands[0]);
+  steps.push_back(ir::builtin(function, types.void_type(), std::move(operands)));
+  return ir::after(std::move(steps), std::move(target));
+}
+
+ir::Expression with_overflow(ir::Types& types, const std::string& function, Operands operands) {
+  const ir::Type* truth = types.scalar(Scalar::boolean);
+  Operands extended;
+  for (ir::Expression& number : std::span{operands}.first(2)) {
+    const bool is_signed = number.type->is_signed();
+    extended.push_back(ir::convert(types.scalar(Scalar::u64), std::move(number)));
+    extended.push_back(ir::constant(truth, is_signed ? 1 : 0));
+  }
+  extended.push_back(as_written(std::move(operands[2])));
+  return ir::builtin(function, truth, std::move(extended));
+}
+
+}  // namespace
+
+ir::Expression Importer::clang_builtin(const clang::CallExpr* source, const std::string& name) {
+  using Form = ClangBuiltin::Form;
+  const std::optional<ClangBuiltin> found = find_clang_builtin(name);
+  if (auto constant = folded(source)) return std::move(*constant);
+  if (!found || found->form == Form::constant || current_ == nullptr) {
+    refuse(source->getBeginLoc(),
+           formatted("'{}' is a compiler's extension and outside Koine's dialect: use OpenCL C's "
+                     "built-in functions",
+                     name));
+  }
+  const ir::Type* result = type_of(source);
+  if (found->form == Form::assumption) return ir::nothing(types_, result);
+
+  Operands operands;
+  for (const clang::Expr* argument : source->arguments()) operands.push_back(value(argument));
+  switch (found->form) {
+    case Form::on_bits: {
+      const ir::Type* bits = unsigned_like(types_, operands[0].type);
+      for (ir::Expression& operand : operands) operand = ir::convert(bits, std::move(operand));
+      return ir::convert(result, ir::builtin(found->function, bits, std::move(operands)));
+    }
+    case Form::bytes:
+      return on_bytes(program_, *current_, found->function, result, std::move(operands));
+    case Form::overflow: return with_overflow(types_, found->function, std::move(operands));
+    case Form::first: {
+      ir::Expression first = std::move(operands.front());
+      operands.erase(operands.begin());
+      std::erase_if(operands, ir::is_repeatable);
+      return ir::after(std::move(operands), ir::convert(result, std::move(first)));
+    }
+    case Form::hint: return ir::after(std::move(operands), ir::nothing(types_, result));
+    case Form::load: return ir::load(ir::dereference(std::move(operands[0])));
+    case Form::store:
+      return ir::convert(
+          result, ir::assign(ir::dereference(std::move(operands[1])), std::move(operands[0])));
+    case Form::trap:
+      return ir::builtin(formatted("{}{}()", ir::assertion_prefix, name), result,
+                         ir::list(ir::zero(types_.scalar(Scalar::boolean))));
+    default: break;
+  }
+  // Of these only `abs` has another type in OpenCL C.
+  const ir::Type* given = found->function == "abs" ? unsigned_like(types_, result) : result;
+  return ir::convert(result, ir::builtin(found->function, given, std::move(operands)));
+}
+
+ir::Expression Importer::shuffled_vectors(const clang::ShuffleVectorExpr* source) {
+  Operands halves = ir::list(value(source->getExpr(0)), value(source->getExpr(1)));
+  const ir::Type* type = type_of(source);
+  if (source->getNumSubExprs() == 2) {
+    halves[1] =
+        ir::convert(types_.with_lanes_of(type, ir::integer_scalar(type->lane_bits(), false)),
+                    std::move(halves[1]));
+    return ir::builtin("shuffle", type, std::move(halves));
+  }
+  Operands steps;
+  for (ir::Expression& half : halves) half = ir::saved(program_, *current_, std::move(half), steps);
+  const unsigned count = halves[0].type->lanes();
+  ir::Expression chosen = ir::node(ir::Construct{}, type);
+  for (unsigned i = 2; i < source->getNumSubExprs(); ++i) {
+    // -1 leaves the choice open.
+    const std::int64_t given = source->getExpr(i)->EvaluateKnownConstInt(context_).getExtValue();
+    const auto lane = static_cast<unsigned>(std::max<std::int64_t>(given, 0));
+    chosen.operands.push_back(ir::lane_of(types_, halves[lane / count], lane % count));
+  }
+  return ir::after(std::move(steps), std::move(chosen));
+}
+
+/// With no instruction it only restrains the compiler, and copies the inputs that are tied to
+/// outputs.
+ir::Expression Importer::empty_assembly(const clang::GCCAsmStmt* source) {
+  if (!llvm::StringRef{assembly_text_of(*source)}.trim().empty() || source->isAsmGoto()) {
+    refuse(source->getBeginLoc(),
+           "inline assembly belongs to one vendor and is outside Koine's dialect: use the "
+           "built-in functions, for which Koine picks the hardware's instruction");
+  }
+  Operands steps;
+  std::map<unsigned, ir::Expression> tied;
+  for (unsigned i = 0; i < source->getNumInputs(); ++i) {
+    ir::Expression input = value(source->getInputExpr(i));
+    unsigned output = 0;
+    if (!llvm::StringRef{source->getInputConstraint(i)}.getAsInteger(10, output)) {
+      tied.emplace(output, ir::saved(program_, *current_, std::move(input), steps));
+    } else if (!ir::is_repeatable(input)) {
+      steps.push_back(std::move(input));
+    }
+  }
+  for (unsigned i = 0; i < source->getNumOutputs(); ++i) {
+    ir::Expression output = place(source->getOutputExpr(i));
+    if (const auto input = tied.find(i); input != tied.end()) {
+      const ir::Type* type = output.type;
+      ir::Expression& bits = input->second;
+      const bool is_pun =
+          type->is_number() && bits.type->is_number() && type->size() == bits.type->size();
+      steps.push_back(ir::assign(std::move(output), is_pun ? ir::reinterpret(type, std::move(bits))
+                                                           : ir::convert(type, std::move(bits))));
+    } else if (!ir::is_repeatable(output)) {
+      steps.push_back(ir::address_of(types_, std::move(ir::whole_object(output))));
+    }
+  }
+  bool names_memory = false;
+  for (unsigned i = 0; i < source->getNumClobbers(); ++i)
+    names_memory |= source->getClobber(i) == "memory";
+  return ir::after(std::move(steps),
+                   names_memory ? ir::builtin("koine_compiler_barrier", types_.void_type(), {})
+                                : ir::nothing(types_, types_.void_type()));
+}
+
+}  // namespace koine::compiler

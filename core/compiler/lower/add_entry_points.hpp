@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "compiler/ir/program.hpp"
+#include "compiler/target.hpp"
+#include "module/module.hpp"
+
+namespace koine::compiler {
+
+/// A function that does several work-items of a kernel: see `interleave_work_items`.
+struct CoarsenedKernel {
+  ir::Function* function = nullptr;
+  std::uint32_t items_per_thread = 1;
+  std::uint64_t least_items = 0;  ///< Smaller ranges would leave the device part empty.
+};
+using CoarsenedKernels = std::map<const ir::Function*, CoarsenedKernel>;
+
+/// A kernel as the runtime will see it, but for its signature and its entry points' names.
+struct LaunchableKernel {
+  module::Kernel description;
+  std::vector<const ir::Function*> entry_points;  ///< One for each of the description's.
+};
+
+/// Makes the functions that the driver launches. Each receives the kernel's arguments and the
+/// hidden parameters it needs, gives the ambient variables their values, and calls the kernel.
+std::vector<LaunchableKernel> add_entry_points(ir::Program& program,
+                                               const CoarsenedKernels& coarsened,
+                                               const Target& target, const Options& options);
+
+}  // namespace koine::compiler

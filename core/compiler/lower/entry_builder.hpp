@@ -1,0 +1,21 @@
+#pragma once
+
+#include "compiler/ir/program.hpp"
+#include "compiler/lower/local_layout.hpp"
+#include "compiler/target.hpp"
+#include "module/module.hpp"
+
+namespace koine::compiler {
+
+/// What an entry point runs.
+struct EntryWork {
+  ir::Function& kernel;
+  ir::Function* interleaved;  ///< Several work-items of it; null if a thread runs one.
+  const LocalLayout& locals;
+};
+
+/// The function that launches the work under the conditions in `entry`, whose slots it fills in.
+ir::Function& build_entry_point(ir::Program& program, const EntryWork& work, const Target& target,
+                                module::EntryPoint& entry);
+
+}  // namespace koine::compiler

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compiler/ir/program.hpp"
+
+namespace koine::compiler {
+
+// Ways round faults of NVIDIA's assembler. The built-ins that these add have yet to be linked.
+
+/// On sm_90 it can miscompile a 16-bit minimum or maximum whose result is tested. The optimiser
+/// makes those out of comparisons of narrow integers, so this hides from it that they are narrow.
+void hide_narrow_comparisons(ir::Program& program);
+
+/// It drops a stack frame that nothing reads, and makes up unaligned addresses for the objects in
+/// it. So a private address that becomes an integer is given a read that never happens.
+void keep_numbered_frames(ir::Program& program, ir::Function& function);
+
+}  // namespace koine::compiler

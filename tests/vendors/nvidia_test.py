@@ -1,0 +1,85 @@
+"""nvidia_test.py KOINE narrow|maxwell: what NVIDIA's compilers make of Koine's code."""
+
+import ctypes
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+NARROW = """
+short positive(short x) { return x > 0 ? x : 0; }
+kernel void k(global short* s, global uchar4* v, global char* c, global int* out) {
+  const int promoted = s[0];
+  out[0] = positive(s[1]) == 0;
+  out[1] = (promoted < 5 ? promoted : 5) == 0;
+  s[2] = max(s[3] >> 1, (int)s[4]);
+  if (c[0] > c[1]) c[2] = c[0]; else c[2] = c[1];
+  v[0] = v[1] < v[2] ? v[1] : v[2];
+  v[3] = convert_uchar4(clamp(convert_int4(v[4]), 3, 200));
+  c[3] = convert_char_sat(s[5]);
+  v[5] = add_sat(v[6], v[7]);
+}
+"""
+
+MAXWELL = """
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+kernel void k(global half* h, global atomic_double* sum) {
+  h[0] = fma(h[1], h[2], h[3]) + (h[4] - h[5]) / 2;
+  h[6] = h[7] * h[8];
+  atomic_fetch_add_explicit(sum, 1.0, memory_order_relaxed);
+}
+"""
+
+# NVIDIA's OpenCL compiler is part of its driver, so NVRTC stands in: it has the same assembler.
+OPENCL_AS_CUDA = """
+#define kernel extern "C" __global__
+#define get_local_id(d) threadIdx.x
+#define get_local_size(d) blockDim.x
+#define get_group_id(d) blockIdx.x
+#define convert_float (float)
+#define as_double __longlong_as_double
+#define as_ulong __double_as_longlong
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned uint;
+typedef unsigned long long ulong;
+"""
+
+
+def koine(source, *words):
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "k.cl").write_text(source)
+        command = [sys.argv[1], words[0], "k.cl", *words[1:]]
+        output = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
+        return (Path(folder) / "k.kbin").read_bytes() if "-o" in words else output
+
+
+def compiles_for_sm_52(text, *options):
+    folder = Path(os.environ["KOINE_NVRTC_LIBRARY"]).parent
+    for builtins in folder.glob("libnvrtc-builtins.so*"):
+        ctypes.CDLL(str(builtins))
+    nvrtc = ctypes.CDLL(os.environ["KOINE_NVRTC_LIBRARY"])
+    program = ctypes.c_void_p()
+    assert nvrtc.nvrtcCreateProgram(ctypes.byref(program), text, b"k.cu", 0, None, None) == 0
+    words = [b"-arch=sm_52", b"-default-device", *options]
+    array = (ctypes.c_char_p * len(words))(*words)
+    return nvrtc.nvrtcCompileProgram(program, len(words), array) == 0
+
+
+def narrow():
+    """No 16-bit minimum or maximum reaches an assembler that miscompiles them."""
+    extremum = re.compile(rb"\b(min|max)[.][su]16\b")
+    assert not extremum.search(koine(NARROW, "compile", "--target=cuda:compute_90", "-o", "k.kbin"))
+
+
+def maxwell():
+    """What Koine gives NVIDIA's OpenCL before sm_60 has only that GPU's instructions."""
+    text = koine(MAXWELL, "translate", "--target=opencl:nvidia")
+    text = OPENCL_AS_CUDA.encode() + re.sub(rb"\b(global|local) ", b"", text)
+    assert compiles_for_sm_52(text, b"-DKOINE_BEFORE_SM_60")
+    assert not compiles_for_sm_52(text)
+
+
+{"narrow": narrow, "maxwell": maxwell}[sys.argv[2]]()
