@@ -192,10 +192,12 @@ ir::Expression Importer::request_child(
   ir::Variable* row = program_.ambient(ir::Provided::child_payload, "payload_words",
                                        types_.pointer(word, {ir::Space::global, true}));
   ir::Variable* received = program_.add_variable("payload", payload.type);
-  ir::Expression stored =
-      ir::dereference(ir::convert(types_.pointer(words, row->type->pointee), ir::value_of(row)));
+  // Word by word, since Mesa 22.3 miscompiles the copy of a struct.
+  ir::Expression stored = ir::node(ir::Aggregate{}, words->record->fields[0].type);
+  for (std::uint32_t i = 0; i < word_count; ++i)
+    stored.operands.push_back(ir::load(ir::index(ir::value_of(row), ir::constant(word, i))));
   child.body.push_back(
-      ir::declare(received, ir::reinterpret(payload.type, ir::load(std::move(stored)))));
+      ir::declare(received, ir::reinterpret(payload.type, ir::boxed(program_, std::move(stored)))));
   define(child, ir::place_of(received));
 
   const ir::Type* count = types_.scalar(Scalar::u32);
