@@ -40,13 +40,18 @@ foreach(backend IN ITEMS cuda hip)
   endif()
 endforeach()
 
-if(TARGET koine_cuda_headers)
-  # As on Windows and under WSL2. Its programs are those of the run above, from the cache.
-  koine_add_run(emulated_cuda_taking_turns ${with_emulated_gpus} ${CMAKE_COMMAND} -E env
-    KOINE_EMULATOR_CONCURRENT_ACCESS=0 ${suite} --backend cuda --device 0 --expect cuda
-    "-ts=shared virtual memory")
-  set_tests_properties(conformance.emulated_cuda_taking_turns PROPERTIES DEPENDS conformance.emulated_cuda)
-endif()
+# The tests of shared memory in one of the emulator's modes, with programs from the cache.
+function(koine_add_mode_run backend name setting)
+  if(NOT TARGET koine_${backend}_headers)
+    return()
+  endif()
+  koine_add_run(emulated_${backend}_${name} ${with_emulated_gpus} ${CMAKE_COMMAND} -E env ${setting}
+    ${suite} --backend ${backend} --device 0 --expect ${backend} "-ts=shared virtual memory")
+  set_tests_properties(conformance.emulated_${backend}_${name} PROPERTIES
+    DEPENDS conformance.emulated_${backend})
+endfunction()
+koine_add_mode_run(cuda taking_turns KOINE_EMULATOR_CONCURRENT_ACCESS=0)
+koine_add_mode_run(hip lost_atomics KOINE_EMULATOR_LOST_ATOMICS=1)
 
 set(KOINE_ROCM6 "" CACHE PATH "A conda environment with ROCm 6, to compile the suite with")
 if(KOINE_ROCM6 AND TARGET koine_hip_headers AND TARGET koine_opencl_headers)
