@@ -196,7 +196,8 @@ void ClDevice::describe() {
       .lists_shared_memory = info.type != DeviceInfo::Type::cpu || info.sharing == Sharing::coarse,
       .maps_shared_memory = info.sharing == Sharing::coarse,
       .has_blocking_reads = true};
-  if (info.driver_version.starts_with("rusticl")) own_options_ = " -DKOINE_ON_MESA";
+  is_mesa_ = info.driver_version.starts_with("rusticl");
+  if (is_mesa_) own_options_ = " -DKOINE_ON_MESA";
   if (is_nvidia_) {
     traits.native_features = {"sub-groups"};
     info.sub_group_size = 32;

@@ -51,7 +51,7 @@ class ClDevice final : public Device {
   /// The driver gives 256 as every kernel's largest group, but runs larger ones.
   /// Build options that tell the intrinsics about this device.
   const std::string& own_options() const { return own_options_; }
-  bool understates_group_sizes() const { return is_nvidia_; }
+  bool understates_group_sizes() const { return is_nvidia_ || is_mesa_; }
   /// Far into a buffer, the driver's fills fault and its rectangular copies miss their place.
   bool has_32_bit_offsets() const { return is_nvidia_; }
 
@@ -80,6 +80,7 @@ class ClDevice final : public Device {
   cl_platform_id platform_;
   cl_device_id id_;
   std::string own_options_;
+  bool is_mesa_ = false;
   bool is_nvidia_ = false;
 
   std::mutex mutex_;

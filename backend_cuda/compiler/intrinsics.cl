@@ -46,7 +46,7 @@ DEFINE_DIRECTED(double, ulong, ull)
   INTRINSIC_BODY("return $2 == 3 ? ::" #name "_system($0, $1) : ::" #name "($0, $1);") \
   T koine_atomic_##operation(T*, T, memory_scope);
 
-#define DEFINE_ATOMICS(Unsigned, Signed, Real)                                                 \
+#define DEFINE_ATOMICS(Unsigned, Signed)                                                       \
   INTRINSIC_BODY("return $3 == 3 ? ::atomicCAS_system($0, $1, $2) : ::atomicCAS($0, $1, $2);") \
   Unsigned koine_atomic_replace(Unsigned*, Unsigned, Unsigned, memory_scope);                  \
   DEFINE_ATOMIC(Unsigned, exchange, atomicExch)                                                \
@@ -57,10 +57,11 @@ DEFINE_DIRECTED(double, ulong, ull)
   DEFINE_ATOMIC(Unsigned, min, atomicMin)                                                      \
   DEFINE_ATOMIC(Unsigned, max, atomicMax)                                                      \
   DEFINE_ATOMIC(Signed, min, atomicMin)                                                        \
-  DEFINE_ATOMIC(Signed, max, atomicMax)                                                        \
-  DEFINE_ATOMIC(Real, add, atomicAdd)
-DEFINE_ATOMICS(uint, int, float)
-DEFINE_ATOMICS(ulong, long, double)
+  DEFINE_ATOMIC(Signed, max, atomicMax)
+DEFINE_ATOMICS(uint, int)
+DEFINE_ATOMICS(ulong, long)
+DEFINE_ATOMIC(float, flushing_add, atomicAdd)
+DEFINE_ATOMIC(double, add, atomicAdd)
 
 // Textures. NVRTC's own functions for them would double the time of every small build.
 

@@ -4,17 +4,17 @@
 PTX_BARRIER("", "") void koine_compiler_barrier(void);
 
 // Its pointers are offsets into their own address space, so each space has its own instruction.
-#define DEFINE_ATOMIC_ADD(T, ADD)                                     \
+#define DEFINE_ATOMIC_ADD(T, name, ADD)                               \
   ADD(shared) T koine_add_to_local(ulong address, T x);               \
   ADD(global) T koine_add_to_global(ulong address, T x);              \
-  SUPPLIED T koine_atomic_add(T* p, T x, memory_scope scope) {        \
+  SUPPLIED T name(T* p, T x, memory_scope scope) {                    \
     return IS_LOCAL(p) ? koine_add_to_local((ulong)to_local(p), x)    \
                        : koine_add_to_global((ulong)to_global(p), x); \
   }
 
 #define ADD_FLOAT(space) \
   PTX_ORDERED(float, f, "atom." #space ".add.f32 %0, [%1], %2;", IN(l, 0) ", " IN(f, 1))
-DEFINE_ATOMIC_ADD(float, ADD_FLOAT)
+DEFINE_ATOMIC_ADD(float, koine_atomic_flushing_add, ADD_FLOAT)
 
 // The instruction came with sm_60.
 #define ADD_DOUBLE(space)                                                        \
@@ -29,4 +29,4 @@ DEFINE_ATOMIC_ADD(float, ADD_FLOAT)
       "asm volatile(\"atom." #space                                              \
       ".add.f64 %0, [%1], %2;\" : \"=d\"(old) : \"l\"($0), \"d\"($1));\n"        \
       "return old;\n#endif")
-DEFINE_ATOMIC_ADD(double, ADD_DOUBLE)
+DEFINE_ATOMIC_ADD(double, koine_atomic_add, ADD_DOUBLE)

@@ -3,24 +3,30 @@
 
 #define DRIVERS(T, name) INTRINSIC(#name "($0)") T koine_drivers_##name(T);
 
-#define DEFINE_HALF_TURN_FUNCTIONS(T)                                     \
-  DRIVERS(T, atanpi)                                                      \
-  DRIVERS(T, cospi)                                                       \
-  DRIVERS(T, sinpi)                                                       \
-  DRIVERS(T, tanpi)                                                       \
-  SUPPLIED T atanpi(T x) { return copysign(koine_drivers_atanpi(x), x); } \
-  SUPPLIED T cospi(T x) { return koine_drivers_cospi(x) + 0; }            \
-  SUPPLIED T sinpi(T x) {                                                 \
-    const T sine = koine_drivers_sinpi(x);                                \
-    return sine == 0 ? copysign(sine, x) : sine;                          \
-  }                                                                       \
-  SUPPLIED T tanpi(T x) {                                                 \
-    const T tangent = koine_drivers_tanpi(x);                             \
-    const bool is_odd = x * 0.5f != trunc(x * 0.5f) && x == trunc(x);     \
-    return tangent == 0 ? copysign(tangent, is_odd ? -x : x) : tangent;   \
+// Signs of zeros are set on the bits, since Mesa's arithmetic does not keep them.
+#define DEFINE_HALF_TURN_FUNCTIONS(T, Bits)                                                      \
+  DRIVERS(T, atanpi)                                                                             \
+  DRIVERS(T, cospi)                                                                              \
+  DRIVERS(T, sinpi)                                                                              \
+  DRIVERS(T, tanpi)                                                                              \
+  /* `x`, but a zero is negative if `sign` is negative or `flips`, and not both. */              \
+  SUPPLIED T koine_sign_zero(T x, T sign, bool flips) {                                          \
+    const Bits top = (Bits)1 << (8 * sizeof(T) - 1);                                             \
+    return AS(T,                                                                                 \
+              AS(Bits, x) << 1 != 0 ? AS(Bits, x) : (AS(Bits, sign) & top) ^ (flips ? top : 0)); \
+  }                                                                                              \
+  SUPPLIED T atanpi(T x) { return koine_sign_zero(koine_drivers_atanpi(x), x, false); }          \
+  SUPPLIED T cospi(T x) { return koine_sign_zero(koine_drivers_cospi(x), (T)1, false); }         \
+  SUPPLIED T sinpi(T x) { return koine_sign_zero(koine_drivers_sinpi(x), x, false); }            \
+  SUPPLIED T tanpi(T x) {                                                                        \
+    const bool is_odd = x * 0.5f != trunc(x * 0.5f) && x == trunc(x);                            \
+    return koine_sign_zero(koine_drivers_tanpi(x), x, is_odd);                                   \
   }
-DEFINE_HALF_TURN_FUNCTIONS(float)
-DEFINE_HALF_TURN_FUNCTIONS(double)
+DEFINE_HALF_TURN_FUNCTIONS(float, uint)
+DEFINE_HALF_TURN_FUNCTIONS(double, ulong)
+
+DRIVERS(float, tgamma)
+SUPPLIED float tgamma(float x) { return x == 0 ? copysign(INFINITY, x) : koine_drivers_tgamma(x); }
 
 DRIVERS(float, tanh)
 SUPPLIED float tanh(float x) { return fabs(x) > 10 ? copysign(1.0f, x) : koine_drivers_tanh(x); }

@@ -31,7 +31,7 @@ SUPPLIED ulong koine_swap_bytes(ulong x) {
 }
 
 /// The high word of `x` in 128 bits.
-#define HIGH(x) (x##_is_signed && (long)x < 0 ? ULONG_MAX : 0)
+#define HIGH(x) ((ulong)((long)x >> 63) * x##_is_signed)
 
 #define DEFINE_OVERFLOW(name, low_word, high_word)                                           \
   SUPPLIED bool koine_overflows_##name(ulong x, bool x_is_signed, ulong y, bool y_is_signed, \

@@ -22,13 +22,14 @@ EACH_WIDTH(DEFINE_SELECT)
 
 #if KIND == SIGNED
 
+// Mesa's are wrong for 3-vectors.
 #define DEFINE_VOTE(vote, operator)                                                 \
-  STANDARD int vote(T x) { return x < 0; }                                          \
-  STANDARD int vote(VECTOR(T, 2) x) { return (x.x operator x.y) < 0; }              \
-  STANDARD int vote(VECTOR(T, 3) x) { return (x.x operator x.y operator x.z) < 0; } \
-  STANDARD int vote(VECTOR(T, 4) x) { return vote(x.lo operator x.hi); }            \
-  STANDARD int vote(VECTOR(T, 8) x) { return vote(x.lo operator x.hi); }            \
-  STANDARD int vote(VECTOR(T, 16) x) { return vote(x.lo operator x.hi); }
+  SUPPLIED int vote(T x) { return x < 0; }                                          \
+  SUPPLIED int vote(VECTOR(T, 2) x) { return (x.x operator x.y) < 0; }              \
+  SUPPLIED int vote(VECTOR(T, 3) x) { return (x.x operator x.y operator x.z) < 0; } \
+  SUPPLIED int vote(VECTOR(T, 4) x) { return vote(x.lo operator x.hi); }            \
+  SUPPLIED int vote(VECTOR(T, 8) x) { return vote(x.lo operator x.hi); }            \
+  SUPPLIED int vote(VECTOR(T, 16) x) { return vote(x.lo operator x.hi); }
 DEFINE_VOTE(any, |)
 DEFINE_VOTE(all, &)
 

@@ -89,6 +89,14 @@ SUPPLIED void koine_fence(bool is_sequential, memory_scope scope) {
 DEFINE_ACCESSES(uint)
 DEFINE_ACCESSES(ulong)
 
+// The instruction takes subnormal numbers for zero. Beside an `x` of this size they make no
+// difference, and no sum is one.
+SUPPLIED float koine_atomic_flushing_add(float*, float, memory_scope);
+SUPPLIED float koine_atomic_add(float* p, float x, memory_scope scope) {
+  if (fabs(x) >= 0x1p-100f) return koine_atomic_flushing_add(p, x, scope);
+  RETRY_UNTIL_STORED(float, uint, old + x)
+}
+
 // Warps.
 
 SUPPLIED uint koine_lane_count(void) { return 32; }

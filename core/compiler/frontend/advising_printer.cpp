@@ -12,6 +12,17 @@
 namespace koine::compiler {
 namespace {
 
+constexpr std::string_view wide_atomics =
+    "64-bit atomics need a device with cl_khr_int64_base_atomics; `koine devices` shows which have "
+    "it";
+
+/// Without the extension, Clang declares no such overload.
+bool names_older_atomic(const clang::Diagnostic& diagnostic) {
+  llvm::SmallString<128> message;
+  diagnostic.FormatDiagnostic(message);
+  return message.str().contains("'atom_");
+}
+
 std::string_view advice_on_unknown_name(llvm::StringRef message) {
   struct Advice {
     llvm::StringRef quoted_prefix;
@@ -19,7 +30,10 @@ std::string_view advice_on_unknown_name(llvm::StringRef message) {
   };
   constexpr std::string_view vendor =
       "vendors' extensions are outside Koine's dialect: use the standard built-in functions";
-  static constexpr std::array<Advice, 11> table{{
+  static constexpr std::array<Advice, 14> table{{
+      {"'atomic_long'", wide_atomics},
+      {"'atomic_ulong'", wide_atomics},
+      {"'atomic_double'", wide_atomics},
       {"'intel_sub_group",
        "vendors' extensions are outside Koine's dialect: use sub_group_shuffle and the other "
        "standard sub-group functions"},
@@ -55,6 +69,9 @@ std::string_view advice_on(const clang::Diagnostic& diagnostic) {
     case clang::diag::ext_multi_line_line_comment:
       return "the next line is part of this comment; a GBK character can end in the byte for a "
              "backslash, so save the file as UTF-8";
+    case clang::diag::err_ovl_no_viable_function_in_call:
+    case clang::diag::err_ovl_ambiguous_call:
+      return names_older_atomic(diagnostic) ? wide_atomics : std::string_view{};
     case clang::diag::err_undeclared_var_use:
     case clang::diag::err_undeclared_var_use_suggest:
     case clang::diag::err_unknown_typename:

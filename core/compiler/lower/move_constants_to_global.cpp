@@ -35,6 +35,10 @@ bool holds_an_address(const ir::Variable* table) {
                       [](const ir::Expression& node) { return node.is<ir::Reference>(); });
 }
 
+bool is_table_of_addresses(const ir::Variable* table) {
+  return table->qualifiers.space == ir::Space::constant && holds_an_address(table);
+}
+
 /// One of them holds an address that a vendor's compiler cannot be given: of a variable that is not
 /// defined before it, of a `global` one, or beside what Koine must lay out.
 bool has_table_to_fill_in(const std::vector<ir::Variable*>& statics) {
@@ -76,7 +80,8 @@ void move_constants_to_global(ir::Program& program, const Target& target) {
   if (target.has_constant_bank) overflowing = overflowing_tables(statics);
   const bool strains_bank =
       !overflowing.empty() ||
-      (target.has_constant_bank && std::ranges::any_of(program.kernels, has_constant_argument));
+      (target.has_constant_bank && (std::ranges::any_of(program.kernels, has_constant_argument) ||
+                                    std::ranges::any_of(statics, is_table_of_addresses)));
   if (!strains_bank && !has_table_to_fill_in(statics)) return;
 
   for (ir::Variable* table : overflowing) table->qualifiers.space = ir::Space::global;

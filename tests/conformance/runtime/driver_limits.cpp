@@ -21,7 +21,7 @@ TEST_SUITE("ranges") {
                               .kernel("k");
     // The last groups are one row high, or shallow enough for any driver.
     constexpr int height = 3, depth = 2 * 70 + 20;
-    SKIP_UNLESS(kernel.info().max_group_size >= 140, "the device's groups are smaller");
+    SKIP_UNLESS(device().info().max_group_size >= 140, "the device's groups are smaller");
     CHECK(device().info().max_group_shape[2] >= 140);
     const Buffer<int> out{queue(), 6 * height * depth};
     queue().launch(kernel, Range{1, height, depth}.local(1, 2, 70), out);
@@ -35,6 +35,27 @@ TEST_SUITE("ranges") {
       }
     }
     CHECK(queue().read(out) == expected);
+  }
+}
+
+TEST_SUITE("programs") {
+  TEST_CASE("what needs 64-bit atomics is refused by name where there are none") {
+    const bool has_them = device().info().has_int64_atomics;
+    const auto is = [](const char* name) {
+      return [=](const Feature& f) { return f.name == name; };
+    };
+    for (const char* name : {"64-bit atomics", "pipes"}) {
+      const auto feature = std::ranges::find_if(device().info().features, is(name));
+      CHECK((feature->support != Feature::Support::unavailable) == has_them);
+    }
+    if (has_them) return;
+    for (const char* source :
+         {"kernel void k(global long* x) { atom_inc(x); }",
+          "kernel void k(global atomic_ulong* x) { atomic_store(x, 1); }",
+          "kernel void k(read_only pipe int p) { int x; read_pipe(p, &x); }"}) {
+      check_error(Error::Code::invalid_source, {"test.cl:1", "cl_khr_int64_base_atomics"},
+                  [&] { build(source); });
+    }
   }
 }
 

@@ -11,6 +11,7 @@ Kernel resource_kernel(std::string_view name) {
     kernel void paint(write_only image2d_t image, float4 colour) {
       write_imagef(image, (int2)(get_global_id(0), get_global_id(1)), colour);
     }
+#ifdef cl_khr_int64_base_atomics
     kernel void produce(write_only pipe int out, int first) {
       int packet = first + get_global_id(0);
       write_pipe(out, &packet);
@@ -20,6 +21,7 @@ Kernel resource_kernel(std::string_view name) {
       if (read_pipe(in, &packet) == 0) atomic_add(sum, packet);
     }
     kernel void forward(read_only pipe int in, write_only pipe int out) {}
+#endif
     kernel void descend(queue_t queue, global int* levels, int left) {
       *levels += 1;
       if (left != 0)
@@ -118,6 +120,7 @@ TEST_SUITE("images on the host") {
 
 TEST_SUITE("pipes on the host") {
   TEST_CASE("the host fills and drains a pipe around its end") {
+    SKIP_UNLESS(device().info().has_int64_atomics, "the device has no pipes");
     const Pipe<int> pipe{queue(), 4};
     CHECK(pipe.device() == device());
     CHECK(queue().write(pipe, std::vector{1, 2, 3}) == 3);
@@ -130,6 +133,7 @@ TEST_SUITE("pipes on the host") {
   }
 
   TEST_CASE("launches that share a pipe take turns, on whichever queues") {
+    SKIP_UNLESS(device().info().has_int64_atomics, "the device has no pipes");
     const Pipe<int> pipe{queue(), 100};
     const Queue second{device()};
     const Buffer<int> sum{queue(), {0}};

@@ -2,10 +2,12 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 
-kernel void count(global atomic_uint *narrow, global atomic_ulong *wide, global uint *tickets) {
+kernel void count(global atomic_uint *narrow, global ulong *wide, global uint *tickets) {
   tickets[get_global_id(0)] = atomic_fetch_add(&narrow[0], 1);
   atomic_inc((global uint *)&narrow[1]);
-  atomic_fetch_add_explicit(wide, 0x100000001ul, memory_order_relaxed);
+#ifdef cl_khr_int64_base_atomics
+  atomic_fetch_add_explicit((global atomic_ulong *)wide, 0x100000001ul, memory_order_relaxed);
+#endif
   if (get_local_id(0) % 16 != 0) return;
   uint seen = 0;
   while (!atomic_compare_exchange_weak(&narrow[2], &seen, seen + 16)) {}

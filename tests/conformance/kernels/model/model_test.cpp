@@ -50,7 +50,7 @@ TEST_SUITE("C11 atomics") {
     std::vector<std::uint64_t> wide(1);
     run(kernel_file("model/contention.cl"), "count", contending_range(), narrow, wide, tickets);
     CHECK(narrow == std::vector(3, items));
-    CHECK(wide[0] == items * std::uint64_t{0x100000001});
+    if (subject().has_int64_atomics) CHECK(wide[0] == items * std::uint64_t{0x100000001});
     std::ranges::sort(tickets);
     CHECK(tickets == testing::counting<std::uint32_t>(items));
   }

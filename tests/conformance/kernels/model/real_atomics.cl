@@ -31,5 +31,13 @@ CHECKS {
   EXPECT(!atomic_compare_exchange_strong(own, &expected, 1) && !signbit(expected));
   EXPECT(atomic_exchange(own, NAN) == 0 && !atomic_compare_exchange_strong(own, &expected, 1));
   EXPECT(atomic_compare_exchange_strong(own, &expected, 2) && atomic_load(own) == 2);
+
+  // Subnormal numbers are added as by `+`.
+  const T tiny = as_float(3 + zero), small = 0x1p-120f;
+  atomic_store(own, 0);
+  RELAXED(add, own, tiny);
+  RELAXED(add, own, 0);
+  EXPECT(RELAXED(add, own, small) == tiny && RELAXED(sub, own, small) == tiny + small);
+  EXPECT(atomic_load(own) == (tiny + small) - small);
   DONE;
 }

@@ -58,6 +58,7 @@ void check_reserving_together(const std::string& group) {
 
 TEST_SUITE("pipes") {
   TEST_CASE("a full pipe refuses writers, and a reservation is whole or refused") {
+    SKIP_UNLESS(subject().has_int64_atomics, "the device has no pipes");
     const int n = crowd();
     const Traffic traffic =
         run_pipe(n + 2, {{"write_three", items(n)}, {"write_one", items(n, n)}, {"measure", 1}});
@@ -68,6 +69,7 @@ TEST_SUITE("pipes") {
   }
 
   TEST_CASE("an empty pipe refuses readers") {
+    SKIP_UNLESS(subject().has_int64_atomics, "the device has no pipes");
     const int n = crowd();
     const Traffic traffic = run_pipe(2 * n, {{"write_three", items(n / 3)},
                                              {"write_one", items(2, n)},
@@ -78,6 +80,7 @@ TEST_SUITE("pipes") {
   }
 
   TEST_CASE("packets and reservations wrap, and refusals leave a pipe usable") {
+    SKIP_UNLESS(subject().has_int64_atomics, "the device has no pipes");
     SKIP_UNLESS(!subject().is_reference, "Intel's pipes survive neither");
     const int n = crowd();
     std::vector<Step> steps;
@@ -93,6 +96,7 @@ TEST_SUITE("pipes") {
   TEST_CASE("a work-group reserves together") { check_reserving_together("work_group"); }
 
   TEST_CASE("a sub-group reserves together") {
+    SKIP_UNLESS(subject().has_int64_atomics, "the device has no pipes");
     SKIP_UNLESS(!subject().is_reference, "Intel's runtime lacks these functions");
     check_reserving_together("sub_group");
   }

@@ -8,7 +8,8 @@ Subject subject() {
       is_emulated() || info.name.starts_with("Oclgrind") || info.name.starts_with("llvmpipe");
   return {.is_real_gpu = info.type == DeviceInfo::Type::gpu && !is_simulated,
           .has_fp64 = info.has_fp64,
-          .max_group_size = info.max_group_size};
+          .max_group_size = info.max_group_size,
+          .has_int64_atomics = info.has_int64_atomics};
 }
 
 void run_steps(const KernelSource& source, const std::vector<Step>& steps,

@@ -22,6 +22,7 @@ struct Subject {
   bool is_real_gpu = false;  ///< So it can take many more samples.
   bool has_fp64 = false;
   std::uint32_t max_group_size = 0;
+  bool has_int64_atomics = true;
 };
 
 Subject subject();

@@ -32,6 +32,10 @@ std::vector<std::string> lines_of(std::string_view text) {
 std::vector<std::string> types_for(const SelfCheck& check) {
   std::vector<std::string> types = check.types;
   if (!subject().has_fp64 && std::erase(types, "double") != 0) skip("the device has no doubles");
+  const auto is_wide = [](const std::string& type) { return type.ends_with("long"); };
+  if (check.file.ends_with("atomics.cl") && !subject().has_int64_atomics &&
+      std::erase_if(types, is_wide) != 0)
+    skip("the device has no 64-bit atomics");
   return types;
 }
 
