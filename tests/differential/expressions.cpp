@@ -15,7 +15,9 @@ namespace {
 using Kind = Number::Kind;
 
 constexpr std::array<unsigned, 5> vector_widths{2, 3, 4, 8, 16};
-constexpr std::array<unsigned, 10> likely_lanes{1, 1, 1, 2, 2, 3, 4, 4, 8, 16};
+constexpr std::array<unsigned, 14> likely_lanes{1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 4, 4, 8, 16};
+/// C++ promotes narrow lanes and GPUs pack them, so that is where the faults are.
+constexpr std::array<unsigned, 6> likely_bits{8, 8, 16, 16, 32, 64};
 
 /// Scalars are promoted, so the result is cast back.
 std::string exactly(Number type, const std::string& text) {
@@ -31,15 +33,17 @@ std::string Number::name() const {
   return lanes == 1 ? scalar : scalar + std::to_string(lanes);
 }
 
+unsigned Expressions::any_lanes() { return std::min(dice_.among(likely_lanes), most_lanes); }
+
 Number Expressions::any_integer(unsigned lanes) {
   const Kind kind = dice_.one_in(2) ? Kind::signed_ : Kind::unsigned_;
-  return {kind, 8U << dice_.below(4), lanes};
+  return {kind, is_narrow ? 8U << dice_.below(2) : dice_.among(likely_bits), lanes};
 }
 
 Number Expressions::any_type() {
-  const unsigned lanes = dice_.among(likely_lanes);
-  return dice_.one_in(4) ? Number{Kind::floating, 32U << dice_.below(2), lanes}
-                         : any_integer(lanes);
+  const unsigned lanes = any_lanes();
+  return !is_narrow && dice_.one_in(6) ? Number{Kind::floating, 32U << dice_.below(2), lanes}
+                                       : any_integer(lanes);
 }
 
 std::string Expressions::literal(Number type) {
@@ -51,6 +55,13 @@ std::string Expressions::literal(Number type) {
                                ? formatted("({}){}.37f", scalar, static_cast<int>(edges[5]) - 35)
                                : formatted("({}){:#x}UL", scalar, dice_.among(edges));
   return type.lanes == 1 ? text : formatted("({})({})", type.name(), text);
+}
+
+std::string Expressions::constant(Number type) {
+  std::string lanes;
+  for (unsigned i = 0; i < type.lanes; ++i)
+    lanes += (i == 0 ? "" : ", ") + literal(type.with_lanes(1));
+  return formatted("({})({})", type.name(), lanes);
 }
 
 std::string Expressions::swizzle(unsigned of_lanes, unsigned count, bool is_distinct) {
@@ -98,7 +109,7 @@ std::string Expressions::leaf(Number type) {
 std::string Expressions::vector_literal(Number type, unsigned depth) {
   std::string parts;
   for (unsigned left = type.lanes; left > 0;) {
-    unsigned lanes = dice_.among(likely_lanes);
+    unsigned lanes = any_lanes();
     if (lanes > left || lanes == type.lanes) lanes = left >= 4 && type.lanes > 4 ? 4 : 1;
     parts += (parts.empty() ? "" : ", ") + value(type.with_lanes(lanes), depth / 2);
     left -= lanes;
@@ -111,7 +122,7 @@ std::string Expressions::value(Number type, unsigned depth) {
   --depth;
   switch (dice_.below(12)) {
     case 0: {
-      const Number wider = type.with_lanes(dice_.among(vector_widths));
+      const Number wider = type.with_lanes(std::min(dice_.among(vector_widths), most_lanes));
       const std::string vector = value(wider, depth);
       return "(" + vector + ")" + swizzle(wider.lanes, type.lanes, false);
     }
@@ -138,7 +149,8 @@ std::string Expressions::storable(Number type, unsigned depth) {
 }
 
 std::string Expressions::integer(Number type, unsigned depth) {
-  const unsigned choice = dice_.below(9);
+  const unsigned choice = dice_.below(10);
+  if (choice >= 8) return division(type, depth);
   if (choice == 0)
     return converted(type, type.as(Kind::signed_), truth(type.as(Kind::signed_), depth));
   if (choice <= 2) return integer_function(type, depth);
@@ -150,33 +162,46 @@ std::string Expressions::integer(Number type, unsigned depth) {
   const std::string left = value(in, depth);
   const bool is_scalar = dice_.one_in(4);
   const std::string right = value(is_scalar ? in.with_lanes(1) : in, depth);
-  const std::string scalar = type.with_lanes(1).name();
-  std::string text;
-  if (choice <= 5) {
-    text = formatted("{} {} {}", left, dice_.among({"+", "-", "*", "<<", is_scalar ? "-" : "+ -"}),
-                     right);
-  } else if (choice <= 7) {
-    text = formatted("{} {} {}", left, dice_.among({"&", "|", "^", ">>", is_scalar ? "^" : "^ ~"}),
-                     right);
-  } else {
-    text = formatted("{0} {1} {2}", left, dice_.among({"/", "%"}),
-                     exactly(is_scalar ? type.with_lanes(1) : type,
-                             formatted("({0} & ({1})63) | ({1})1", right, scalar)));
+  const char* op = choice <= 5 ? dice_.among({"+", "-", "*", "<<", is_scalar ? "-" : "+ -"})
+                               : dice_.among({"&", "|", "^", ">>", is_scalar ? "^" : "^ ~"});
+  return converted(type, in, exactly(in, formatted("{} {} {}", left, op, right)));
+}
+
+std::string Expressions::division(Number type, unsigned depth) {
+  const bool is_remainder = dice_.one_in(2);
+  const std::string dividend = value(type, depth);
+  const Number scalar = type.with_lanes(1);
+  if (dice_.one_in(3)) {
+    // Compilers multiply in place of these.
+    const char* divisor = dice_.among({"1", "2", "3", "7", "10", "64", "127", "-2", "-3", "-128"});
+    return exactly(type, formatted("{} {} ({}){}", dividend, is_remainder ? '%' : '/',
+                                   scalar.name(), divisor));
   }
-  return converted(type, in, exactly(in, text));
+  std::string divisor = value(type, depth);
+  if (dice_.one_in(2)) divisor = exactly(type, formatted("{} % ({})4", divisor, scalar.name()));
+  return formatted("{}_{}({}, {})", is_remainder ? "remainder" : "quotient", type.name(), dividend,
+                   divisor);
 }
 
 std::string Expressions::integer_function(Number type, unsigned depth) {
+  const unsigned choice = dice_.below(9);
+  if (choice == 3 && type.bits > 8) {
+    const std::string high = value({type.kind, type.bits / 2, type.lanes}, depth);
+    return formatted("upsample({}, {})", high,
+                     value({Kind::unsigned_, type.bits / 2, type.lanes}, depth));
+  }
   const std::string a = value(type, depth);
-  const unsigned choice = dice_.below(6);
+  if (choice == 4) return converted(type, type.as(Kind::unsigned_), formatted("abs({})", a));
   if (choice == 0) return formatted("{}({})", dice_.among({"clz", "popcount"}), a);
   if (choice == 1 && type.lanes > 1 && type.lanes != 3) {
     return formatted("shuffle({}, {})", a, value(type.as(Kind::unsigned_), depth));
   }
   const std::string b = value(type, depth);
+  if (choice == 5)
+    return converted(type, type.as(Kind::unsigned_), formatted("abs_diff({}, {})", a, b));
   if (choice == 2) {
     const std::string c = value(type, depth);
-    return formatted("{}({}, {}, {})", dice_.among({"select", "bitselect"}), a, b, c);
+    return formatted("{}({}, {}, {})", dice_.among({"select", "bitselect", "mad_sat"}), a, b, c);
   }
   return formatted(
       "{}({}, {})",
@@ -196,7 +221,7 @@ std::string Expressions::truth(Number type, unsigned depth) {
 }
 
 std::string Expressions::condition(unsigned depth) {
-  const Number type = any_integer(dice_.among(likely_lanes)).as(Kind::signed_);
+  const Number type = any_integer(any_lanes()).as(Kind::signed_);
   const std::string test = truth(type, depth);
   return type.lanes == 1 ? test : formatted("{}({})", dice_.among({"any", "all"}), test);
 }
@@ -218,7 +243,7 @@ Object Expressions::target() {
   Object object = dice_.among(objects);
   while (!object.is_writable) object = dice_.among(objects);
   while (object.type.lanes > 1 && dice_.one_in(2)) {
-    const unsigned lanes = std::min(object.type.lanes, dice_.among(likely_lanes));
+    const unsigned lanes = std::min(object.type.lanes, any_lanes());
     object.text += swizzle(object.type.lanes, lanes, true);
     object.type.lanes = lanes;
   }

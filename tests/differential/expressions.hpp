@@ -30,13 +30,16 @@ struct Object {
 };
 
 /// Makes expressions that have no side effects and one value on every conforming device: nothing
-/// overflows or divides by zero, and floating-point values stay finite and go only through
-/// operations that are rounded exactly.
+/// overflows, no quotient by zero is kept, and floating-point values stay finite and go only
+/// through operations that are rounded exactly.
 class Expressions {
  public:
   explicit Expressions(Dice& dice) : dice_{dice} {}
 
   std::vector<Object> objects;  ///< In scope.
+
+  unsigned most_lanes = 16;
+  bool is_narrow = false;  ///< It chooses no type but `char` and `short`, with and without sign.
 
   Number any_type();
   Number any_integer(unsigned lanes);
@@ -44,17 +47,21 @@ class Expressions {
   std::string value(Number type, unsigned depth);
   /// As `value`, but small enough to be used again and again.
   std::string storable(Number type, unsigned depth);
+  /// Fit to initialise a table, with a value of its own in each lane.
+  std::string constant(Number type);
   std::string condition(unsigned depth);
   /// A writable object, or some of its lanes.
   Object target();
 
  private:
+  unsigned any_lanes();
   std::string literal(Number type);
   std::string leaf(Number type);
   std::string swizzle(unsigned of_lanes, unsigned count, bool is_distinct);
   std::string converted(Number type, Number from, const std::string& text);
   std::string vector_literal(Number type, unsigned depth);
   std::string integer(Number type, unsigned depth);
+  std::string division(Number type, unsigned depth);
   std::string integer_function(Number type, unsigned depth);
   std::string truth(Number type, unsigned depth);
   std::string floating(Number type, unsigned depth);
