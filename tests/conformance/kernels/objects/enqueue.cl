@@ -64,6 +64,13 @@ kernel void timed_child(global ulong *out) {
   release_event(gate);
 }
 
+/// A child's groups may be long in any dimension.
+kernel void deep_child(global int *out) {
+  void (^child)(void) = ^{ atomic_add(&out[get_group_id(2)], get_local_id(2) + get_local_size(2)); };
+  const size_t size[3] = {1, 1, 170}, group[3] = {1, 1, 100};
+  out[2] = enqueue_kernel(QUEUE, AFTER_KERNEL, ndrange_3D(size, group), child);
+}
+
 kernel void queries(global int *out) {
   void (^child)(void) = ^{ out[3] = 1; };
   const uint largest = get_kernel_work_group_size(child);

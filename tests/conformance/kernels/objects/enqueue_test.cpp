@@ -40,6 +40,11 @@ TEST_SUITE("device-side enqueue") {
     }
   }
 
+  TEST_CASE("a child's groups may be deeper than the hardware's") {
+    CHECK(findings_of({{"deep_child", 1}}, 3) ==
+          std::vector{99 * 100 / 2 + 100 * 100, 69 * 70 / 2 + 70 * 70, 0});
+  }
+
   TEST_CASE("a child can have the group size that its queries give") {
     CHECK(findings_of({{"queries", 1}}, 4) == std::vector{1, 1, 0, 1});
   }
