@@ -63,7 +63,7 @@ SUPPLIED void koine_fence(bool is_sequential, memory_scope scope) {
   DECLARE_ATOMIC(T, koine_local_##operation, fetch_##operation)        \
   SUPPLIED T koine_atomic_##operation(T* p, T x, memory_scope scope) { \
     if (IS_LOCAL(p)) return koine_local_##operation(p, x, scope);      \
-    RETRY_UNTIL_STORED(T, Bits, updated)                               \
+    RETRY_UNTIL_STORED(T, Bits, updated);                              \
   }
 
 #define DEFINE_ATOMICS(Unsigned, Signed, Real)                                        \
@@ -96,10 +96,10 @@ INTRINSIC("::__ballot($1)") ulong koine_vote(ulong lanes, int predicate);
 INTRINSIC("::__ballot(1)") ulong koine_active_lanes(void);
 INTRINSIC_BODY("return __builtin_amdgcn_ds_bpermute($2 << 2, $1);")
 uint koine_word_of(ulong lanes, uint x, uint lane);
-INTRINSIC("__builtin_amdgcn_wave_barrier()") void koine_wave_barrier(void);
+INTRINSIC_BODY("__builtin_amdgcn_wave_barrier();") void koine_wave_barrier(ulong lanes);
 
 SUPPLIED void koine_join_lanes(ulong lanes) {
   koine_fence_wavefront();
-  koine_wave_barrier();
+  koine_wave_barrier(lanes);
   koine_fence_wavefront();
 }

@@ -25,6 +25,9 @@
 DEFINE_HALF_TURN_FUNCTIONS(float, uint)
 DEFINE_HALF_TURN_FUNCTIONS(double, ulong)
 
+INTRINSIC("rootn($0, $1)") float koine_drivers_rootn(float, int);
+SUPPLIED float rootn(float x, int n) { return n == 1 ? x : koine_drivers_rootn(x, n); }
+
 DRIVERS(float, tgamma)
 SUPPLIED float tgamma(float x) { return x == 0 ? copysign(INFINITY, x) : koine_drivers_tgamma(x); }
 

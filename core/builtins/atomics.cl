@@ -54,7 +54,7 @@ SUPPLIED void koine_fence_after(memory_order order, memory_scope scope) {
 
 /// A floating-point primitive for targets that have no instruction for it.
 #define DEFINE_BY_RETRYING(name, updated) \
-  SUPPLIED T name(T* p, T x, memory_scope scope) { RETRY_UNTIL_STORED(T, U, updated) }
+  SUPPLIED T name(T* p, T x, memory_scope scope) { RETRY_UNTIL_STORED(T, U, updated); }
 
 #define EACH "atomics.cl"
 #include "each/real.h"

@@ -47,14 +47,18 @@ DECLARE_ATOMIC_PRIMITIVES(uint, int)
 DECLARE_ATOMIC_PRIMITIVES(ulong, long)
 
 /// The body of an atomic operation on `p` at `scope`. `updated` is an expression of the `old`
-/// value.
-#define RETRY_UNTIL_STORED(Value, Bits, updated)                                       \
-  for (Bits seen = koine_atomic_load((Bits*)p, scope);;) {                             \
-    const Value old = AS(Value, seen);                                                 \
-    const Bits found = koine_atomic_replace((Bits*)p, seen, AS(Bits, updated), scope); \
-    if (found == seen) return old;                                                     \
-    seen = found;                                                                      \
-  }
+/// value. Storing what is there already would only contend. NVIDIA's lanes leave such a loop one by
+/// one, so they are joined again for the sub-group functions that may follow.
+#define RETRY_UNTIL_STORED(Value, Bits, updated)                                     \
+  const ulong lanes = koine_active_lanes();                                          \
+  Bits found = koine_atomic_load((Bits*)p, scope), seen;                             \
+  do {                                                                               \
+    const Value old = AS(Value, seen = found);                                       \
+    const Bits wanted = AS(Bits, updated);                                           \
+    if (wanted != seen) found = koine_atomic_replace((Bits*)p, seen, wanted, scope); \
+  } while (found != seen);                                                           \
+  koine_join_lanes(lanes);                                                           \
+  return AS(Value, seen)
 
 // A sub-group is a hardware warp, or one work-item where the target gives no access to warps. A set
 // of lanes is a bit mask, and each lane in `lanes` makes the same call.

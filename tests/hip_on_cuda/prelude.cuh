@@ -28,9 +28,10 @@ struct KoineHalf {
    : sizeof scope == sizeof "agent" ? ::__threadfence()        \
                                     : ::__threadfence_block())
 
-// A wavefront is the lanes that are active, as it is on AMD's GPUs.
-#define __builtin_amdgcn_wave_barrier() ::__syncwarp(::__activemask())
-#define __builtin_amdgcn_ds_bpermute(byte, x) ::__shfl_sync(::__activemask(), x, (byte) >> 2)
+// A wavefront is the lanes that are active, as it is on AMD's GPUs. NVIDIA's lanes drift apart, so
+// these two wait for the lanes that their caller has as its first parameter.
+#define __builtin_amdgcn_wave_barrier() ::__syncwarp(operand_0)
+#define __builtin_amdgcn_ds_bpermute(byte, x) ::__shfl_sync(operand_0, x, (byte) >> 2)
 #define __ballot(predicate) __ballot_sync(::__activemask(), predicate)
 
 template <class T>

@@ -92,9 +92,15 @@ DEFINE_ACCESSES(ulong)
 // The instruction takes subnormal numbers for zero. Beside an `x` of this size they make no
 // difference, and no sum is one.
 SUPPLIED float koine_atomic_flushing_add(float*, float, memory_scope);
+SUPPLIED float koine_atomic_exact_add(float* p, float x, memory_scope scope) {
+  RETRY_UNTIL_STORED(float, uint, old + x);
+}
 SUPPLIED float koine_atomic_add(float* p, float x, memory_scope scope) {
-  if (fabs(x) >= 0x1p-100f) return koine_atomic_flushing_add(p, x, scope);
-  RETRY_UNTIL_STORED(float, uint, old + x)
+  const ulong lanes = koine_active_lanes();
+  const float old = fabs(x) >= 0x1p-100f ? koine_atomic_flushing_add(p, x, scope)
+                                         : koine_atomic_exact_add(p, x, scope);
+  koine_join_lanes(lanes);
+  return old;
 }
 
 // Warps.
