@@ -37,13 +37,19 @@ MIXES(uchar) MIXES(ushort) MIXES(uint) MIXES(ulong)
 #endif
 #define DIVIDE(name, op, T, least) \
   static T name##_##T(T n, T d) { T result = n op DIVISOR(T, least); return IS_BAD(T, least) ? n : result; }
-#define DIVISION(T, least) \
-  DIVIDE(quotient, /, T, least) DIVIDE(remainder, %, T, least) \
+#define DIVISION(T, least) DIVIDE(quotient, /, T, least) DIVIDE(remainder, %, T, least)
+// Random divisors seldom have a zero beside another value, so half of these are given some.
+#define VECTOR_DIVISION(T, least) \
+  DIVISION(T, least) \
   static __attribute__((noinline)) void store_##T(global T* p, T n, T d) { *p = n / DIVISOR(T, least); } \
-  static T stored_quotient_##T(global T* p, T n, T d) { store_##T(p, n, d); return IS_BAD(T, least) ? n : *p; }
+  static T stored_quotient_##T(global T* p, T n, T d) { \
+    if (n.x & 1) d.even = 0; \
+    store_##T(p, n, d); \
+    return IS_BAD(T, least) ? n : *p; \
+  }
 #define WIDTHS(T, least) \
-  DIVISION(T, least) DIVISION(T##2, least) DIVISION(T##3, least) \
-  DIVISION(T##4, least) DIVISION(T##8, least) DIVISION(T##16, least)
+  DIVISION(T, least) VECTOR_DIVISION(T##2, least) DIVISION(T##3, least) \
+  VECTOR_DIVISION(T##4, least) VECTOR_DIVISION(T##8, least) DIVISION(T##16, least)
 WIDTHS(char, CHAR_MIN) WIDTHS(short, SHRT_MIN) WIDTHS(int, INT_MIN) WIDTHS(long, LONG_MIN)
 WIDTHS(uchar, 0) WIDTHS(ushort, 0) WIDTHS(uint, 0) WIDTHS(ulong, 0)
 )";
