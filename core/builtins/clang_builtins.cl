@@ -21,6 +21,24 @@ SUPPLIED void koine_bytes_move(uchar* to, const uchar* from, size_t count) {
   }
 }
 
+SUPPLIED int koine_bytes_compare(const uchar* a, const uchar* b, size_t count) {
+  for (size_t i = 0; i < count; ++i) {
+    if (a[i] != b[i]) return a[i] - b[i];
+  }
+  return 0;
+}
+
+#define DEFINE_CLASSES(Real)                                                                \
+  SUPPLIED int koine_infinity_sign(Real x) { return isinf(x) ? (signbit(x) ? -1 : 1) : 0; } \
+  SUPPLIED int koine_classify(int nan, int infinite, int normal, int subnormal, int zero,   \
+                              Real x) {                                                     \
+    if (!isfinite(x)) return isnan(x) ? nan : infinite;                                     \
+    return isnormal(x) ? normal : x == 0 ? zero : subnormal;                                \
+  }
+DEFINE_CLASSES(half)
+DEFINE_CLASSES(float)
+DEFINE_CLASSES(double)
+
 SUPPLIED uchar koine_swap_bytes(uchar x) { return x; }
 SUPPLIED ushort koine_swap_bytes(ushort x) { return x << 8 | x >> 8; }
 SUPPLIED uint koine_swap_bytes(uint x) {
@@ -51,6 +69,18 @@ DEFINE_OVERFLOW(subtract, x - y, HIGH(x) - HIGH(y) - (x < y))
 DEFINE_OVERFLOW(multiply, x* y, mul_hi(x, y) + HIGH(x) * y + HIGH(y) * x)
 
 #if KIND == UNSIGNED
+SUPPLIED T koine_overflows_carry(T x, T y, T carry, T* next_carry) {
+  const T first = x + y, sum = first + carry;
+  *next_carry = first < x || sum < first;
+  return sum;
+}
+
+SUPPLIED T koine_overflows_borrow(T x, T y, T borrow, T* next_borrow) {
+  const T first = x - y;
+  *next_borrow = x < y || first < borrow;
+  return first - borrow;
+}
+
 SUPPLIED T koine_first_set(T x) { return x == 0 ? 0 : ctz(x) + 1; }
 SUPPLIED T koine_parity(T x) { return popcount(x) & 1; }
 SUPPLIED T koine_redundant_sign_bits(T x) { return clz((T)((S)x < 0 ? ~x : x)) - 1; }

@@ -13,12 +13,13 @@ namespace {
 
 using Form = ClangBuiltin::Form;
 
-/// Each stem with each suffix, after `__builtin_`. A stem is also the library's name for the
-/// function, unless `stem=function` gives another.
+/// Each stem with each suffix, after `__builtin_` and the prefix. A stem is also the library's name
+/// for the function, unless `stem=function` gives another.
 struct Group {
   Form form;
   llvm::StringRef stems;
   llvm::StringRef suffixes = "";
+  llvm::StringRef prefix = "";
 };
 
 constexpr llvm::StringRef of_reals = " f f16";
@@ -31,7 +32,19 @@ constexpr auto groups = std::to_array<Group>({
      "nearbyint=rint nextafter pow powi=pown remainder rint round roundeven=rint scalbn=ldexp sin "
      "sinh sqrt tan tanh tgamma trunc",
      of_reals},
-    {Form::library, "abs labs=abs llabs=abs"},
+    {Form::library, "frexp modf remquo llrint=rint llround=round lrint=rint lround=round", " f"},
+    {Form::library,
+     "abs labs=abs llabs=abs fpclassify=koine_classify isinf_sign=koine_infinity_sign"},
+    {Form::library, "addc=koine_overflows_carry subc=koine_overflows_borrow", " b s l ll"},
+    {Form::lanewise,
+     "abs acos add_sat asin atan atan2 ceil copysign cos cosh exp exp10 exp2 floor fma fmod log "
+     "log10 log2 max maxnum=max min minnum=min nearbyint=rint pow rint round roundeven=rint sin "
+     "sinh sqrt sub_sat tan tanh trunc",
+     "", "elementwise_"},
+    {Form::on_bits, "bitreverse=koine_reverse_bits popcount", "", "elementwise_"},
+    {Form::reduction, "add and max min mul or xor", "", "reduce_"},
+    {Form::count, "clz ctz popcount", "g"},
+    {Form::bytes, "bcmp=koine_bytes_compare memcmp=koine_bytes_compare"},
     {Form::library,
      "isfinite isgreater isgreaterequal isinf isless islessequal islessgreater isnan isnormal "
      "isunordered signbit signbitf=signbit"},
@@ -68,7 +81,8 @@ llvm::StringMap<ClangBuiltin> all_builtins() {
       const ClangBuiltin builtin{group.form, (function.empty() ? stem : function).str()};
       llvm::SmallVector<llvm::StringRef, 4> suffixes;
       group.suffixes.split(suffixes, ' ');
-      for (const llvm::StringRef suffix : suffixes) all[(stem + suffix).str()] = builtin;
+      for (const llvm::StringRef suffix : suffixes)
+        all[(group.prefix + stem + suffix).str()] = builtin;
     }
   }
   return all;

@@ -19,8 +19,11 @@ namespace koine::compiler {
 struct ClangBuiltin {
   enum class Form : std::uint8_t {
     library,     ///< The library's `function` of the same operands.
+    lanewise,    ///< Likewise, of vectors too; `abs`, `min` and `max` also of reals.
+    reduction,   ///< `function` of all of a vector's lanes.
     on_bits,     ///< Likewise, of its first operand's bits as unsigned.
-    bytes,       ///< Likewise, with its pointers as pointers to bytes. It gives its first operand.
+    count,       ///< Likewise, but a second operand is the result for zero.
+    bytes,       ///< Likewise, with its pointers as pointers to bytes.
     overflow,    ///< Likewise, with its two numbers as 128 bits each.
     first,       ///< A hint that gives its first operand.
     hint,        ///< One that gives nothing, but whose operands are evaluated.

@@ -114,6 +114,8 @@ std::vector<std::string> dialect_arguments(Standard standard,
       formatted("-D__OPENCL_VERSION__={}", std::max(version, 120)),
       "-D__KOINE__=1",
       "-DFP_FAST_FMAF=1",
+      // In OpenCL C, Clang takes the result of its own for a `bool`.
+      "-D__builtin_assume_aligned(pointer,...)=(pointer)",
   };
   if (is_offered({"cl_khr_fp64"})) arguments.emplace_back("-DFP_FAST_FMA=1");
 

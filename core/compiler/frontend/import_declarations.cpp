@@ -122,8 +122,12 @@ ir::Function* Importer::function(const clang::FunctionDecl* declaration,
     }
     return known;
   }
-  if (const clang::FunctionDecl* definition = declaration->getDefinition()) {
-    declaration = definition;
+  const clang::FunctionDecl* own = declaration->getDefinition();
+  const bool is_replaced = own != nullptr && own->hasAttr<clang::WeakAttr>() &&
+                           linkage_.has_several_units() &&
+                           linkage_.definition_of(*own).importer != this;
+  if (own != nullptr && !is_replaced) {
+    declaration = own;
   } else if (origin_ == ir::Origin::user) {
     const auto [importer, definition] = defined_elsewhere(declaration, use);
     const llvm::SaveAndRestore same_depth{importer->chain_depth_, chain_depth_};

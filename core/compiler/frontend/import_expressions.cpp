@@ -62,6 +62,12 @@ ir::Expression in_temporary(ir::Expression value) {
   return ir::node(ir::Temporary{}, type, std::move(value));
 }
 
+/// What is left of an access to an object of no size.
+std::vector<ir::Expression> only_address(ir::Types& types, ir::Expression object) {
+  if (ir::is_repeatable(object)) return {};
+  return ir::list(ir::address_of(types, std::move(ir::whole_object(object))));
+}
+
 }  // namespace
 
 ir::Expression Importer::expression(const clang::Expr* source) {
@@ -116,9 +122,16 @@ ir::Expression Importer::unlocated(const clang::Expr* source) {
     case Stmt::UnaryExprOrTypeTraitExprClass:
     case Stmt::OffsetOfExprClass:
     case Stmt::TypeTraitExprClass:
-    case Stmt::SourceLocExprClass:
       if (auto constant = folded(source)) return std::move(*constant);
       break;
+    case Stmt::SourceLocExprClass: {
+      const clang::APValue known =
+          cast<clang::SourceLocExpr>(source)->EvaluateInContext(context_, nullptr);
+      if (known.isInt()) return literal(known, type_of(source));
+      if (const auto* text = known.getLValueBase().dyn_cast<const clang::Expr*>())
+        return ir::convert(type_of(source), value(text));
+      break;
+    }
     case Stmt::DeclRefExprClass:
       if (llvm::isa<clang::VarDecl>(cast<clang::DeclRefExpr>(source)->getDecl())) {
         return reference(cast<clang::DeclRefExpr>(source));
@@ -168,9 +181,7 @@ ir::Expression Importer::unlocated(const clang::Expr* source) {
     case Stmt::CallExprClass: return call(cast<clang::CallExpr>(source));
     case Stmt::StmtExprClass: return statement_expression(cast<clang::StmtExpr>(source));
     case Stmt::DesignatedInitUpdateExprClass:
-      refuse(source->getBeginLoc(),
-             "this overrides part of an earlier initialiser, on which compilers disagree: assign "
-             "the member afterwards");
+      return overridden(cast<clang::DesignatedInitUpdateExpr>(source));
     default: break;
   }
   refuse(source->getExprLoc(),
@@ -184,11 +195,22 @@ ir::Expression Importer::cast(const clang::CastExpr* source) {
   switch (source->getCastKind()) {
     case clang::CK_LValueToRValue: {
       ir::Expression object = expression(operand);
+      if (has_no_size(source->getType()) && ir::is_place(object))
+        return ir::after(only_address(types_, std::move(object)), ir::zero(type));
       return object.is<ir::Temporary>() ? object.take(0) : ir::as_value(std::move(object));
     }
     case clang::CK_ArrayToPointerDecay: return ir::convert(type, ir::decay(types_, place(operand)));
     case clang::CK_NullToPointer:
     case clang::CK_ZeroToOCLOpaqueType: return ir::zero(type);
+    case clang::CK_PointerToIntegral: {
+      // As in the usual `offsetof`, which must not gain an address space's tag.
+      clang::Expr::EvalResult known;
+      if (!operand->EvaluateAsRValue(known, context_) || known.HasSideEffects ||
+          !known.Val.isLValue() || known.Val.getLValueBase()) {
+        break;
+      }
+      return ir::constant(type, known.Val.getLValueOffset().getQuantity());
+    }
     case clang::CK_IntToOCLSampler: return sampler(operand);
     case clang::CK_BooleanToSignedIntegral: {
       const ir::Type* wide = types_.scalar(Scalar::i32);
@@ -256,6 +278,8 @@ ir::Expression Importer::unary(const clang::UnaryOperator* source) {
       .form = source->isPrefix() ? ir::Update::Form::prefix : ir::Update::Form::postfix,
       .computed_in = type->is_pointer() ? type : step_type,
   };
+  if (type->is_pointer() && has_no_size(operand->getType()->getPointeeType()))
+    return value(operand);
   return update(operation, place(operand), ir::constant(step_type, 1));
 }
 
@@ -271,6 +295,15 @@ ir::Expression Importer::binary(const clang::BinaryOperator* source) {
   if (kind == clang::BO_Comma) {
     return ir::after(left.is<ir::Sequence>() ? std::move(left.operands) : ir::list(std::move(left)),
                      std::move(right));
+  }
+  if (kind == clang::BO_Assign && has_no_size(source->getType())) {
+    std::vector<ir::Expression> steps = only_address(types_, std::move(left));
+    steps.insert(steps.begin(), std::move(right));
+    return ir::after(std::move(steps), ir::zero(type));
+  }
+  if (type->is_pointer()) {
+    left = steps_of(source->getRHS(), std::move(left));
+    right = steps_of(source->getLHS(), std::move(right));
   }
   if (kind == clang::BO_Assign)
     return ir::assign(std::move(left), ir::convert(type, std::move(right)));
@@ -344,7 +377,8 @@ ir::Expression Importer::conditional(const clang::AbstractConditionalOperator* s
 ir::Expression Importer::subscript(const clang::ArraySubscriptExpr* source) {
   if (!source->getBase()->getType()->isVectorType()) {
     ir::Expression pointer = with_sized_pointee(types_, value(source->getBase()));
-    return with_alignment_of(source, ir::index(std::move(pointer), value(source->getIdx())));
+    ir::Expression position = steps_of(source->getBase(), value(source->getIdx()));
+    return with_alignment_of(source, ir::index(std::move(pointer), std::move(position)));
   }
   // `v[i]` is not OpenCL C, but every driver built on Clang takes it.
   ir::Expression vector = place(source->getBase());
@@ -425,12 +459,12 @@ ir::Expression Importer::call(const clang::CallExpr* source) {
   }
   for (std::size_t i = 0; i < operands.size(); ++i) {
     const ir::Type* wanted = imported->parameters[i]->type;
-    if (!callee->isDefined() && !can_be_linked(operands[i].type, wanted)) {
+    if ((!callee->isDefined() || callee->isWeak()) && !can_be_linked(operands[i].type, wanted)) {
       refuse(source->getArg(static_cast<unsigned>(i))->getExprLoc(),
              formatted("this has the type '{}', but '{}' is defined to take '{}'",
                        linked_type_name(operands[i].type), name, linked_type_name(wanted)));
     }
-    operands[i] = ir::convert(wanted, std::move(operands[i]));
+    operands[i] = as_linked(wanted, std::move(operands[i]));
   }
   return as_declared_here(source, ir::call(imported, std::move(operands)));
 }

@@ -4,6 +4,17 @@
 #include "support/formatted.hpp"
 
 namespace koine::compiler {
+namespace {
+
+/// It leaves some part as an earlier initialiser has set it.
+bool keeps_earlier_part(const clang::Expr* source) {
+  const auto* list = llvm::dyn_cast_or_null<clang::InitListExpr>(source);
+  if (list == nullptr) return llvm::isa_and_present<clang::NoInitExpr>(source);
+  return keeps_earlier_part(list->getArrayFiller()) ||
+         llvm::any_of(list->inits(), keeps_earlier_part);
+}
+
+}  // namespace
 
 std::optional<ir::Expression> Importer::folded(const clang::Expr* source) {
   clang::Expr::EvalResult result;
@@ -54,6 +65,14 @@ ir::Expression Importer::initializer(const clang::Expr* source, const ir::Type* 
       if (other != nullptr && other->hasInit()) return initializer(other->getInit(), type, true);
     }
   }
+  if (const auto* update = llvm::dyn_cast<clang::DesignatedInitUpdateExpr>(source);
+      update != nullptr && type->is_array())
+    return overridden_text(update, is_static);
+  if (is_static && llvm::isa<clang::DesignatedInitUpdateExpr>(source)) {
+    refuse(source->getBeginLoc(),
+           "this overrides part of a compound literal, which is outside Koine's dialect in a "
+           "static variable: use plain braces");
+  }
   if (const auto* list = llvm::dyn_cast<clang::InitListExpr>(source->IgnoreParens())) {
     return initializer_list(list, is_static);
   }
@@ -63,8 +82,14 @@ ir::Expression Importer::initializer(const clang::Expr* source, const ir::Type* 
 ir::Expression Importer::initializer_list(const clang::InitListExpr* source, bool is_static) {
   const ir::Type* type = type_of(source);
   const Nesting nesting{*this, block_depth_, limits::block_depth, source->getBeginLoc(), "braces"};
-  if (source->getNumInits() == 0 || context_.getTypeSizeInChars(source->getType()).isZero())
-    return ir::zero(type);
+  for (const clang::Expr* part : source->inits()) {
+    if (part != nullptr && has_no_size(part->getType()) && part->HasSideEffects(context_)) {
+      refuse(part->getBeginLoc(),
+             "this has side effects but initialises an object of no size, which is outside "
+             "Koine's dialect: make it a statement of its own");
+    }
+  }
+  if (source->getNumInits() == 0 || has_no_size(source->getType())) return ir::zero(type);
   if (source->isTransparent() || source->isStringLiteralInit() || type->is_scalar() ||
       type->is_pointer()) {
     return initializer(source->getInit(0), type, is_static);
@@ -98,6 +123,63 @@ ir::Expression Importer::initializer_list(const clang::InitListExpr* source, boo
            "outside Koine's dialect: state its length");
   }
   return whole.operands.empty() ? ir::zero(type) : whole;
+}
+
+/// As in `{.inner = other, .inner.x = 1}`, where the rest of `inner` keeps the value of `other`.
+ir::Expression Importer::overridden(const clang::DesignatedInitUpdateExpr* source) {
+  const ir::Type* type = type_of(source);
+  ir::Variable* whole = program_.add_temporary(*current_, "overridden", type);
+  auto steps =
+      ir::list(ir::assign(ir::place_of(whole), initializer(source->getBase(), type, false)));
+  override_parts(ir::place_of(whole), source->getUpdater(), steps);
+  return ir::after(std::move(steps), ir::value_of(whole));
+}
+
+/// As in `{.name = "ab", .name[1] = 'c'}`.
+ir::Expression Importer::overridden_text(const clang::DesignatedInitUpdateExpr* source,
+                                         bool is_static) {
+  const ir::Type* type = type_of(source);
+  ir::Expression text = initializer(source->getBase(), type, is_static);
+  text.kind = ir::Aggregate{};
+  const llvm::ArrayRef<clang::Expr*> changes = source->getUpdater()->inits();
+  text.operands.resize(std::max(text.operands.size(), changes.size()), ir::zero(type->element));
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    if (changes[i] != nullptr && !keeps_earlier_part(changes[i]))
+      text[i] = initializer(changes[i], type->element, is_static);
+  }
+  return text;
+}
+
+void Importer::override_parts(const ir::Expression& object, const clang::Expr* source,
+                              std::vector<ir::Expression>& steps) {
+  if (source == nullptr || llvm::isa<clang::NoInitExpr>(source) || has_no_size(source->getType()))
+    return;
+  const auto* list = llvm::dyn_cast<clang::InitListExpr>(source);
+  const ir::Type* type = object.type;
+  if (!keeps_earlier_part(list)) {
+    ir::Expression given = initializer(source, type, false);
+    if (!type->is_array()) return steps.push_back(ir::assign(object, std::move(given)));
+    given = ir::boxed(program_, std::move(given));
+    ir::Expression box =
+        ir::dereference(ir::convert(types_.pointer(given.type, {}), ir::decay(types_, object)));
+    return steps.push_back(ir::assign(std::move(box), std::move(given)));
+  }
+  if (!type->is_record()) {
+    for (unsigned i = 0; i < list->getNumInits(); ++i) {
+      override_parts(
+          type->is_array()
+              ? ir::index(ir::decay(types_, object), ir::constant(types_.scalar(Scalar::i32), i))
+              : ir::swizzle(types_, object, std::array{static_cast<std::uint8_t>(i)}),
+          list->getInit(i), steps);
+    }
+    return;
+  }
+  for (const clang::FieldDecl* field : list->getType()->getAsRecordDecl()->fields()) {
+    if (type->record->is_union && field != list->getInitializedFieldInUnion()) continue;
+    const unsigned position = type->record->is_union ? 0 : field->getFieldIndex();
+    if (const auto number = field_number(field); number && position < list->getNumInits())
+      override_parts(ir::member(object, *number), list->getInit(position), steps);
+  }
 }
 
 ir::Expression Importer::characters(const clang::StringLiteral* literal, const ir::Type* array) {

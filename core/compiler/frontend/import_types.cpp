@@ -140,6 +140,12 @@ const ir::Record* Importer::record(const clang::RecordDecl* declaration) {
   imported->is_complete = true;
   imported->size = static_cast<std::uint64_t>(layout.getSize().getQuantity());
   imported->alignment = static_cast<std::uint64_t>(layout.getAlignment().getQuantity());
+  if (imported->size == 0) {
+    const std::uint64_t word = std::min<std::uint64_t>(imported->alignment, 8);
+    const ir::Type* filler =
+        types_.scalar(ir::integer_scalar(static_cast<unsigned>(8 * word), false));
+    imported->append({.name = "unused", .type = types_.array(filler, imported->alignment / word)});
+  }
   std::uint64_t end = 0;
   for (const clang::FieldDecl* field : declaration->fields()) {
     if (!field_number(field)) continue;
@@ -167,6 +173,21 @@ std::optional<std::uint32_t> Importer::field_number(const clang::FieldDecl* fiel
     }
   }
   return field_numbers_[field];
+}
+
+bool Importer::has_no_size(clang::QualType clang_type) const {
+  return (clang_type->isRecordType() || clang_type->isConstantArrayType()) &&
+         !clang_type->isIncompleteType() && context_.getTypeSizeInChars(clang_type).isZero();
+}
+
+/// How far `count` moves the operand: nowhere, if it is a pointer to objects of no size.
+ir::Expression Importer::steps_of(const clang::Expr* pointer, ir::Expression count) {
+  const clang::QualType type = pointer->getType();
+  if (!type->isPointerType() || !count.type->is_integer() || !has_no_size(type->getPointeeType()))
+    return count;
+  ir::Expression none = ir::zero(count.type);
+  if (ir::is_repeatable(count)) return none;
+  return ir::after(ir::list(std::move(count)), std::move(none));
 }
 
 /// A typedef can lower its type's alignment, as for unaligned vector loads. Ours are resolved, so
@@ -211,7 +232,7 @@ ir::Expression Importer::as_declared_here(const clang::Expr* source, ir::Express
   if (!can_be_linked(type, linked.type))
     refuse_types(linked_type_name(type), linked_type_name(linked.type));
   if (type->is_array() && type->element == linked.type->element) return linked;
-  if (!ir::is_place(linked)) return ir::convert(type, std::move(linked));
+  if (!ir::is_place(linked)) return as_linked(type, std::move(linked));
   const ir::Type* pointer = types_.pointer(type, ir::qualifiers_of(linked));
   return ir::dereference(ir::convert(pointer, ir::address_of(types_, std::move(linked))));
 }

@@ -70,6 +70,9 @@ class Importer {
   const ir::Record* record(const clang::RecordDecl* declaration);
   /// Unset for a member of no size, which the record leaves out.
   std::optional<std::uint32_t> field_number(const clang::FieldDecl* field);
+  /// Our own such types have a size, since vendors' compilers disagree on those without one.
+  bool has_no_size(clang::QualType clang_type) const;
+  ir::Expression steps_of(const clang::Expr* pointer, ir::Expression count);
   ir::Expression with_alignment_of(const clang::Expr* source, ir::Expression object);
   ir::Expression as_declared_here(const clang::Expr* source, ir::Expression linked);
   ir::Qualifiers qualifiers(clang::QualType clang_type) const;
@@ -140,6 +143,10 @@ class Importer {
   ir::Expression literal(const clang::APValue& value, const ir::Type* type);
   ir::Expression initializer(const clang::Expr* source, const ir::Type* type, bool is_static);
   ir::Expression initializer_list(const clang::InitListExpr* source, bool is_static);
+  ir::Expression overridden(const clang::DesignatedInitUpdateExpr* source);
+  ir::Expression overridden_text(const clang::DesignatedInitUpdateExpr* source, bool is_static);
+  void override_parts(const ir::Expression& object, const clang::Expr* source,
+                      std::vector<ir::Expression>& steps);
   ir::Expression characters(const clang::StringLiteral* literal, const ir::Type* array);
 
   TranslationUnit& unit_;

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/Regex.h>
 
+#include "compiler/ir/build.hpp"
 #include "compiler/refusal.hpp"
 #include "support/formatted.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 enum class Strength : std::uint8_t {
   none,
   tentative,  ///< A variable without an initialiser.
-  shared,     ///< Headers put one in each unit: `inline`, overloadable or `constant`.
+  shared,     ///< Headers put one in each unit: `inline`, overloadable, weak or `constant`.
   sole,
 };
 
@@ -19,7 +20,8 @@ Strength strength_of(const clang::DeclaratorDecl& declaration) {
   if (!declaration.hasExternalFormalLinkage()) return Strength::none;
   if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
     if (!function->doesThisDeclarationHaveABody()) return Strength::none;
-    const bool may_repeat = function->isInlined() || function->hasAttr<clang::OverloadableAttr>();
+    const bool may_repeat = function->isInlined() || function->hasAttr<clang::OverloadableAttr>() ||
+                            function->hasAttr<clang::WeakAttr>();
     return may_repeat ? Strength::shared : Strength::sole;
   }
   const auto& variable = llvm::cast<clang::VarDecl>(declaration);
@@ -43,6 +45,9 @@ std::string without_versions(std::string text) {
     for (std::size_t at = 0; (at = text.find(word, at)) != std::string::npos;)
       text.erase(at, word.size());
   }
+  // An unnamed struct is spelled with the path by which its header was reached.
+  static const llvm::Regex place{"\\((unnamed|anonymous) [^)]*\\)"};
+  while (place.match(text)) text = place.sub("", text);
   std::erase(text, ' ');
   return text;
 }
@@ -58,8 +63,7 @@ std::string definition_text(const clang::DeclaratorDecl& declaration) {
     contents = variable->getInit();
   }
   if (contents != nullptr) contents->printPretty(stream, nullptr, context.getPrintingPolicy());
-  // An unnamed struct is spelled with the path by which its header was reached.
-  return without_versions(llvm::Regex{"\\(unnamed [^)]*\\)"}.sub("", text));
+  return without_versions(std::move(text));
 }
 
 bool have_one_layout(const ir::Type* a, const ir::Type* b) {
@@ -86,6 +90,13 @@ bool can_be_linked(const ir::Type* declared, const ir::Type* defined) {
   if (declared == defined) return true;
   if (declared->is_array() && defined->is_array())
     return declared->count <= defined->count && can_be_linked(declared->element, defined->element);
+  if (declared->is_record() && defined->is_record()) {  // Such as one struct under two typedefs.
+    return have_one_layout(declared, defined) &&
+           std::ranges::equal(declared->record->fields, defined->record->fields,
+                              [](const auto& a, const auto& b) {
+                                return a.name == b.name && can_be_linked(a.type, b.type);
+                              });
+  }
   if (!declared->is_pointer() || !defined->is_pointer()) return false;
 
   const std::pair spaces = std::minmax(declared->pointee.space, defined->pointee.space);
@@ -97,6 +108,11 @@ bool can_be_linked(const ir::Type* declared, const ir::Type* defined) {
   const auto is_known = [](const ir::Type* type) { return !type->is_void() && type->size() != 0; };
   return !is_known(declared->element) || !is_known(defined->element) ||
          have_one_layout(declared->element, defined->element);
+}
+
+ir::Expression as_linked(const ir::Type* type, ir::Expression value) {
+  return type->is_record() ? ir::reinterpret(type, std::move(value))
+                           : ir::convert(type, std::move(value));
 }
 
 std::string linked_type_name(const ir::Type* type) {

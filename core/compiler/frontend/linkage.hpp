@@ -11,6 +11,8 @@ std::string spelling_in_any_version(clang::QualType type);
 
 /// What one unit has declared as the first type, another may define as the second.
 bool can_be_linked(const ir::Type* declared, const ir::Type* defined);
+/// A value of one such type as the other.
+ir::Expression as_linked(const ir::Type* type, ir::Expression value);
 /// With what tells two such types apart.
 std::string linked_type_name(const ir::Type* type);
 

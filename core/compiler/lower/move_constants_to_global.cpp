@@ -30,9 +30,19 @@ void move_escaping_tables(ir::Expression& expression, bool is_indexed = false) {
     move_escaping_tables(operand, expression.is<ir::Index>());
 }
 
+/// NVRTC takes for a constant no cast between an address and a number, nor one of a computed
+/// address to another type.
+bool is_awkward_cast(const ir::Expression& node) {
+  if (!node.is<ir::Convert>()) return false;
+  if (node.type->is_pointer() != node[0].type->is_pointer()) return true;
+  return node.type->is_pointer() && node.type->element != node[0].type->element &&
+         !node[0].is<ir::AddressOf>() && !node[0].is<ir::Decay>();
+}
+
 bool holds_an_address(const ir::Variable* table) {
-  return ir::any_node(*table->initializer,
-                      [](const ir::Expression& node) { return node.is<ir::Reference>(); });
+  return ir::any_node(*table->initializer, [](const ir::Expression& node) {
+    return node.is<ir::Reference>() || is_awkward_cast(node);
+  });
 }
 
 bool is_table_of_addresses(const ir::Variable* table) {
@@ -40,13 +50,14 @@ bool is_table_of_addresses(const ir::Variable* table) {
 }
 
 /// One of them holds an address that a vendor's compiler cannot be given: of a variable that is not
-/// defined before it, of a `global` one, or beside what Koine must lay out.
+/// defined before it, of a `global` one, cast, or beside what Koine must lay out.
 bool has_table_to_fill_in(const std::vector<ir::Variable*>& statics) {
   std::set<const ir::Variable*> defined;
   for (const ir::Variable* table : statics) {
     if (table->qualifiers.space != ir::Space::constant) continue;
     const auto is_unknown = [&](const ir::Expression& node) {
-      return node.is<ir::Reference>() && !defined.contains(ir::variable_of(node));
+      return is_awkward_cast(node) ||
+             (node.is<ir::Reference>() && !defined.contains(ir::variable_of(node)));
     };
     if (ir::any_node(*table->initializer, is_unknown) ||
         (holds_an_address(table) && is_awkward_table(*table))) {

@@ -94,6 +94,21 @@ TEST_SUITE("programs") {
         "typedef struct { long a; int b; } S; void f(global S* p) {}");
   }
 
+  TEST_CASE("units may name one struct differently, and replace a weak function") {
+    const Unit library = unit_of("library.cl", R"(
+      typedef struct { int a; global struct { int b; }* p; } Theirs;
+      __attribute__((weak)) int step_size(void) { return 1; }
+      Theirs advanced(Theirs s) { s.a += s.p->b + step_size(); return s; })");
+    const Unit user = unit_of("user.cl", R"(
+      typedef struct { int a; global struct { int b; }* p; } Ours;
+      Ours advanced(Ours s);
+      int step_size(void) { return 100; }
+      kernel void k(global int* o) { *o = advanced((Ours){3, (global void*)o}).a; })");
+    const Buffer<int> out{queue(), {20}};
+    queue().launch(Program::link(device(), {library, user}).kernel("k"), {1}, out);
+    CHECK(queue().read(out)[0] == 123);
+  }
+
   TEST_CASE("a unit that would also be OpenCL C 1.2 takes its callers' generic pointers") {
     const std::string view = "typedef struct { const int* at; } View;\n";
     const Unit library = unit_of("library.cl", view + R"(

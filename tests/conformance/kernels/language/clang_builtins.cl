@@ -36,6 +36,26 @@ CHECKS {
   EXPECT(!__builtin_mul_overflow(-3L + zero, -5, &product) && product == 15);
   EXPECT(!__builtin_mul_overflow(1UL << 31, zero - 1, memory + 9) && memory[9] == INT_MIN);
 
+  // The result has the type of the cast, not that of the object behind it.
+  EXPECT(!__builtin_add_overflow(1000, zero, (global int *)((global char *)memory + 40)) && memory[10] == 1000);
+  uint carry;
+  EXPECT(__builtin_addc(UINT_MAX, zero, 1, &carry) == 0 && carry == 1);
+  EXPECT(__builtin_subc(5, 3 + zero, 1, &carry) == 1 && carry == 0);
+  EXPECT(__builtin_clzg((uchar)(1 + zero)) == 7 && __builtin_ctzg((uint)zero, -1) == -1 && __builtin_popcountg(wide) == 12);
+
+  float whole;
+  EXPECT(__builtin_frexpf(real, &sum) == 0.5625f && sum == 2 && __builtin_modff(real, &whole) == 0.25f && whole == 2);
+  EXPECT(__builtin_lroundf(real + 0.25f) == 3 && __builtin_lrintf(real + 0.25f) == 2);
+  EXPECT(__builtin_fpclassify(0, 1, 2, 3, 4, real) == 2 && __builtin_fpclassify(0, 1, 2, 3, 4, real * zero) == 4);
+  EXPECT(__builtin_isinf_sign(real * -INFINITY) == -1 && __builtin_isinf_sign(real) == 0);
+
+  const char4 lanes = (char4)(100, -3, 64, 1) + (char)zero;
+  EXPECT(__builtin_elementwise_abs(lanes).y == 3 && __builtin_elementwise_add_sat(lanes, lanes).x == 127);
+  EXPECT(__builtin_elementwise_max(lanes, -lanes).y == 3 && __builtin_elementwise_bitreverse(lanes).z == 2);
+  EXPECT(__builtin_elementwise_min((float2)(real, NAN), (float2)(3)).y == 3 && __builtin_elementwise_abs(-real) == real);
+  EXPECT(__builtin_reduce_add(lanes) == -94 && __builtin_reduce_min(lanes) == -3 && __builtin_reduce_mul(lanes.yzw) == 64);
+  EXPECT(__builtin_reduce_or(lanes.xw) == 101 && __builtin_reduce_max((float3)(1, real, 2)) == real);
+
   local uchar shared[8];
   uint bits;
   __builtin_memcpy(&bits, &real, sizeof bits);
@@ -45,6 +65,8 @@ CHECKS {
   __builtin_memcpy(memory, shared, 8);
   __builtin_memmove(memory, (global uchar *)memory + 1, 7);
   EXPECT(bits == as_uint(real) && memory[0] == 0x03020101 && memory[1] == 0x09090904);
+  EXPECT(__builtin_memcmp(shared + 2, letters, 4) == 0 && __builtin_memcmp(shared, letters, 1 + zero) > 0);
+  EXPECT(*(global int *)__builtin_assume_aligned(memory, 16) == 0x03020101);
 
   __builtin_assume(x != 0);
   __builtin_prefetch(memory);

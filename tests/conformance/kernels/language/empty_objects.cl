@@ -4,6 +4,9 @@ typedef struct { char count; long items[0]; } List;
 typedef struct { int first; Nothing gap; short2 middle[0]; int second; } Marked;
 typedef struct { int count; int items[]; } OpenList;
 
+constant struct { List head; long rest[2]; } padded = {{2}, {8, 9}};
+constant long *constant padded_items = padded.head.items;
+
 int store_unless_zero(global int *place, int value) {
   if (value == 0) return 0;
   *place = value;
@@ -18,6 +21,15 @@ CHECKS {
   Marked marked[2] = {{1, {}, {}, 2}, {.second = 0x50004 + zero}};
   EXPECT(marked[0].second == 2 && marked[1].middle[0].y == 5);
   EXPECT((char *)&marked[1].gap == (char *)&marked[1].second);
+
+  // Such objects share one address, and copying one touches nothing.
+  global Nothing *nothings = (global Nothing *)(memory + 6);
+  int index = 1;
+  nothings[index++] = nothings[4];
+  *nothings++ = marked[0].gap;
+  EXPECT(memory[6] == 7 && index == 2 && (global int *)(nothings + 3) == memory + 6);
+
+  EXPECT(padded_items[1 + zero] == 9);
 
   int none[0];
   local float no_floats[0][2];

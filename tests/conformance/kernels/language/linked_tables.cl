@@ -10,6 +10,9 @@ constant Place places[2] = {{"ab", (int3)(1, 2, 3)}, {"cd", (int3)(4, 5, 6)}};
 constant int *constant unnamed = (constant int[]){7, 8};
 global int counter = 9;
 global int *constant counted = &counter;
+constant size_t chain_address = (size_t)chain, value_offset = (size_t)&((Node *)0)->value;
+global struct {} nothing;
+global int after_nothing = 10;
 
 CHECKS {
   const int one = 1 + zero;
@@ -19,5 +22,7 @@ CHECKS {
   EXPECT(node == &pong && node->value == 5);
   EXPECT(places[one].name[1] == 'd' && places[one].at.z == 6);
   EXPECT(unnamed[one] == 8 && *counted == 9);
+  EXPECT(chain_address == (size_t)chain && value_offset == 8);
+  EXPECT((size_t)&nothing != 0 && after_nothing == 10);
   DONE;
 }

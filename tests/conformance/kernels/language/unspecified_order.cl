@@ -22,6 +22,14 @@ CHECKS {
   EXPECT(memory[78] == 5);
   EXPECT(atomic_inc(memory + 100) - atomic_inc(memory + 100) == -1);
 
+  // A designator overrides one part of an earlier initialiser, and the rest stays.
+  const struct Inner { int a, b, list[3]; } inner = {1 + zero, 2, {3, 4, 5}};
+  const struct { struct Inner one, two; } outer = {.one = inner, .two = inner, .one.b = 6, .one.list[1] = 7, .two.list = {8}};
+  EXPECT(outer.one.a == 1 && outer.one.b == 6 && outer.one.list[1] == 7 && outer.one.list[2] == 5);
+  EXPECT(outer.two.b == 2 && outer.two.list[0] == 8 && outer.two.list[1] == 0);
+  const struct { char name[4]; } word = {.name = "ab", .name[1] = 'c' + zero};
+  EXPECT(word.name[0] == 'a' && word.name[1] == 'c' && word.name[2] == 0);
+
   // Ordering the factors must not keep their product from being fused.
   n = 4096;
   EXPECT(-16789506.0f + next_real(&n) * (next_real(&n) - 1) == 16785409 - 16789506);

@@ -12,5 +12,8 @@ CHECKS {
   *(private char *)(uintptr_t)into_bytes = 8;
   *(int *)((uintptr_t)words + 4) = 9;
   EXPECT(words[3] == 7 && bytes[3] == 8 && words[1] == 9);
+
+  typedef struct { int first, second; } Pair;
+  EXPECT((size_t)&((local Pair *)0)->second == 4 && (size_t)&((private Pair *)0)->second == 4);
   DONE;
 }
