@@ -181,6 +181,8 @@ void ClDevice::describe() {
   info.has_fp16 = has("cl_khr_fp16");
   info.has_fp64 = has("cl_khr_fp64");
   info.has_int64_atomics = has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics");
+  info.has_subnormal_floats =
+      (property<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) != 0;
   info.orders_work_groups = info.target != "opencl" || has_device_fence(info);
   info.uses_host_memory = info.type == DeviceInfo::Type::cpu ||
                           property<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
@@ -198,6 +200,7 @@ void ClDevice::describe() {
       .has_blocking_reads = true};
   is_mesa_ = info.driver_version.starts_with("rusticl");
   if (is_mesa_) own_options_ = " -DKOINE_ON_MESA";
+  if (info.name.starts_with("llvmpipe")) own_options_ += " -DKOINE_ON_LLVMPIPE";
   if (is_nvidia_) {
     traits.native_features = {"sub-groups"};
     info.sub_group_size = 32;

@@ -201,9 +201,9 @@ std::optional<cl_ulong> long_word_for(const Device& device, cl_device_info name)
     case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return device.image_buffer_size();
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return 1000;
     case CL_DEVICE_SINGLE_FP_CONFIG:
-      // Nothing is known of the arithmetic of an OpenCL GPU that is not NVIDIA's.
-      return ieee |
-             (info.target == "opencl" ? 0 : CL_FP_DENORM | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+      // Nothing is known of the division of an OpenCL GPU that is not NVIDIA's.
+      return ieee | (info.has_subnormal_floats ? CL_FP_DENORM : 0) |
+             (info.target == "opencl" ? 0 : CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     case CL_DEVICE_DOUBLE_FP_CONFIG: return info.has_fp64 ? ieee | CL_FP_DENORM : 0;
     case CL_DEVICE_HALF_FP_CONFIG: return CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_DENORM;
     case CL_DEVICE_EXECUTION_CAPABILITIES: return CL_EXEC_KERNEL;

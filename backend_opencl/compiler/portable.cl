@@ -7,6 +7,7 @@ void mem_fence(cl_mem_fence_flags);
 
 // OpenCL 1.2 has no fence that reaches beyond the work-group, but these compilers have. Intel's and
 // Mesa's read SPIR-V: 1 is its scope of the device, and 0x310 orders all memory sequentially.
+// Mesa's llvmpipe takes any fence for a barrier, and its atomics order everything anyway.
 #define READS_SPIRV "defined(__SPIR__) || defined(KOINE_ON_MESA)"
 #define FOR_PROCESSOR "defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))"
 INTRINSIC_BODY(
@@ -17,7 +18,7 @@ INTRINSIC_BODY(
     "#elif " FOR_PROCESSOR
     "\n"
     "__atomic_thread_fence(__ATOMIC_SEQ_CST);\n"
-    "#else\n"
+    "#elif !defined(KOINE_ON_LLVMPIPE)\n"
     "#if " READS_SPIRV
     "\n"
     "__attribute__((overloadable, convergent)) void __spirv_MemoryBarrier(uint, uint);\n"

@@ -28,8 +28,20 @@ DEFINE_HALF_TURN_FUNCTIONS(double, ulong)
 INTRINSIC("rootn($0, $1)") float koine_drivers_rootn(float, int);
 SUPPLIED float rootn(float x, int n) { return n == 1 ? x : koine_drivers_rootn(x, n); }
 
+INTRINSIC("nextafter($0, $1)") float koine_drivers_nextafter(float, float);
+SUPPLIED float nextafter(float x, float y) {
+  return (as_uint(x) | as_uint(y)) << 1 == 0 ? y : koine_drivers_nextafter(x, y);
+}
+
+DRIVERS(float, lgamma)
+SUPPLIED float lgamma(float x) { return isinf(x) ? INFINITY : koine_drivers_lgamma(x); }
+
 DRIVERS(float, tgamma)
-SUPPLIED float tgamma(float x) { return x == 0 ? copysign(INFINITY, x) : koine_drivers_tgamma(x); }
+SUPPLIED float tgamma(float x) {
+  if (x == 0) return copysign(INFINITY, x);
+  const bool underflows = x < -45 && x != trunc(x);
+  return underflows ? as_float((uint)(int)floor(x) << 31) : koine_drivers_tgamma(x);
+}
 
 DRIVERS(float, tanh)
 SUPPLIED float tanh(float x) { return fabs(x) > 10 ? copysign(1.0f, x) : koine_drivers_tanh(x); }

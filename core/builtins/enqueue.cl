@@ -19,6 +19,8 @@ enum { KERNEL, MARKER, SET_STATUS, PROFILE };
 
 #define HEADER ((global koine_enqueue_header*)koine_enqueue_buffer())
 #define WORDS(Type) (sizeof(Type) / sizeof(ulong))
+// Mesa 22.3 cannot index `HEADER + 1` once it is cast to the type of its first member.
+#define CONTENTS (koine_enqueue_buffer() + WORDS(koine_enqueue_header))
 
 SUPPLIED ulong koine_new_event(void) { return koine_count(&HEADER->last_event, 1U) + 1; }
 
@@ -34,7 +36,7 @@ SUPPLIED int koine_submit(koine_request request, const ulong* payload, uint payl
   request.words = WORDS(koine_request) + payload_words + request.wait_count;
   request.ticket = koine_ticket();
   const ulong start = koine_count(&HEADER->words_asked, (uint)request.words);
-  global ulong* words = (global ulong*)(HEADER + 1) + start;
+  global ulong* words = CONTENTS + start;
   if (start + request.words > HEADER->capacity) {
     if (start < HEADER->capacity) *words = 0;
     return CLK_DEVICE_QUEUE_FULL;
@@ -84,14 +86,15 @@ SUPPLIED int enqueue_marker(ulong queue, uint wait_count, const ulong* waits, ul
 
 SUPPLIED int koine_capture_profile(ulong event, int name, global ulong* times, uint child,
                                    const ulong* payload, uint payload_words) {
-  const global ulong* table = (global ulong*)(HEADER + 1) + HEADER->capacity;
+  const global ulong* table = CONTENTS + HEADER->capacity;
   if (event != 0 && event <= table[0] && table[2 * event] != ULONG_MAX) {
     times[0] = table[2 * event - 1];
     times[1] = table[2 * event];
     return CLK_SUCCESS;
   }
-  const koine_request request = {
-      .kind = PROFILE, .subject = child, .wait_count = 1, .work_dim = 1, .global_size = {1, 1, 1}};
+  koine_request request = {.kind = PROFILE, .subject = child, .wait_count = 1, .work_dim = 1};
+  // In the initialiser, these would crash Mesa 22.3.
+  request.global_size[0] = request.global_size[1] = request.global_size[2] = 1;
   return koine_submit(request, payload, payload_words, &event, 0);
 }
 

@@ -43,6 +43,9 @@ std::vector<Feature> features_of(const backend::Device& device) {
       info.has_fp64 ? Feature{"double", native}
                     : Feature{"double", unavailable, "the device lacks cl_khr_fp64"},
       info.has_fp16 ? Feature{"half", native} : Feature{"half", supplied, "computed as float"},
+      info.has_subnormal_floats
+          ? Feature{"subnormal floats", native}
+          : Feature{"subnormal floats", unavailable, "the device may take them for zero"},
       info.has_int64_atomics ? Feature{"64-bit atomics", native}
                              : Feature{"64-bit atomics", unavailable, lacks_wide_atomics},
       info.orders_work_groups ? Feature{"ordering between groups", native}

@@ -61,6 +61,7 @@ struct DeviceInfo {
   bool has_int64_atomics = true;  ///< Pipes need them too.
   /// Atomics and fences can order memory between work-groups.
   bool orders_work_groups = true;
+  bool has_subnormal_floats = true;  ///< Without them, `float` arithmetic takes them for zero.
 };
 
 /// A GPU or CPU, as one back end drives it. It lasts as long as the process.

@@ -9,7 +9,8 @@ Subject subject() {
   return {.is_real_gpu = info.type == DeviceInfo::Type::gpu && !is_simulated,
           .has_fp64 = info.has_fp64,
           .max_group_size = info.max_group_size,
-          .has_int64_atomics = info.has_int64_atomics};
+          .has_int64_atomics = info.has_int64_atomics,
+          .has_subnormal_floats = info.has_subnormal_floats};
 }
 
 void run_steps(const KernelSource& source, const std::vector<Step>& steps,

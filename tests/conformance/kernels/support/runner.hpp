@@ -23,6 +23,7 @@ struct Subject {
   bool has_fp64 = false;
   std::uint32_t max_group_size = 0;
   bool has_int64_atomics = true;
+  bool has_subnormal_floats = true;
 };
 
 Subject subject();

@@ -55,13 +55,22 @@ bool is_acceptable(const Row& row, const Sample& sample, Value exact, Value got)
   return std::abs(finite(got) - finite(exact)) <= row.ulps * row.type.spacing(exact);
 }
 
+/// The specification leaves these open on a device that does not report subnormal floats.
+bool may_be_flushed(const Table& table, const Sample& sample, Value exact) {
+  const auto is_subnormal = [](Value x) { return x != 0 && std::abs(x) < 0x1p-126L; };
+  return table.type == f32 &&
+         std::ranges::any_of(std::array{sample.x, sample.y, sample.z, exact}, is_subnormal);
+}
+
 void check_row(const Table& table, const Row& row, const std::uint64_t* results) {
   std::size_t checked = 0;
   std::size_t wrong = 0;
   std::string first;
+  const bool flushes = !subject().has_subnormal_floats;
   for (const Sample& sample : table.samples) {
     const Value got = row.type.decode(*results++);
     const std::optional<Value> exact = row.exact(sample);
+    if (exact && flushes && may_be_flushed(table, sample, *exact)) continue;
     checked += exact.has_value();
     if (!exact || is_acceptable(row, sample, *exact, got) || wrong++ != 0) continue;
     first = formatted("x = {:.20g}, y = {:.20g}, z = {:.20g}, n = {} gives {:.20g}, not {:.20g}",
