@@ -52,6 +52,8 @@ class ClDevice final : public Device {
   /// Build options that tell the intrinsics about this device.
   const std::string& own_options() const { return own_options_; }
   bool understates_group_sizes() const { return is_nvidia_ || is_mesa_; }
+  /// Mesa 22.3's `clFinish` waits only for the commands since the last flush.
+  bool forgets_flushed_work() const { return is_mesa_; }
   /// Far into a buffer, the driver's fills fault and its rectangular copies miss their place.
   bool has_32_bit_offsets() const { return is_nvidia_; }
 

@@ -118,6 +118,7 @@ class ClStream final : public Stream {
   }
 
   void wait() override {
+    if (device_.forgets_flushed_work()) mark_now()->wait();
     check_or_drain(api_.finish(queue_.load()), "wait for a queue", api_.finish.name());
   }
 

@@ -132,6 +132,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
       .has_textures = true,
       .kernels_can_await = architecture->capability >= 90,
       .miscompiles_narrow_extrema = architecture->capability >= 90 || architecture->is_virtual,
+      .miswidens_passed_bytes = true,
       .drops_unread_frames = true,
       .reserved_prefixes = {"cuda", "CUDA", "CU_", "NV_", "_NV", "KOINE_FAST_MATH"},
       .assemble = std::bind_front(assemble, *architecture),

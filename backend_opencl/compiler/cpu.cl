@@ -11,10 +11,15 @@ INTRINSIC_BODY(
     "#endif")
 void koine_fence(bool is_sequential, memory_scope);
 
-// In PoCL's vector forms of these, one large or tiny lane spoils the others. As intrinsics they are
-// called lane by lane.
+// In PoCL's vector forms of these, large or tiny lanes go wrong, or spoil the others. As intrinsics
+// they are called lane by lane.
 INTRINSIC("cos($0)") float cos(float);
 INTRINSIC("sin($0)") float sin(float);
 INTRINSIC("tan($0)") float tan(float);
 INTRINSIC("sincos($0, $1)") float sincos(float, float*);
 INTRINSIC("ldexp($0, $1)") float ldexp(float, int);
+INTRINSIC("frexp($0, $1)") double frexp(double, int*);
+INTRINSIC("pow($0, $1)") double pow(double, double);
+INTRINSIC("pown($0, $1)") double pown(double, int);
+INTRINSIC("powr($0, $1)") double powr(double, double);
+INTRINSIC("rootn($0, $1)") double rootn(double, int);

@@ -33,6 +33,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
       .has_hardware_threads = profile != "cpu",
       .has_constant_bank = profile != "cpu",
       .miscompiles_narrow_extrema = profile == "nvidia",
+      .miswidens_passed_bytes = profile == "nvidia",
       .misplaces_3_vectors = profile != "cpu",
       .reserved_prefixes = {"cl_", "CL_", "CLK_", "_cl_", "POCL_", "KOINE_", "LLVM_"},
       .assemble = std::bind_front(assemble, profile == "cpu"),

@@ -23,7 +23,8 @@ STANDARD long upsample(int high, uint low) { return upsample((uint)high, low); }
 STANDARD T max(T x, T y) { return x < y ? y : x; }
 STANDARD T min(T x, T y) { return y < x ? y : x; }
 STANDARD T clamp(T x, T low, T high) { return min(max(x, low), high); }
-STANDARD U abs_diff(T x, T y) { return (U)max(x, y) - (U)min(x, y); }
+// PoCL's overflows for `long`.
+SUPPLIED U abs_diff(T x, T y) { return (U)max(x, y) - (U)min(x, y); }
 STANDARD T hadd(T x, T y) { return (x & y) + ((x ^ y) >> 1); }
 STANDARD T rhadd(T x, T y) { return (x | y) - ((x ^ y) >> 1); }
 STANDARD T mad_hi(T x, T y, T z) { return (U)mul_hi(x, y) + (U)z; }
@@ -34,12 +35,17 @@ STANDARD T rotate(T x, T count) {
 }
 
 // The operators `/` and `%`. Dividing by 0 is dividing by 1, and the lowest value over -1 wraps.
-// The divisor depends on `y` alone, so that its reciprocal can be taken out of a loop.
-#define DIVISOR (y == 0 || (KIND == SIGNED && y == (T) - 1) ? (T)1 : y)
-SUPPLIED __attribute__((always_inline)) T koine_remainder(T x, T y) { return x % DIVISOR; }
+// Vendors' compilers divide magnitudes anyway, so in this form it costs next to nothing.
+#define NEGATED_IF(condition, x) (U)(KIND == SIGNED && (condition) ? 0 - (U)(x) : (U)(x))
+#define DIVIDEND NEGATED_IF(x < 0, x)
+#define DIVISOR max(NEGATED_IF(y < 0, y), (U)1)
+SUPPLIED __attribute__((always_inline)) T koine_remainder(T x, T y) {
+  const U remainder = DIVIDEND % DIVISOR;
+  return NEGATED_IF(x < 0, remainder);
+}
 SUPPLIED __attribute__((always_inline)) T koine_divide(T x, T y) {
-  const T quotient = x / DIVISOR;
-  return KIND == SIGNED && y == (T)-1 ? (T)(0 - (U)x) : quotient;
+  const U quotient = DIVIDEND / DIVISOR;
+  return NEGATED_IF((x ^ y) < 0, quotient);
 }
 
 #if KIND == SIGNED

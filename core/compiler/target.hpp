@@ -63,6 +63,7 @@ struct Target {
   bool kernels_can_await = false;
   // Faults of its compiler: see lower/work_around_ptxas.hpp and lower/lay_out_tables.hpp.
   bool miscompiles_narrow_extrema = false;
+  bool miswidens_passed_bytes = false;
   bool drops_unread_frames = false;
   bool misplaces_3_vectors = false;
   /// Beginnings of the names that its compiler defines as macros or keywords.

@@ -58,16 +58,27 @@ constexpr std::array needs{
          "memory_scope_work_group"},
 };
 
+/// A helper that the compiler made has no place in the source, so its caller answers for it.
+bool is_needed_by(const Need& need, const ir::Expression& call) {
+  const auto* direct = call.as<ir::Call>();
+  if (direct == nullptr || direct->callee->where) return need.is_of(call);
+  bool is_needed = false;
+  ir::for_each_expression(direct->callee->body,
+                          [&](ir::Expression& inner) { is_needed |= is_needed_by(need, inner); });
+  return is_needed;
+}
+
 }  // namespace
 
 void require_device_features(ir::Program& program, ir::Function& function, Library& library,
                              const std::vector<std::string>& missing) {
+  if (!function.where) return;
   for (const Need& need : needs) {
     const bool is_missing = std::ranges::count(missing, need.extension) != 0;
     if (!is_missing && !library.has_any(need.guard)) continue;
     bool is_needed = false;
     ir::for_each_expression(function.body, [&](ir::Expression& call) {
-      if (!need.is_of(call)) return;
+      if (!is_needed_by(need, call)) return;
       is_needed = true;
       if (!is_missing) return;
       program.refuse(

@@ -88,7 +88,62 @@ void wrap_in(const char* builtin, const ir::Type* operand_type, ir::Expression& 
                                         ir::list(ir::convert(operand_type, std::move(value)))));
 }
 
+bool holds_signed_bytes(const ir::Type* type) {
+  return type->size() != 0 && type->holds([](const ir::Type& part) { return part.is(Scalar::i8); });
+}
+
+bool may_be_called(const ir::Function& function) {
+  return function.origin == ir::Origin::user && function.role == ir::Function::Role::helper &&
+         function.inlining != ir::Function::Inlining::always;
+}
+
+void hide_bytes_at(ir::Program& program, const ir::Expression& place, ir::Block& block) {
+  const ir::Type* type = place.type;
+  if (!holds_signed_bytes(type)) return;
+  if (type->is_scalar()) {
+    ir::Expression value = ir::load(place);
+    wrap_in("koine_opaque", program.types.scalar(Scalar::u32), value);
+    block.push_back(ir::evaluate(ir::assign(place, std::move(value))));
+  } else if (type->is_vector()) {
+    for (std::uint8_t lane = 0; lane < type->lanes(); ++lane)
+      hide_bytes_at(program, ir::swizzle(program.types, place, {&lane, 1}), block);
+  } else if (type->is_record()) {
+    for (std::uint32_t field = 0; field < type->record->fields.size(); ++field)
+      hide_bytes_at(program, ir::member(place, field), block);
+  } else {
+    ir::Variable* counter = program.add_variable("i", program.types.scalar(Scalar::u32));
+    ir::Block body;
+    hide_bytes_at(program, ir::index(ir::decay(program.types, place), ir::value_of(counter)), body);
+    block.push_back(ir::count_up(program.types, counter, type->count, std::move(body)));
+  }
+}
+
+ir::Expression with_hidden_bytes(ir::Program& program, ir::Expression value) {
+  ir::Function* hide =
+      program.helper("hide_bytes", value.type, {value.type}, [&](ir::Function& helper) {
+        hide_bytes_at(program, ir::place_of(helper.parameters[0]), helper.body);
+        helper.body.push_back(ir::return_value(ir::value_of(helper.parameters[0])));
+      });
+  return ir::call(hide, ir::list(std::move(value)));
+}
+
 }  // namespace
+
+void hide_passed_bytes(ir::Program& program, ir::Function& function) {
+  ir::for_each_expression(function.body, [&](ir::Expression& node) {
+    const auto* call = node.as<ir::Call>();
+    if (call != nullptr && may_be_called(*call->callee) && holds_signed_bytes(node.type))
+      node.become(with_hidden_bytes(program, node));
+  });
+  if (!may_be_called(function)) return;
+  for (ir::Variable* parameter : function.parameters) {
+    if (!holds_signed_bytes(parameter->type)) continue;
+    function.body.insert(
+        function.body.begin(),
+        ir::evaluate(ir::assign(ir::place_of(parameter),
+                                with_hidden_bytes(program, ir::value_of(parameter)))));
+  }
+}
 
 void hide_narrow_comparisons(ir::Program& program) {
   const std::vector<ir::Function*> functions = ir::reachable(program);

@@ -95,6 +95,12 @@ double trips_of(const ir::Loop& loop) {
   return std::numeric_limits<double>::infinity();
 }
 
+/// What `guard_divisions` made of one operator. Its guard is shared, or folded away.
+bool is_guarded_division(const ir::Function& callee) {
+  return callee.origin == ir::Origin::koine && callee.result->is_integer() &&
+         (callee.name == "koine_divide" || callee.name == "koine_remainder");
+}
+
 /// What one work-item does, roughly, if it takes every branch.
 class Workload {
  public:
@@ -146,7 +152,7 @@ class Workload {
     } else if (const auto* call = node.as<ir::Call>();
                call != nullptr && !call->callee->is_cold && operations <= most_counted_) {
       operations += times;
-      add(call->callee->body, times);
+      if (!is_guarded_division(*call->callee)) add(call->callee->body, times);
     }
   }
 

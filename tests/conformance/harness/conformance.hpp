@@ -32,6 +32,15 @@ const Queue& queue();
 /// The device is one of the test-only stand-ins, which are slow: keep its work small.
 bool is_emulated();
 
+/// The device is Mesa's, on the processor. It ends any loop after 65,535 rounds, and has no clock.
+inline bool is_llvmpipe() { return device().name().starts_with("llvmpipe"); }
+
+/// It can take much more work than a stand-in or a driver on the processor.
+inline bool is_real_gpu() {
+  return device().info().type == DeviceInfo::Type::gpu && !is_emulated() && !is_llvmpipe() &&
+         !device().name().starts_with("Oclgrind");
+}
+
 /// Builds for the device under test, and compiles for every target of `--compile-for`. The same
 /// source and options give the same program again, so tests can share one with many kernels.
 Program build(const std::string& source, const BuildOptions& options = {});

@@ -21,8 +21,7 @@ std::vector<T> random_integers(std::size_t count) {
 
 /// Nothing, less than a tile, and several tiles with a ragged end.
 std::vector<std::size_t> algorithm_sizes() {
-  return {0, 1, 1000,
-          device().info().type == DeviceInfo::Type::gpu && !is_emulated() ? 1'200'001U : 17'001U};
+  return {0, 1, 1000, is_real_gpu() ? 1'200'001U : 17'001U};
 }
 
 /// `x -> scale * x + shift`. Composing these does not commute.
@@ -173,8 +172,7 @@ TEST_SUITE("algorithms") {
   TEST_CASE("more than 2^32 elements") {
     constexpr std::uint64_t count = (std::uint64_t{1} << 32) + 1003;
     const DeviceInfo& info = device().info();
-    SKIP_UNLESS(info.type == DeviceInfo::Type::gpu && !is_emulated() &&
-                    info.max_buffer_size > count && info.memory_size > 4 * count,
+    SKIP_UNLESS(is_real_gpu() && info.max_buffer_size > count && info.memory_size > 4 * count,
                 "it needs a GPU with 17 GB");
     const Buffer<std::uint8_t> bytes{queue(), count, 1};
     CHECK(reduce<std::uint64_t>(queue(), bytes) == count);

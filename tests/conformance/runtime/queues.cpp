@@ -7,6 +7,7 @@ namespace koine::conformance {
 
 TEST_SUITE("queues and events") {
   TEST_CASE("an event orders one queue after another, and tells the time") {
+    SKIP_UNLESS(!is_llvmpipe(), "Mesa 22.3 has no clock");
     constexpr int rounds = 100000;
     const Queue second{device()};
     const Buffer<unsigned> value{queue(), {1}};
@@ -30,7 +31,7 @@ TEST_SUITE("queues and events") {
       STEP(fixed, constant uint*))");
     const std::array kernels{program.kernel("plain"), program.kernel("restricted"),
                              program.kernel("fixed")};
-    const bool is_fast = device().info().type == DeviceInfo::Type::gpu && !is_emulated();
+    const bool is_fast = is_real_gpu();
     const Queue other{device()};
     const int rounds = is_fast ? 2000 : 30;
     std::mt19937 dice{1};
@@ -59,6 +60,7 @@ TEST_SUITE("queues and events") {
   }
 
   TEST_CASE("timing can begin behind work in flight, and an event can do without it") {
+    SKIP_UNLESS(!is_llvmpipe(), "Mesa 22.3 has no clock");
     const int rounds = is_emulated() ? 1000 : 1'000'000;
     const Buffer<unsigned> value{queue(), {1U}};
     const auto before = std::chrono::steady_clock::now();

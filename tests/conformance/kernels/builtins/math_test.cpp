@@ -8,6 +8,7 @@
 #include <random>
 
 #include "kernels/builtins/exact.hpp"
+#include "kernels/support/runner.hpp"
 #include "kernels/support/table.hpp"
 #include "support/formatted.hpp"
 
@@ -274,6 +275,10 @@ void check_math(const Number& type) {
     add_choices(table);
     if (lanes == 1) add_scalar_only(table);
     if (type == f32) add_approximations(table);
+    if (subject().is_llvmpipe) {
+      skip("Mesa 22.3's tgamma is out of bounds");
+      std::erase_if(table.rows, [](const Row& row) { return row.expression == "tgamma(x)"; });
+    }
     tables.push_back({type, real_samples(type), table.rows, lanes});
   }
   check_tables(tables);

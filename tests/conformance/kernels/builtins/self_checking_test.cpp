@@ -5,8 +5,13 @@
 namespace koine::conformance {
 
 TEST_SUITE("other built-ins") {
-  TEST_CASE("vector forms of built-in functions") { self_check({"builtins/vector_functions.cl"}); }
+  TEST_CASE("vector forms of built-in functions") {
+    SKIP_UNLESS(!subject().is_llvmpipe,
+                "Mesa 22.3 widens a negated int wrongly, without Koine too");
+    self_check({"builtins/vector_functions.cl"});
+  }
   TEST_CASE("vectors are loaded and stored") {
+    SKIP_UNLESS(!subject().is_llvmpipe, "Mesa 22.3 crashes on this source, without Koine too");
     self_check({.file = "builtins/load_and_store.cl", .types = {"char", "float", "ulong"}});
   }
   TEST_CASE("half is a storage format") { self_check({"builtins/half_storage.cl"}); }

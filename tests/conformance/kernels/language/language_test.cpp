@@ -17,11 +17,13 @@ TEST_SUITE("language") {
                 .types = {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"}});
   }
   TEST_CASE("narrow minima and maxima") { self_check({"language/narrow_extrema.cl"}); }
+  TEST_CASE("bytes that pass through calls") { self_check({"language/passed_bytes.cl"}); }
   TEST_CASE("operands are evaluated in one order") {
     SKIP_UNLESS(!subject().is_reference, "drivers may choose their own");
     self_check({"language/unspecified_order.cl"});
   }
   TEST_CASE("volatile objects") {
+    SKIP_UNLESS(!subject().is_llvmpipe, "Mesa 22.3 crashes on this source, without Koine too");
     const SelfCheck check{"language/volatile_objects.cl"};
     self_check(check);
     std::vector<std::uint64_t> addresses(3);

@@ -41,6 +41,7 @@ TEST_SUITE("device-side enqueue") {
   }
 
   TEST_CASE("a child's groups may be deeper than the hardware's") {
+    SKIP_UNLESS(!subject().is_llvmpipe, "Mesa 22.3 promises no group of more than 32");
     CHECK(findings_of({{"deep_child", 1}}, 3) ==
           std::vector{99 * 100 / 2 + 100 * 100, 69 * 70 / 2 + 70 * 70, 0});
   }

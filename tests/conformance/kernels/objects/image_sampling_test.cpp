@@ -129,6 +129,7 @@ void check_sampling(const Shape& shape, const Sampler& sampler, bool is_exact) {
 
 TEST_SUITE("images") {
   TEST_CASE("every sampler reads every kind of image") {
+    SKIP_UNLESS(!subject().is_llvmpipe, "Mesa 22.3 takes minutes: it compiles for every launch");
     const Shape shapes[]{{"image1d_t", ImageKind::image_1d, {5, 1, 1}, 1},
                          {"image1d_array_t", ImageKind::image_1d_array, {5, 1, 3}, 1},
                          {"image2d_t", ImageKind::image_2d, {5, 3, 1}, 2},

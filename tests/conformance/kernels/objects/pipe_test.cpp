@@ -93,7 +93,10 @@ TEST_SUITE("pipes") {
     CHECK(traffic.read == 3 * n + 1);
   }
 
-  TEST_CASE("a work-group reserves together") { check_reserving_together("work_group"); }
+  TEST_CASE("a work-group reserves together") {
+    SKIP_UNLESS(subject().has_int64_atomics, "the device has no pipes");
+    check_reserving_together("work_group");
+  }
 
   TEST_CASE("a sub-group reserves together") {
     SKIP_UNLESS(subject().has_int64_atomics, "the device has no pipes");

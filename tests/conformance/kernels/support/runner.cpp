@@ -4,13 +4,12 @@ namespace koine::conformance {
 
 Subject subject() {
   const DeviceInfo& info = device().info();
-  const bool is_simulated =
-      is_emulated() || info.name.starts_with("Oclgrind") || info.name.starts_with("llvmpipe");
-  return {.is_real_gpu = info.type == DeviceInfo::Type::gpu && !is_simulated,
+  return {.is_real_gpu = is_real_gpu(),
           .has_fp64 = info.has_fp64,
           .max_group_size = info.max_group_size,
           .has_int64_atomics = info.has_int64_atomics,
-          .has_subnormal_floats = info.has_subnormal_floats};
+          .has_subnormal_floats = info.has_subnormal_floats,
+          .is_llvmpipe = is_llvmpipe()};
 }
 
 void run_steps(const KernelSource& source, const std::vector<Step>& steps,

@@ -24,6 +24,7 @@ struct Subject {
   std::uint32_t max_group_size = 0;
   bool has_int64_atomics = true;
   bool has_subnormal_floats = true;
+  bool is_llvmpipe = false;  ///< Mesa's device on the processor, which has faults of its own.
 };
 
 Subject subject();
