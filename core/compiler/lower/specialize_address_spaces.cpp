@@ -255,12 +255,32 @@ const Specializations::Copy& Specializations::of(ir::Function& function,
   return copy;
 }
 
+/// No generic pointer points into a space whose pointers never become generic. Asking anyway would
+/// leave private accesses in a kernel without private memory, on which Mesa's llvmpipe crashes.
+void rule_out_if_unused(ir::Program& program, ir::Space space) {
+  bool is_used = false;
+  std::vector<ir::Expression*> tests;
+  for (ir::Function* function : ir::reachable(program)) {
+    ir::for_each_expression(function->body, [&](ir::Expression& node) {
+      is_used |= node.is<ir::Convert>() && node.type->is_generic_pointer() &&
+                 node[0].type->is_pointer() && node[0].type->pointee.space == space;
+      const auto* test = node.as<ir::PointsInto>();
+      if (test != nullptr && test->space == space && ir::is_repeatable(node[0]))
+        tests.push_back(&node);
+    });
+  }
+  if (is_used) return;
+  for (ir::Expression* test : tests) test->become(ir::zero(test->type));
+}
+
 }  // namespace
 
 void specialize_address_spaces(ir::Program& program) {
   Specializations specializations{program};
   for (ir::Function* kernel : program.kernels) specializations.of(*kernel, {});
   for (ir::Function* entry_point : program.entry_points) specializations.of(*entry_point, {});
+  rule_out_if_unused(program, ir::Space::private_);
+  rule_out_if_unused(program, ir::Space::local);
 }
 
 }  // namespace koine::compiler
