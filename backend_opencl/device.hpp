@@ -17,17 +17,22 @@ inline cl_mem buffer_of(const Memory& memory) {
   return static_cast<const ClMemory&>(memory).buffer.get();
 }
 
+class ClDevice;
+
 class ClFunction final : public Function {
  public:
-  ClFunction(const Api& api, Owned<cl_kernel> kernel, const std::string& symbol);
+  ClFunction(ClDevice& device, Owned<cl_kernel> kernel, const std::string& symbol);
 
   cl_kernel handle() const { return kernel_.get(); }
   void launch(cl_command_queue queue, const Launch& launch);
 
  private:
   void set_operand(cl_uint index, const Operand& operand) const;
+  void list_shared_memory(std::span<std::byte* const> starts) const;
 
+  ClDevice& device_;
   const Api& api_;
+  std::unique_ptr<Memory> placeholder_;  ///< Listed in place of no shared memory.
   Owned<cl_kernel> kernel_;
   std::string doing_;
   std::mutex mutex_;  ///< A kernel object holds its arguments.
@@ -48,9 +53,9 @@ class ClDevice final : public Device {
     const std::lock_guard lock{mutex_};
     return context_.get() == other;
   }
-  /// The driver gives 256 as every kernel's largest group, but runs larger ones.
   /// Build options that tell the intrinsics about this device.
   const std::string& own_options() const { return own_options_; }
+  /// The driver gives one small size as every kernel's largest group, but runs larger ones.
   bool understates_group_sizes() const { return is_nvidia_ || is_mesa_; }
   /// Mesa 22.3's `clFinish` waits only for the commands since the last flush.
   bool forgets_flushed_work() const { return is_mesa_; }

@@ -39,7 +39,7 @@ class ClCode final : public Code {
 
   std::unique_ptr<Function> function(const std::string& symbol) override {
     auto function = std::make_unique<ClFunction>(
-        api_,
+        device_,
         Api::own(api_.make("find a kernel", api_.create_kernel, program_.get(), symbol.c_str()),
                  api_.release_kernel),
         symbol);
@@ -108,8 +108,11 @@ std::unique_ptr<Code> ClDevice::load(const module::Module& module) {
   return std::make_unique<ClCode>(*this, module);
 }
 
-ClFunction::ClFunction(const Api& api, Owned<cl_kernel> kernel, const std::string& symbol)
-    : api_{api}, kernel_{std::move(kernel)}, doing_{formatted("launch '{}'", symbol)} {}
+ClFunction::ClFunction(ClDevice& device, Owned<cl_kernel> kernel, const std::string& symbol)
+    : device_{device},
+      api_{device.api()},
+      kernel_{std::move(kernel)},
+      doing_{formatted("launch '{}'", symbol)} {}
 
 void ClFunction::set_operand(cl_uint index, const Operand& operand) const {
   const auto set = [&](std::size_t size, const void* value) {
@@ -130,6 +133,11 @@ void ClFunction::set_operand(cl_uint index, const Operand& operand) const {
   api_.call(doing_, api_.set_shared_argument, handle(), index, pointer_to(operand.word));
 }
 
+void ClFunction::list_shared_memory(std::span<std::byte* const> starts) const {
+  api_.call(doing_, api_.set_kernel_info, handle(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
+            starts.size_bytes(), static_cast<const void*>(starts.data()));
+}
+
 void ClFunction::launch(cl_command_queue queue, const Launch& launch) {
   std::array<std::size_t, 3> global{};
   std::array<std::size_t, 3> local{};
@@ -140,11 +148,11 @@ void ClFunction::launch(cl_command_queue queue, const Launch& launch) {
   const std::lock_guard lock{mutex_};
   for (cl_uint i = 0; i < launch.operands.size(); ++i) set_operand(i, launch.operands[i]);
   if (!launch.reachable.empty()) {
-    api_.call(doing_, api_.set_kernel_info, handle(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
-              launch.reachable.size_bytes(), static_cast<const void*>(launch.reachable.data()));
+    list_shared_memory(launch.reachable);
   } else if (lists_shared_memory_) {
-    // The old list names memory that may be gone. Not every driver takes an empty one.
-    api_.set_kernel_info(handle(), CL_KERNEL_EXEC_INFO_SVM_PTRS, std::size_t{0}, nullptr);
+    // The old list names memory that may be gone, and not every driver takes an empty one.
+    if (!placeholder_) placeholder_ = device_.allocate(Memory::Kind::shared, 1);
+    list_shared_memory({&placeholder_->host, 1});
   }
   lists_shared_memory_ = !launch.reachable.empty();
 

@@ -94,10 +94,12 @@ void SharedHeap::lend(backend::Stream& stream,
   // A loan with no marker is over already: if the launch fails, the next wait maps the memory.
   if (takes_turns) loans_.try_emplace(&stream);
   std::vector<std::byte*> starts;
+  std::vector<std::shared_ptr<backend::Memory>> listed;  // Another thread may drop a region.
   for (auto& [start, region] : regions_) {
     if (region.is_mapped) device_.unmap(*region.memory, region.memory->host);
     region.is_mapped = false;
     starts.push_back(region.memory->host);
+    listed.push_back(region.memory);
   }
   // A launch that enqueues takes long, and other threads must be able to launch meanwhile.
   ++launches_under_way_;

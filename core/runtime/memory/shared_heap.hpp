@@ -45,7 +45,7 @@ class SharedHeap {
 
  private:
   struct Region {
-    std::unique_ptr<backend::Memory> memory;
+    std::shared_ptr<backend::Memory> memory;
     std::uint64_t size = 0;
     bool is_mapped = false;
   };
