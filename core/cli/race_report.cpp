@@ -101,7 +101,8 @@ class RaceReport {
       notes_.insert("--check bounds tells the argument and the index");
     } else if (message.title.find("suppressing further") != std::string::npos) {
       is_cut_short_ = true;
-    } else {
+    } else if (!message.title.ends_with("exceeds static array size (1)")) {
+      // An open array at the end of a struct is emitted with one element.
       add_once(message.title, formatted("error: Oclgrind says: {}\n", message.title));
     }
   }

@@ -59,10 +59,11 @@ std::string warnings_on(const std::string& body) {
 
 }  // namespace
 
-TEST_CASE("races are not invented by built-ins that the checker's driver gets wrong") {
-  const Shell shell{R"(kernel void k(global int* out, int n) {
+TEST_CASE("races are not invented where the checker's driver is wrong") {
+  const Shell shell{R"(typedef struct { int none[0], open[]; } List;
+  kernel void k(global int* out, int n) {
     const int2 at = clamp((int2)(get_global_id(0), get_global_id(1)), 0, n - 1);
-    out[at.y * n + at.x] = convert_int_rtp(at.y + 0.25f);
+    ((global List*)out)->open[at.y * n + at.x] = convert_int_rtp(at.y + 0.25f);
   })"};
   const os::ProcessResult result =
       shell.koine("run %/k.cl --check races --global 2,2 --arg out=zeros:4 --arg n=2 --print out");

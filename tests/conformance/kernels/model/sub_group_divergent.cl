@@ -23,9 +23,11 @@ CHECKS {
     EXPECT(!sub_group_non_uniform_scan_exclusive_logical_or(2) == (rank == 0));
     EXPECT(!sub_group_non_uniform_reduce_logical_xor(2) == (count % 2 == 0));
   }
-  // A ballot's bits count up to the largest sub-group's size, in a short one too.
-  EXPECT(sub_group_ballot_bit_count((uint4)(UINT_MAX)) == get_max_sub_group_size());
-  EXPECT(sub_group_ballot_find_msb((uint4)(UINT_MAX)) == get_max_sub_group_size() - 1);
+  // A ballot's bits count up to the largest sub-group's size, in a short one too. Intel's compiler
+  // aborts if the mask is the same for every lane.
+  const uint4 full = (uint4)(UINT_MAX, UINT_MAX, UINT_MAX, ~lane);
+  EXPECT(sub_group_ballot_bit_count(full) == get_max_sub_group_size());
+  EXPECT(sub_group_ballot_find_msb(full) == get_max_sub_group_size() - 1);
 #ifdef cl_khr_subgroup_clustered_reduce
   if (get_max_sub_group_size() >= 4) EXPECT(sub_group_clustered_reduce_min(lane, 4) == lane / 4 * 4);
 #endif

@@ -32,6 +32,7 @@ TEST_SUITE("device-side enqueue") {
   }
 
   TEST_CASE("an event's times are there for what waits for it, whenever they are asked for") {
+    SKIP_UNLESS(!subject().is_reference, "Intel's runtime has not stored them by then");
     // The second launch has more events than the relay first has room for.
     for (const std::size_t parents : {2, 300, 2}) {
       std::vector<std::uint64_t> out(4 * parents);
