@@ -1,13 +1,13 @@
 // koine/interop/opencl.hpp.
 
-#include "runtime/interop.hpp"
+#include "runtime/api/interop.hpp"
 
 #include <koine/interop/opencl.hpp>
 #include <map>
 
 #include "device.hpp"
-#include "runtime/device_state.hpp"
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/memory/device_state.hpp"
 
 namespace koine {
 namespace {

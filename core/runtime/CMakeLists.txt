@@ -8,23 +8,24 @@ configure_file(backend/built_in.cpp.in built_in.cpp @ONLY)
 
 # The library with its insides showing, for unit tests. Each back end adds its objects to it.
 add_library(koine_runtime STATIC
-  device_state.cpp discovery.cpp error.cpp features.cpp half.cpp inheritance.cpp interop.cpp
-  local_rank.cpp shutdown.cpp
-  backend/advice.cpp backend/driver_error.cpp
-  launch/binding.cpp launch/launch.cpp launch/plan.cpp launch/print_format.cpp
-  launch/failure_text.cpp launch/reporter.cpp
-  launch/range.cpp launch/relay.cpp launch/request_tree.cpp
-  memory/allocation.cpp memory/copy_plan.cpp memory/host_block.cpp memory/host_memory.cpp
-  memory/pool.cpp memory/shared_heap.cpp memory/stager.cpp
-  program/build.cpp program/cache.cpp program/options.cpp program/request.cpp program/program.cpp
-  program/binary.cpp program/origin.cpp program/precompiled.cpp program/program_state.cpp
-  queue/device_clock.cpp queue/event.cpp queue/graph.cpp queue/launching.cpp
-  queue/queue.cpp queue/queue_state.cpp queue/timeline.cpp queue/transfers.cpp
-  resources/image.cpp resources/image_format.cpp resources/image_transfers.cpp resources/pipe.cpp
-  trace/report.cpp trace/trace.cpp)
+  base/error.cpp base/half.cpp base/inheritance.cpp base/range.cpp base/shutdown.cpp base/trace.cpp
+  base/trace_report.cpp
+  backend/advice.cpp backend/driver_error.cpp backend/features.cpp
+  timeline/device_clock.cpp timeline/timeline.cpp
+  memory/allocation.cpp memory/copy_plan.cpp memory/device_state.cpp memory/host_block.cpp
+  memory/host_memory.cpp memory/image_format.cpp memory/image_state.cpp memory/pool.cpp
+  memory/shared_heap.cpp memory/stager.cpp
+  program/binary.cpp program/build.cpp program/cache.cpp program/options.cpp program/origin.cpp
+  program/precompiled.cpp program/program_state.cpp program/request.cpp
+  command/binding.cpp command/failure_text.cpp command/launch.cpp command/plan.cpp
+  command/print_format.cpp command/reporter.cpp
+  queue/event_state.cpp queue/graph_state.cpp queue/launching.cpp queue/queue_state.cpp
+  queue/relay.cpp queue/request_tree.cpp queue/transfers.cpp
+  api/argument.cpp api/discovery.cpp api/image_transfers.cpp api/interop.cpp api/local_rank.cpp
+  api/pipe.cpp api/program.cpp api/queue.cpp)
 find_package(nlohmann_json REQUIRED GLOBAL)
 target_link_libraries(koine_runtime PRIVATE nlohmann_json::nlohmann_json)
-set_source_files_properties(trace/report.cpp PROPERTIES COMPILE_OPTIONS -Os)
+set_source_files_properties(base/trace_report.cpp PROPERTIES COMPILE_OPTIONS -Os)
 target_link_libraries(koine_runtime PUBLIC koine_module koine_support)
 # The standard headers take most of each file's time, and a launch is inlined across files.
 set_target_properties(koine_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${KOINE_BATCH_SIZE})
@@ -44,7 +45,7 @@ function(koine_add_backend name)
   endif()
 endfunction()
 
-add_library(koine SHARED version.cpp)
+add_library(koine SHARED api/version.cpp)
 add_library(koine::koine ALIAS koine)
 target_include_directories(koine PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>")
 target_compile_features(koine PUBLIC cxx_std_20)

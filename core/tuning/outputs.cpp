@@ -1,7 +1,7 @@
 #include "tuning/outputs.hpp"
 
-#include "runtime/device_state.hpp"
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/memory/device_state.hpp"
 
 namespace koine::tuning {
 

@@ -9,7 +9,7 @@
 #include <koine/error.hpp>
 #include <utility>
 
-#include "runtime/shutdown.hpp"
+#include "runtime/base/shutdown.hpp"
 #include "support/formatted.hpp"
 #include "support/os/fork.hpp"
 #include "support/os/shared_library.hpp"

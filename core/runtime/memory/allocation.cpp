@@ -2,8 +2,8 @@
 
 #include <koine/queue.hpp>
 
-#include "runtime/device_state.hpp"
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/memory/device_state.hpp"
 #include "runtime/memory/host_block.hpp"
 #include "runtime/queue/queue_state.hpp"
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "runtime/memory/pool.hpp"
-#include "runtime/queue/timeline.hpp"
+#include "runtime/timeline/timeline.hpp"
 
 namespace koine::detail {
 

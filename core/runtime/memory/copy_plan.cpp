@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "runtime/device_state.hpp"
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/memory/device_state.hpp"
 
 namespace koine::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "runtime/device_state.hpp"
+#include "runtime/memory/device_state.hpp"
 
 namespace koine::detail {
 namespace {

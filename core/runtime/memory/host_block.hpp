@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "runtime/resources/resource.hpp"
+#include "runtime/memory/resource.hpp"
 
 namespace koine::detail {
 

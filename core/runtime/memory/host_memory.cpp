@@ -1,9 +1,9 @@
 #include <cstring>
 #include <koine/host_memory.hpp>
 
-#include "runtime/device_state.hpp"
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
 #include "runtime/memory/allocation.hpp"
+#include "runtime/memory/device_state.hpp"
 #include "runtime/memory/host_block.hpp"
 #include "support/arithmetic.hpp"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/base/switches.hpp"
 #include "runtime/queue/queue_state.hpp"
-#include "runtime/switches.hpp"
 
 namespace koine::detail {
 namespace {

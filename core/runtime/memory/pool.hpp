@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "runtime/backend/backend.hpp"
-#include "runtime/queue/timeline.hpp"
+#include "runtime/timeline/timeline.hpp"
 
 namespace koine::detail {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "runtime/internals.hpp"
-#include "runtime/shutdown.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/base/shutdown.hpp"
 
 namespace koine::detail {
 namespace {

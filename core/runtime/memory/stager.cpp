@@ -4,7 +4,7 @@
 #include <cstring>
 #include <future>
 
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
 #include "support/os/thread.hpp"
 
 namespace koine::detail {

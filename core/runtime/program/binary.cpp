@@ -4,7 +4,7 @@
 #include <system_error>
 
 #include "runtime/backend/backend.hpp"
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
 #include "runtime/program/build.hpp"
 #include "runtime/program/origin.hpp"
 #include "runtime/program/request.hpp"

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "module/codec.hpp"
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
 #include "support/environment.hpp"
 #include "support/hash.hpp"
 #include "support/os/files.hpp"

@@ -2,7 +2,7 @@
 #include <koine/program.hpp>
 #include <optional>
 
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
 
 namespace koine {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
 #include "support/hash.hpp"
 #include "support/kept_files.hpp"
 #include "support/os/files.hpp"

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "runtime/device_state.hpp"
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/base/trace.hpp"
+#include "runtime/memory/device_state.hpp"
 #include "runtime/program/origin.hpp"
 #include "runtime/program/program_state.hpp"
 #include "runtime/program/request.hpp"
-#include "runtime/trace/trace.hpp"
 #include "support/kept_files.hpp"
 #include "support/text.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "runtime/device_state.hpp"
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/memory/device_state.hpp"
 #include "support/text.hpp"
 
 namespace koine::detail {

@@ -8,7 +8,7 @@
 
 #include "module/module.hpp"
 #include "runtime/backend/backend.hpp"
-#include "runtime/launch/plan.hpp"
+#include "runtime/program/launch_limits.hpp"
 #include "runtime/program/origin.hpp"
 
 namespace koine::detail {

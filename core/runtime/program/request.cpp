@@ -1,8 +1,8 @@
 #include "runtime/program/request.hpp"
 
-#include "runtime/device_state.hpp"
-#include "runtime/internals.hpp"
-#include "runtime/switches.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/base/switches.hpp"
+#include "runtime/memory/device_state.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
 

@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "runtime/backend/backend.hpp"
-#include "runtime/queue/timeline.hpp"
+#include "runtime/timeline/timeline.hpp"
 
 namespace koine::detail {
 

@@ -2,12 +2,12 @@
 
 #include "runtime/queue/launching.hpp"
 
-#include "runtime/device_state.hpp"
-#include "runtime/internals.hpp"
-#include "runtime/launch/relay.hpp"
-#include "runtime/launch/reporter.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/command/reporter.hpp"
+#include "runtime/memory/device_state.hpp"
+#include "runtime/memory/pipe_state.hpp"
 #include "runtime/program/program_state.hpp"
-#include "runtime/resources/pipe_state.hpp"
+#include "runtime/queue/relay.hpp"
 
 namespace koine::detail {
 namespace {

@@ -1,8 +1,8 @@
 #include "runtime/queue/queue_state.hpp"
 
-#include "runtime/device_state.hpp"
-#include "runtime/internals.hpp"
-#include "runtime/shutdown.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/base/shutdown.hpp"
+#include "runtime/memory/device_state.hpp"
 
 namespace koine::detail {
 namespace {

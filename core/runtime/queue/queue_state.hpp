@@ -10,12 +10,12 @@
 #include <thread>
 
 #include "runtime/backend/backend.hpp"
-#include "runtime/inheritance.hpp"
-#include "runtime/launch/launch.hpp"
+#include "runtime/base/inheritance.hpp"
+#include "runtime/base/trace.hpp"
+#include "runtime/command/launch.hpp"
 #include "runtime/memory/allocation.hpp"
 #include "runtime/queue/event_state.hpp"
-#include "runtime/queue/timeline.hpp"
-#include "runtime/trace/trace.hpp"
+#include "runtime/timeline/timeline.hpp"
 
 namespace koine::detail {
 

@@ -3,11 +3,11 @@
 #include <koine/queue.hpp>
 #include <new>
 
-#include "runtime/device_state.hpp"
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/base/shutdown.hpp"
 #include "runtime/memory/copy_plan.hpp"
+#include "runtime/memory/device_state.hpp"
 #include "runtime/queue/queue_state.hpp"
-#include "runtime/shutdown.hpp"
 
 namespace koine {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "runtime/device_state.hpp"
-#include "runtime/internals.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/memory/device_state.hpp"
 #include "support/hash.hpp"
 
 namespace koine::testing {

@@ -1,4 +1,4 @@
-#include "runtime/launch/plan.hpp"
+#include "runtime/command/plan.hpp"
 
 #include <random>
 

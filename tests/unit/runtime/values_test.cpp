@@ -3,7 +3,7 @@
 #include <bit>
 #include <koine/koine.hpp>
 
-#include "runtime/launch/print_format.hpp"
+#include "runtime/command/print_format.hpp"
 #include "support/checks.hpp"
 #include "support/numbers.hpp"
 

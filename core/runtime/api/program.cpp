@@ -1,0 +1,104 @@
+#include <koine/program.hpp>
+#include <system_error>
+
+#include "runtime/base/internals.hpp"
+#include "runtime/base/trace.hpp"
+#include "runtime/memory/device_state.hpp"
+#include "runtime/program/build.hpp"
+#include "runtime/program/program_state.hpp"
+#include "runtime/program/request.hpp"
+#include "support/os/files.hpp"
+
+namespace koine {
+namespace {
+
+using detail::Internals;
+using detail::signatures_in;
+using Stage = module::Request::Stage;
+
+}  // namespace
+
+Program detail::build_program(const Device& device, const module::Request& request) {
+  auto [module, was_cached] = build(request);
+  kbin::Contents contents = contents_for(request);
+  contents.entries.push_back({module, device.info().has_fp64});
+  Origin origin{std::make_shared<const kbin::Contents>(std::move(contents))};
+  const trace::HostSpan span{"load", request.units.front().sources.front().name};
+  return Internals::wrap<Program>(
+      ProgramState::load(state_of(device), std::move(module), std::move(origin), was_cached));
+}
+
+Source Source::from_file(const std::filesystem::path& path) {
+  // Above the compiler's own limit, which gives the better message; it stops an endless stream.
+  constexpr std::uint64_t most_bytes = 128 << 20;
+  try {
+    return {path.string(), os::read_file(path.string(), most_bytes)};
+  } catch (const std::system_error& error) {
+    throw Error{Error::Code::file, error.what()};
+  }
+}
+
+Program Program::from_file(const Device& device, const std::filesystem::path& path,
+                           const BuildOptions& options) {
+  return from_sources(device, {Source::from_file(path)}, options);
+}
+
+Program Program::from_source(const Device& device, std::string text, const BuildOptions& options) {
+  return from_sources(device, {{"source.cl", std::move(text)}}, options);
+}
+
+Program Program::from_sources(const Device& device, const std::vector<Source>& sources,
+                              const BuildOptions& options) {
+  // By its name too, so that one whose start is lost is not taken for source.
+  if (sources.size() == 1 &&
+      (kbin::has_magic(sources[0].text) || sources[0].name.ends_with(".kbin"))) {
+    return from_binary(device, detail::parse_binary(sources[0].text, sources[0].name), options);
+  }
+  return link(device, {{sources, options}});
+}
+
+Program Program::link(const Device& device, const std::vector<Unit>& units) {
+  return detail::build_program(device, detail::request_for(units, device));
+}
+
+Kernel Program::kernel(std::string_view name) const {
+  return Internals::wrap<Kernel>(
+      std::shared_ptr<detail::KernelState>{state_.shared(), &state_->kernel(name)});
+}
+
+std::vector<Signature> Program::signatures() const { return signatures_in(state_->module()); }
+const std::string& Program::warnings() const { return state_->module().warnings; }
+bool Program::was_cached() const { return state_->was_cached(); }
+std::uint64_t Program::variables_size() const { return state_->module().variables_size; }
+std::filesystem::path Program::vendor_compiler() const { return state_->vendor_compiler(); }
+Device Program::device() const { return Internals::wrap<Device>(state_->device()); }
+
+const Signature& Kernel::signature() const { return state_->signature(); }
+const KernelInfo& Kernel::info() const { return state_->info(); }
+Device Kernel::device() const { return Internals::wrap<Device>(state_->program().device()); }
+
+Translation translate(const std::vector<Source>& sources, std::string_view target,
+                      const BuildOptions& options) {
+  module::Module module =
+      detail::compile(detail::request_for({{sources, options}}, target, Stage::translate));
+  return {std::move(module.code), std::move(module.warnings), signatures_in(module)};
+}
+
+std::string check(const std::vector<Source>& sources, std::string_view target,
+                  const BuildOptions& options) {
+  const module::Request request =
+      detail::request_for({{sources, options}}, target, Stage::assemble);
+  detail::refuse_race_checks(request);
+  return detail::build(request).module.warnings;
+}
+
+CheckedUnit check_unit(const Device& device, const Unit& unit) {
+  module::Request request = detail::request_for({unit}, device);
+  request.stage = Stage::parse;
+  const module::Module module = detail::build(request).module;
+  CheckedUnit checked{unit, module.warnings};
+  if (!unit.files) detail::keep_includes(module, checked.unit.files.emplace());
+  return checked;
+}
+
+}  // namespace koine

@@ -1,0 +1,44 @@
+#include "runtime/base/shutdown.hpp"
+
+#include <atomic>
+#include <cstdlib>
+#include <mutex>
+
+#include "runtime/queue/queue_state.hpp"
+#include "support/os/thread.hpp"
+
+namespace koine {
+namespace {
+
+std::atomic<bool> shutdown_has_begun = false;
+
+void begin_shutdown() {
+  if (shutdown_has_begun) return;
+  for (const auto& queue : detail::Timeline::live_queues()) {
+    queue->settle_for_exit();
+    if (queue->track() != nullptr) queue->track()->collect();
+  }
+  detail::trace::finish();
+  shutdown_has_begun = true;
+}
+
+/// `exit` destroys its thread's objects before it runs any handler, even the ones that a driver's
+/// compiler registers while kernels run.
+struct MainThreadWatch {
+  ~MainThreadWatch() { begin_shutdown(); }
+};
+
+}  // namespace
+
+void prepare_for_shutdown() {
+  if (shutdown_has_begun) return;
+  static std::once_flag registered;
+  std::call_once(registered, [] { std::atexit(begin_shutdown); });
+  if (os::is_main_thread()) {
+    thread_local const MainThreadWatch watch;
+  }
+}
+
+bool is_shutting_down() { return shutdown_has_begun; }
+
+}  // namespace koine

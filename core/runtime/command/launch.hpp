@@ -1,0 +1,103 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "module/image.hpp"
+#include "runtime/backend/backend.hpp"
+#include "runtime/command/binding.hpp"
+#include "runtime/command/plan.hpp"
+
+namespace koine::detail {
+
+class QueueState;
+struct LoadedEntry;
+
+/// `shape_for`, remembering its last answer: a loop mostly repeats one launch.
+class ShapeMemo {
+ public:
+  const Shape& shape_for(const Range& range, const KernelState& kernel);
+
+ private:
+  std::uint64_t kernel_serial_ = 0;
+  Range range_{0};
+  Shape shape_;
+};
+
+struct LaunchScratch {
+  LaunchScratch() { operands.reserve(128); }
+
+  ShapeMemo shapes;
+  Binding binding = Binding::with_room();
+  std::vector<backend::Operand> operands;
+};
+
+/// What a launch may need besides its arguments.
+struct LaunchExtras {
+  const backend::Memory* report_buffer = nullptr;
+  const backend::Memory* enqueue_buffer = nullptr;
+  const backend::Memory* child_table = nullptr;
+  const backend::Memory* argument_details = nullptr;
+  std::uint32_t ticket = 0;
+  std::span<std::byte* const> reachable;
+  std::span<const module::ImageTextures> textures;  ///< By parameter.
+};
+
+/// A launch that has passed every check. It borrows the kernel and the binding.
+class CheckedLaunch {
+ public:
+  CheckedLaunch(const KernelState& kernel, const Binding& binding, const Shape& shape);
+
+  /// Gives how many of the driver's launches it took.
+  std::size_t issue(backend::Launcher& launcher, std::vector<backend::Operand>& operands,
+                    const LaunchExtras& extras = {}) const;
+  /// Readies the shared memory and the images that the kernel can reach, for `work` to launch it.
+  void with_memory_ready(backend::Stream& stream,
+                         const std::function<void(const LaunchExtras&)>& work) const;
+  /// `issue`, with the memory ready.
+  std::size_t run(backend::Stream& stream, std::vector<backend::Operand>& operands) const;
+
+  void issue_region(backend::Launcher& launcher, const LoadedEntry& entry, const Region& region,
+                    std::vector<backend::Operand>& operands, const LaunchExtras& extras) const;
+  backend::Operand operand_for(const module::Slot& slot, const Region& region,
+                               const LaunchExtras& extras) const;
+
+ private:
+  std::uint64_t local_offset(std::size_t index) const;
+  bool lacks_slice_offsets(const module::EntryPoint& entry) const;
+  bool has_address_as_number() const;
+  bool borrows_shared_memory() const;
+  /// The flags of the program's constant samplers, then those of the first `count` arguments.
+  std::vector<std::uint32_t> samplers(std::size_t count) const;
+  std::vector<module::ImageTextures> prepare_images(backend::Stream& stream) const;
+  void with_details(backend::Stream& stream, LaunchExtras extras,
+                    const std::function<void(const LaunchExtras&)>& work) const;
+  backend::Operand argument_operand(std::size_t index) const;
+
+  const KernelState& kernel_;
+  const Binding& binding_;
+  const Shape& shape_;
+  std::uint64_t dynamic_local_size_ = 0;
+  bool has_offsets_ = false;
+  bool has_addresses_ = false;
+};
+
+/// A launch that keeps alive all it needs, to be issued later.
+struct StoredLaunch {
+  std::shared_ptr<KernelState> kernel;
+  Binding binding;
+  Shape shape;
+  std::vector<std::shared_ptr<Allocation>> allocations = binding.owned_allocations();
+  std::vector<std::shared_ptr<Resource>> resources = binding.owned_resources();
+
+  CheckedLaunch checked() const { return {*kernel, binding, shape}; }
+};
+
+/// Throws unless the kernel was built for that device.
+void check_device(const KernelState& kernel, const DeviceState& device);
+
+void launch(QueueState& queue, const std::shared_ptr<KernelState>& kernel, const Range& range,
+            std::span<const ArgumentView> arguments);
+
+}  // namespace koine::detail

@@ -1,0 +1,192 @@
+#include "runtime/command/plan.hpp"
+
+#include <bit>
+
+#include "runtime/base/internals.hpp"
+#include "support/text.hpp"
+
+namespace koine::detail {
+namespace {
+
+std::string spelled_sizes(const Sizes& sizes, std::uint32_t dimensions = 3) {
+  return joined(std::span{sizes}.first(dimensions), " x ",
+                [](std::uint64_t size) { return std::to_string(size); });
+}
+
+/// Work-items in a group: as many as suit the device, but few enough to keep all of it busy.
+std::uint64_t group_budget(const Shape& shape, const LaunchLimits& limits) {
+  const std::uint64_t share = shape.items() / (limits.compute_units * (limits.is_cpu ? 4 : 2));
+  const std::uint64_t wanted = limits.is_cpu ? std::clamp<std::uint64_t>(share, 1, 1024)
+                                             : std::clamp<std::uint64_t>(share, 64, 256);
+  return std::bit_floor(std::min(wanted, limits.max_group_size));
+}
+
+/// For a kernel that can tell its groups apart, and so may assume that they are all alike.
+Sizes dividing_local_size(const Shape& shape, const LaunchLimits& limits) {
+  Sizes local{};
+  std::uint64_t budget = std::min<std::uint64_t>(limits.max_group_size, 256);
+  for (std::size_t d = 0; d < 3; ++d) {
+    const auto largest_divisor = [&](std::uint64_t step) {
+      std::uint64_t size = std::min({budget, limits.max_group_shape[d], shape.global[d]});
+      size -= size % step;
+      while (size > 0 && shape.global[d] % size != 0) size -= step;
+      return size;
+    };
+    const bool may_be_multiple = d == 0 && shape.global[0] % limits.preferred_multiple == 0;
+    local[d] = may_be_multiple ? largest_divisor(limits.preferred_multiple) : 0;
+    if (local[d] == 0) local[d] = largest_divisor(1);
+    budget /= local[d];
+  }
+  return local;
+}
+
+/// Powers of two, for a kernel that cannot tell how it is grouped.
+Sizes free_local_size(const Shape& shape, const LaunchLimits& limits) {
+  Sizes local{1, 1, 1};
+  std::uint64_t budget = group_budget(shape, limits);
+  const auto grow = [&](std::size_t d, std::uint64_t most) {
+    const std::uint64_t global = shape.global[d];
+    std::uint64_t size =
+        std::bit_floor(std::min({budget * local[d], most, limits.max_group_shape[d]}));
+    // A GPU idles the threads beyond the range; a CPU runs the remainder unvectorised.
+    while (size > local[d] &&
+           (limits.is_cpu ? (global & (size - 1)) > global / 32 : size / 2 >= global)) {
+      size /= 2;
+    }
+    budget /= size / local[d];
+    local[d] = size;
+  };
+  // A tile of a few rows shares more of a GPU's cache lines than one long row does.
+  const bool is_tiled = !limits.is_cpu && shape.global[0] < shape.items();
+  grow(0, is_tiled ? 64 : UINT64_MAX);
+  for (const std::size_t d : {1, 2, 0}) {
+    if (budget > 1) grow(d, UINT64_MAX);
+  }
+  return local;
+}
+
+void check_extent(const Shape& shape, const std::string& kernel) {
+  std::uint64_t items = 1;
+  for (std::size_t d = 0; d < 3; ++d) {
+    std::uint64_t end = 0;
+    if (__builtin_mul_overflow(items, shape.global[d], &items) ||
+        __builtin_add_overflow(shape.offset[d], shape.global[d], &end)) {
+      fail(Code::out_of_range,
+           "cannot launch '{}': the ids of a range of {} at offset {} do not fit in 64 bits",
+           kernel, spelled_sizes(shape.global, shape.dimensions),
+           spelled_sizes(shape.offset, shape.dimensions));
+    }
+  }
+}
+
+void check_group(const Shape& shape, const std::string& kernel, const LaunchLimits& limits) {
+  Sizes largest = limits.max_group_shape;
+  if (limits.folds_groups) largest[2] = std::max(largest[2], largest[1] / shape.local[1]);
+  for (std::size_t d = 0; d < 3; ++d) {
+    if (shape.local[d] > largest[d]) {
+      fail(
+          Code::limit_exceeded,
+          "cannot launch '{}': a local size of {} is past this device's limits of {} for a group's "
+          "dimensions",
+          kernel, spelled_sizes(shape.local, shape.dimensions), spelled_sizes(largest));
+    }
+  }
+  if (shape.group_size() > limits.largest_group_to_try) {
+    fail(Code::limit_exceeded,
+         "cannot launch '{}': a local size of {} makes a group of {} work-items, but the limit for "
+         "this kernel on this device is {}",
+         kernel, spelled_sizes(shape.local, shape.dimensions), shape.group_size(),
+         limits.largest_group_to_try);
+  }
+}
+
+}  // namespace
+
+Shape shape_for(const Range& range, const module::Kernel& kernel, const LaunchLimits& limits) {
+  const std::string& name = kernel.signature.name;
+  Shape shape{range.dimensions(), range.global_size(), range.local_size(), range.global_offset()};
+  check_extent(shape, name);
+  const bool is_given = shape.local[0] != 0;
+  if (const auto& attribute = kernel.signature.required_group_size) {
+    const Sizes required{(*attribute)[0], (*attribute)[1], (*attribute)[2]};
+    if (is_given && shape.local != required) {
+      fail(Code::invalid_argument,
+           "cannot launch '{}' with a local size of {}: its reqd_work_group_size is {}", name,
+           spelled_sizes(shape.local, shape.dimensions), spelled_sizes(required));
+    }
+    shape.local = required;
+  } else if (!is_given) {
+    if (shape.items() == 0) {
+      shape.local = {1, 1, 1};
+    } else if (kernel.observes_groups) {
+      shape.local = dividing_local_size(shape, limits);
+    } else {
+      shape.local = free_local_size(shape, limits);
+      shape.has_single_edges = limits.is_cpu;
+    }
+    return shape;
+  }
+  check_group(shape, name, limits);
+  return shape;
+}
+
+std::optional<Region> whole_region(const Shape& shape, const module::EntryPoint& entry,
+                                   const LaunchLimits& limits) {
+  constexpr std::uint64_t id_limit = std::uint64_t{1} << 31;
+  if (shape.items() < entry.least_items || shape.local[2] > limits.max_group_shape[2])
+    return std::nullopt;
+  Region region{.group_size = shape.local, .enqueued_size = shape.local};
+  for (std::size_t d = 0; d < 3; ++d) {
+    if (shape.offset[d] != 0 || shape.global[d] >= id_limit) return std::nullopt;
+    const std::uint64_t stride = shape.local[d] * (d == 0 ? entry.items_per_thread : 1);
+    const std::uint64_t groups = stride == 1 ? shape.global[d] : divide_up(shape.global[d], stride);
+    const std::uint64_t covered = groups * stride;
+    if (covered >= id_limit || (covered != shape.global[d] && !entry.padded[d]) ||
+        groups > limits.max_groups[d] || groups * shape.local[d] > limits.max_items[d]) {
+      return std::nullopt;
+    }
+    region.groups[d] = groups;
+  }
+  const auto& [x, y, z] = region.groups;
+  if (x * y * z > limits.max_total_groups) return std::nullopt;
+  return region;
+}
+
+Regions::Regions(const Shape& shape, const std::array<bool, 3>& padded, const LaunchLimits& limits)
+    : shape_{shape} {
+  std::uint64_t room = limits.max_total_groups;
+  for (std::size_t d = 0; d < 3; ++d) {
+    const std::uint64_t local = shape.local[d];
+    full_groups_[d] = padded[d] ? divide_up(shape.global[d], local) : shape.global[d] / local;
+    edge_[d] = padded[d] ? 0 : shape.global[d] % local;
+    const std::uint64_t edge_groups = shape.has_single_edges ? edge_[d] : 1;
+    step_[d] = std::min({std::max({full_groups_[d], edge_groups, std::uint64_t{1}}),
+                         limits.max_groups[d], limits.max_items[d] / local, room});
+    room /= step_[d];
+  }
+}
+
+bool Regions::next(Region& region) {
+  if (is_done_) return false;
+  bool carries = true;
+  for (std::size_t d = 0; d < 3; ++d) {
+    const std::uint64_t local = shape_.local[d];
+    const std::uint64_t full = full_groups_[d];
+    const std::uint64_t end = full + (shape_.has_single_edges || edge_[d] == 0 ? edge_[d] : 1);
+    const std::uint64_t at = position_[d];
+    region.groups[d] = std::min(step_[d], (at < full ? full : end) - at);
+    const bool is_single = at >= full && shape_.has_single_edges;
+    region.first_group[d] = is_single ? full * local + (at - full) : at;
+    region.enqueued_size[d] = is_single ? 1 : local;
+    region.group_size[d] = at < full || is_single ? region.enqueued_size[d] : edge_[d];
+    if (carries) {
+      position_[d] += region.groups[d];
+      carries = position_[d] == end;
+      if (carries) position_[d] = 0;
+    }
+  }
+  is_done_ = carries;
+  return true;
+}
+
+}  // namespace koine::detail

@@ -1,0 +1,69 @@
+#pragma once
+
+// How a range becomes drivers' launches. Nothing here touches a device.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <koine/range.hpp>
+#include <optional>
+
+#include "module/module.hpp"
+#include "runtime/program/launch_limits.hpp"
+#include "support/arithmetic.hpp"
+
+namespace koine::detail {
+
+/// A range with its local size settled.
+struct Shape {
+  std::uint32_t dimensions = 1;
+  Sizes global{};
+  Sizes local{};
+  Sizes offset{};
+  /// Work-items beyond the last whole group run in groups of one. The kernel cannot tell, and a
+  /// driver that compiles for each group size does not compile for every remainder.
+  bool has_single_edges = false;
+
+  std::uint64_t items() const { return global[0] * global[1] * global[2]; }
+  std::uint64_t group_size() const { return local[0] * local[1] * local[2]; }
+};
+
+/// A box of equal groups: one launch of a driver's.
+struct Region {
+  Sizes first_group{};
+  Sizes groups{};
+  Sizes group_size{};
+  Sizes enqueued_size{};  ///< What `first_group` counts in.
+};
+
+/// Checks the range, and chooses a local size if it has none.
+Shape shape_for(const Range& range, const module::Kernel& kernel, const LaunchLimits& limits);
+
+/// The shape in which the driver is given such a group.
+inline Sizes folded(const Sizes& group_size, const LaunchLimits& limits) {
+  const auto& [x, y, z] = group_size;
+  return z <= limits.max_group_shape[2] ? group_size : Sizes{x, y * z, 1};
+}
+
+/// The one launch in which a `whole_range` entry point covers the shape, if it may.
+std::optional<Region> whole_region(const Shape& shape, const module::EntryPoint& entry,
+                                   const LaunchLimits& limits);
+
+/// Cuts a shape that is not empty into regions within the limits.
+class Regions {
+ public:
+  Regions(const Shape& shape, const std::array<bool, 3>& padded, const LaunchLimits& limits);
+
+  /// False after the last.
+  bool next(Region& region);
+
+ private:
+  const Shape& shape_;
+  Sizes full_groups_{};  ///< A padded edge counts as a full group.
+  Sizes edge_{};         ///< Work-items after those.
+  Sizes step_{};         ///< The most groups in one region.
+  Sizes position_{};     ///< Of the next region, in groups; the edge's come last.
+  bool is_done_ = false;
+};
+
+}  // namespace koine::detail

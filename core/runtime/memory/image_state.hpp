@@ -1,0 +1,45 @@
+#pragma once
+
+#include <koine/image.hpp>
+#include <mutex>
+
+#include "module/image.hpp"
+#include "runtime/backend/backend.hpp"
+#include "runtime/memory/resource.hpp"
+
+namespace koine::detail {
+
+/// The buffer holds the pixels. Textures read a copy, which is made again when they have changed.
+class ImageState final : public Resource {
+ public:
+  ImageState(Slice slice, const ImageInfo& info, const module::ImageShape& shape)
+      : Resource{std::move(slice)}, info_{info}, shape_{shape} {}
+  ~ImageState() override;
+
+  const ImageInfo& info() const { return info_; }
+  const module::ImageShape& shape() const { return shape_; }
+
+  /// Call these two as the work that they speak of goes to the driver.
+  void note_written();
+  /// A texture that later work on `stream` can read with these sampler flags, or 0.
+  std::uint64_t texture_for(backend::Stream& stream, std::uint32_t flags);
+
+ private:
+  ImageInfo info_;
+  module::ImageShape shape_;
+
+  std::mutex mutex_;
+  bool has_asked_for_textures_ = false;
+  std::shared_ptr<backend::Textures> textures_;
+  bool is_copy_current_ = false;
+  std::unique_ptr<backend::Marker> copied_;  ///< Null once it is known to be reached.
+};
+
+inline ImageState& image_state_of(const Image& image) {
+  return static_cast<ImageState&>(*resource_of(image));
+}
+
+/// As OpenCL C spells it.
+const char* name_of(ImageKind kind);
+
+}  // namespace koine::detail
