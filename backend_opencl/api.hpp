@@ -48,6 +48,7 @@ struct Api : CheckedCalls<Api> {
   KOINE_DRIVER_FUNCTION(finish, clFinish);
   KOINE_DRIVER_FUNCTION(mark, clEnqueueMarkerWithWaitList);
   KOINE_DRIVER_FUNCTION(barrier, clEnqueueBarrierWithWaitList);
+  KOINE_DRIVER_FUNCTION(retain_event, clRetainEvent);
   KOINE_DRIVER_FUNCTION(release_event, clReleaseEvent);
   KOINE_DRIVER_FUNCTION(wait_for_events, clWaitForEvents);
   KOINE_DRIVER_FUNCTION(get_event_info, clGetEventInfo);

@@ -67,6 +67,7 @@ class ClDevice final : public Device {
   std::unique_ptr<Code> load(const module::Module& module) override;
   std::unique_ptr<Stream> make_stream() override;
   std::unique_ptr<Stream> adopt_stream(Native queue) override;
+  std::unique_ptr<Marker> adopt_marker(Native event) override;
   Native native_context() override { return std::bit_cast<Native>(context()); }
   std::byte* map(const Memory& memory, std::uint64_t offset, std::uint64_t size) override;
   void unmap(const Memory& memory, std::byte* mapped) override;

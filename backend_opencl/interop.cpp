@@ -75,6 +75,23 @@ cl_command_queue opencl::queue_of(const Queue& queue) {
   return std::bit_cast<cl_command_queue>(detail::native_stream("opencl", queue));
 }
 
+cl_event opencl::event_of(const Event& event) {
+  return std::bit_cast<cl_event>(detail::native_event("opencl", event));
+}
+
+Event opencl::event_from(const Device& device, cl_event event) {
+  ClDevice& driver = cl_device_of(device);
+  const auto& api = driver.api();
+  if (&cl_device_of(device_that_knows(event)).api() != &api ||
+      api.query<cl_context>(api.get_event_info, event, CL_EVENT_CONTEXT) != driver.context()) {
+    fail(Code::invalid_argument,
+         "the cl_event is of another context than {}; opencl::device_from gives that context's "
+         "device",
+         detail::state_of(device).description());
+  }
+  return detail::adopt_event("opencl", device, std::bit_cast<detail::Native>(event));
+}
+
 Device opencl::device_from(cl_context context, cl_device_id id) {
   const Device first = device_that_knows(context);
   const auto& api = cl_device_of(first).api();

@@ -21,6 +21,7 @@ class ClMarker final : public Marker {
       : api_{api}, event_{Api::own(event, api.release_event)} {}
 
   const cl_event* handle() const { return &event_.get(); }
+  Native native() const override { return std::bit_cast<Native>(event_.get()); }
 
   bool is_reached() override {
     const auto state =
@@ -232,6 +233,18 @@ std::unique_ptr<Stream> ClDevice::adopt_stream(Native queue) {
   auto* const handle = std::bit_cast<cl_command_queue>(queue);
   api_.call("use a queue", api_.retain_queue, handle);
   return std::make_unique<ClStream>(*this, Api::own(handle, api_.release_queue));
+}
+
+std::unique_ptr<Marker> ClDevice::adopt_marker(Native event) {
+  auto* const handle = std::bit_cast<cl_event>(event);
+  api_.call("use an event", api_.retain_event, handle);
+  auto marker = std::make_unique<ClMarker>(api_, handle);
+  // Neither another queue's wait nor polling would start the event's command.
+  if (auto* const queue =
+          api_.query<cl_command_queue>(api_.get_event_info, handle, CL_EVENT_COMMAND_QUEUE)) {
+    api_.call("use an event", api_.flush, queue);
+  }
+  return marker;
 }
 
 }  // namespace koine::backend::opencl

@@ -54,6 +54,8 @@ if(NOT KOINE_SANITIZE)
 endif()
 koine_add_test(layers.compiler "${CMAKE_CURRENT_SOURCE_DIR}/check-layers"
   "${PROJECT_SOURCE_DIR}/core/compiler" ir "frontend library" analysis lower check optimize emit)
+koine_add_test(layers.runtime "${CMAKE_CURRENT_SOURCE_DIR}/check-layers" --nothing-on-top
+  "${PROJECT_SOURCE_DIR}/core/runtime" base backend timeline memory program command queue api)
 add_subdirectory(golden)
 add_subdirectory(unit/compiler)
 add_subdirectory(unit/runtime)

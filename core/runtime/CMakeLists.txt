@@ -11,18 +11,22 @@ add_library(koine_runtime STATIC
   base/error.cpp base/half.cpp base/inheritance.cpp base/range.cpp base/shutdown.cpp base/trace.cpp
   base/trace_report.cpp
   backend/advice.cpp backend/driver_error.cpp backend/features.cpp
-  timeline/device_clock.cpp timeline/timeline.cpp
+  timeline/deferred_failures.cpp timeline/device_clock.cpp timeline/retirement.cpp
+  timeline/timeline.cpp timeline/track.cpp
   memory/allocation.cpp memory/copy_plan.cpp memory/device_state.cpp memory/host_block.cpp
-  memory/host_memory.cpp memory/image_format.cpp memory/image_state.cpp memory/pool.cpp
-  memory/shared_heap.cpp memory/stager.cpp
+  memory/image_format.cpp memory/image_state.cpp memory/pool.cpp memory/shared_heap.cpp
+  memory/stager.cpp
   program/binary.cpp program/build.cpp program/cache.cpp program/options.cpp program/origin.cpp
   program/precompiled.cpp program/program_state.cpp program/request.cpp
-  command/binding.cpp command/failure_text.cpp command/launch.cpp command/plan.cpp
-  command/print_format.cpp command/reporter.cpp
-  queue/event_state.cpp queue/graph_state.cpp queue/launching.cpp queue/queue_state.cpp
-  queue/relay.cpp queue/request_tree.cpp queue/transfers.cpp
-  api/argument.cpp api/discovery.cpp api/image_transfers.cpp api/interop.cpp api/local_rank.cpp
-  api/pipe.cpp api/program.cpp api/queue.cpp)
+  command/binding.cpp command/command.cpp command/copy.cpp command/failure_text.cpp
+  command/launch.cpp command/plan.cpp command/print_format.cpp command/reporter.cpp
+  command/stored_launch.cpp
+  queue/capture.cpp queue/event_state.cpp queue/graph_replay.cpp queue/graph_state.cpp
+  queue/pipe_turn.cpp queue/queue_lifetime.cpp queue/queue_state.cpp queue/relay.cpp
+  queue/request_tree.cpp queue/runner.cpp queue/watcher.cpp
+  api/argument.cpp api/buffer.cpp api/device.cpp api/event.cpp api/graph.cpp api/host_memory.cpp
+  api/image.cpp api/image_transfers.cpp api/interop.cpp api/local_rank.cpp api/pipe.cpp
+  api/program.cpp api/queue.cpp api/transfers.cpp)
 find_package(nlohmann_json REQUIRED GLOBAL)
 target_link_libraries(koine_runtime PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(base/trace_report.cpp PROPERTIES COMPILE_OPTIONS -Os)

@@ -51,6 +51,45 @@ TEST_SUITE("opencl") {
     CHECK(other.read(next) == std::vector{2, 2, 2, 2});
   }
 
+  TEST_CASE("events order OpenCL's queue after Koine's, and Koine's after OpenCL's") {
+    const Device device = Device::select("opencl");
+    const Queue queue{device};
+    cl_context context = opencl::context_of(device);
+    cl_command_queue native = clCreateCommandQueue(context, opencl::id_of(device), 0, nullptr);
+    const Buffer<int> source{queue, {1}}, target{queue, {0}};
+    queue.call([] { std::this_thread::sleep_for(std::chrono::milliseconds{20}); });
+    queue.fill(source, 3);
+    const Event filled = queue.record(Timing::off);
+
+    const std::array waits{opencl::event_of(filled), clCreateUserEvent(context, nullptr)};
+    cl_event native_copy = nullptr;
+    REQUIRE(clEnqueueCopyBuffer(native, opencl::memory_of(source).handle,
+                                opencl::memory_of(target).handle, 0, 0, sizeof(int), 2,
+                                waits.data(), &native_copy) == CL_SUCCESS);
+    const Event copied = opencl::event_from(device, native_copy);
+    clReleaseEvent(native_copy);
+    const Signal called;
+    copied.on_complete([called] { called.set(); });
+    queue.wait_for(copied);
+    queue.launch(doubling_kernel(device), {1}, target);
+    CHECK_FALSE(copied.is_complete());
+    CHECK_FALSE(called.event().is_complete());
+    clSetUserEventStatus(waits[1], CL_COMPLETE);
+    CHECK(queue.read(target)[0] == 6);
+    called.event().wait();
+    clReleaseEvent(waits[1]);
+    clReleaseCommandQueue(native);
+
+    cl_device_id id = opencl::id_of(device);
+    cl_context other = clCreateContext(nullptr, 1, &id, nullptr, nullptr, nullptr);
+    cl_event foreign = clCreateUserEvent(other, nullptr);
+    testing::check_error(Error::Code::invalid_argument, {"another context"},
+                         [&] { opencl::event_from(device, foreign); });
+    clSetUserEventStatus(foreign, CL_COMPLETE);
+    clReleaseEvent(foreign);
+    clReleaseContext(other);
+  }
+
   TEST_CASE("Koine works on a program's own context, queue and buffer") {
     const Device own = Device::select("opencl");
     cl_device_id id = opencl::id_of(own);

@@ -57,6 +57,42 @@ void check_adopts(const Queue& queue, int* memory, const Adopt& buffer_from) {
   CHECK(watch.expired());
 }
 
+/// The driver's names for what `check_exchanges_events` calls.
+struct EventCalls {
+  const char *backend, *create, *record, *make_wait, *destroy;
+};
+
+/// `own` is on a stream of the program's, which only the driver's events order against a queue.
+template <class Stream, class NativeEvent>
+void check_exchanges_events(const EventCalls& calls, const Queue& own, Stream* stream,
+                            NativeEvent* (*event_of)(const Event&),
+                            Event (*event_from)(const Device&, NativeEvent*)) {
+  const Device device = own.device();
+  const Kernel doubling = doubling_kernel(device);
+  const Queue queue{device};
+  const Buffer<int> buffer{queue, {1}};
+  for (const int value : {3, 5}) {
+    queue.call([] { std::this_thread::sleep_for(std::chrono::milliseconds{20}); });
+    queue.fill(buffer, value);
+    const Event filled = queue.record(Timing::off);
+    call_driver(calls.backend, calls.make_wait, stream, event_of(filled), 0U);
+    own.launch(doubling, {1}, buffer);
+
+    NativeEvent* native = nullptr;
+    call_driver(calls.backend, calls.create, &native, 0U);
+    call_driver(calls.backend, calls.record, native, stream);
+    const Event doubled = event_from(device, native);
+    call_driver(calls.backend, calls.destroy, native);
+    queue.wait_for(doubled);
+    CHECK(queue.read(buffer)[0] == 2 * value);
+    CHECK(doubled.is_complete());
+  }
+  testing::check_error(Error::Code::invalid_argument, {"Signal"},
+                       [&] { event_of(Signal{}.event()); });
+  testing::check_error(Error::Code::invalid_argument, {"null"},
+                       [&] { event_from(device, nullptr); });
+}
+
 }  // namespace
 
 TEST_SUITE("cuda") {
@@ -82,6 +118,9 @@ TEST_SUITE("cuda") {
                  [&](int* start, int count, const auto& owner) {
                    return cuda::buffer_from(device, start, count, owner);
                  });
+    check_exchanges_events(
+        {"cuda", "cuEventCreate", "cuEventRecord", "cuStreamWaitEvent", "cuEventDestroy_v2"},
+        cuda::queue_from(device, stream), stream, cuda::event_of, cuda::event_from);
     // Both are still the program's.
     call_driver("cuda", "cuMemFree_v2", memory);
     call_driver("cuda", "cuStreamDestroy_v2", stream);
@@ -126,6 +165,9 @@ TEST_SUITE("hip") {
                  [&](int* start, int count, const auto& owner) {
                    return hip::buffer_from(device, start, count, owner);
                  });
+    check_exchanges_events({"hip", "hipEventCreateWithFlags", "hipEventRecord",
+                            "hipStreamWaitEvent", "hipEventDestroy"},
+                           hip::queue_from(device, stream), stream, hip::event_of, hip::event_from);
     call_driver("hip", "hipFree", memory);
     call_driver("hip", "hipStreamDestroy", stream);
   }

@@ -71,6 +71,8 @@ int use_inherited(const Busy& busy) {
                                      [&] { busy.queue.run(busy.graph); },
                                      [&] { busy.end->wait(); },
                                      [&] { busy.end->is_complete(); },
+                                     [&] { busy.end->on_complete([] {}); },
+                                     [&] { (void)busy.queue.capture([] {}); },
                                      [&] { busy.gate.event().wait(); },
                                      [&] { busy.program.binary(); },
                                      [&] { busy.device.trim(); },
@@ -139,6 +141,20 @@ TEST_SUITE("ending") {
       CHECK(times_in(errors, message) == 1);
     }
     CHECK(times_in(errors, "thrown") == 0);
+  }
+
+  TEST_CASE("events' functions are called before the process ends, but cannot keep it alive") {
+    const std::string errors = errors_of([] {
+      const Queue queue{Device::select()};
+      queue.record().on_complete([] { throw std::runtime_error{"thrown"}; });
+      queue.record().on_complete([] {
+        static const Signal& never = *new Signal;
+        std::fputs("called", stderr);
+        never.event().wait();
+      });
+      return 0;
+    });
+    CHECK(errors == "koine: work that nothing waited for has failed: thrown\ncalled");
   }
 
   TEST_CASE("printf ignores the program's locale and rounding") {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <koine/detail/handle.hpp>
 
 namespace koine {
@@ -17,6 +18,12 @@ class KOINE_API Event {
   /// Blocks until it is complete. Throws what went wrong before it.
   void wait() const;
   bool is_complete() const;
+
+  /// Has a thread of Koine's call `function` once the event is complete, even if it is so already
+  /// or the work has failed. There `wait` returns at once, or throws that failure. Unlike
+  /// `Queue::call` it holds no work back, and may use and wait for any queue. The functions of one
+  /// queue's events run one at a time. What one throws is printed on standard error.
+  void on_complete(std::function<void()> function) const;
 
   /// The device's time from `start`, an event of the same device, to this one. Waits for both.
   /// Like `time`, it needs events with `Timing::on`.

@@ -10,10 +10,10 @@ namespace detail {
 class GraphState;
 }
 
-/// Launches, copies and fills that are checked once and then run in order, any number of times, by
-/// `Queue::run`. On CUDA and HIP it becomes the driver's graph, which costs far less than its
-/// launches. It keeps its kernels and their arguments alive, as `Argument` does. Changes apply to
-/// later runs only.
+/// Work that is checked once and then run in order, any number of times, by `Queue::run`. It is
+/// built step by step, or by `Queue::capture`. On CUDA and HIP it becomes the driver's graph, which
+/// costs far less than its launches. It keeps its kernels and their arguments alive, as `Argument`
+/// does. Changes apply to later runs only.
 class KOINE_API Graph {
  public:
   /// One launch of a graph.
@@ -21,8 +21,8 @@ class KOINE_API Graph {
 
   explicit Graph(const Device& device);
 
-  /// As `Queue::launch`. Kernels that enqueue, or take pipes or images, are refused. One that
-  /// prints or has checks makes the graph run as ordinary launches.
+  /// As `Queue::launch`. Kernels that enqueue or take pipes are refused. One that prints, has
+  /// checks or reads through a texture runs as an ordinary launch, between the driver's graphs.
   template <class... Arguments>
   Step launch(const Kernel& kernel, const Range& range, const Arguments&... arguments) const {
     return launch(kernel, range, std::vector<Argument>{Argument{arguments}...});
@@ -43,6 +43,9 @@ class KOINE_API Graph {
   }
   void fill(const Buffer<std::byte>& target, std::span<const std::byte> pattern) const;
 
+  /// Every launch of the kernel, in order. A captured graph's steps are found so.
+  std::vector<Step> launches_of(const Kernel& kernel) const;
+
   /// Changes one argument of a launch, which is far cheaper than making a new graph.
   void set(Step step, std::string_view parameter, const Argument& value) const;
 
@@ -51,6 +54,7 @@ class KOINE_API Graph {
 
  private:
   friend detail::Internals;
+  explicit Graph(std::shared_ptr<detail::GraphState> state) : state_{std::move(state)} {}
 
   void copy_bytes(const detail::Slice& source, const detail::Slice& target,
                   const std::optional<CopyBox>& box, std::size_t element_size) const;

@@ -96,6 +96,12 @@ class KOINE_API Queue {
   /// All of a graph's work, with the arguments that it has now.
   void run(const Graph& graph) const;
 
+  /// Calls `function`, and gives what it queued here as a graph, in place of running it. The graph
+  /// keeps the buffers that the function made and used. Waits, events, and the reads, writes and
+  /// maps that wait throw `Error::Code::unsupported`. Other threads' use of the queue is not
+  /// captured. If `function` throws, what it queued is dropped.
+  [[nodiscard]] Graph capture(const std::function<void()>& function) const;
+
   /// Copies to the host and waits. Without a box, both sides have the same size; `Buffer::slice`
   /// chooses a part.
   template <class T>

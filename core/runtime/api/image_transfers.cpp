@@ -50,8 +50,8 @@ void check_packed_size(const Image& image, const CopyBox& box, const Pitches& pi
 }
 
 void note_image_written(const Queue& queue, const Image& image) {
-  detail::QueueState::Turn{detail::state_of(queue)}.submit(
-      [image](backend::Stream&) { image_state_of(image).note_written(); });
+  detail::state_of(queue).add(
+      detail::ImageWritten{std::static_pointer_cast<detail::ImageState>(resource_of(image))});
 }
 
 template <class Widest, class Lane>
@@ -89,6 +89,7 @@ std::uint64_t Queue::size_of_pixels(const Image& image, const ImageRegion& regio
 
 void Queue::write_pixels(const Image& target, std::span<const std::byte> source,
                          const ImageRegion& region, const Pitches& pitches) const {
+  state_->check_not_capturing("write and wait");
   const CopyBox box = box_into(target, region, pitches);
   check_packed_size(target, box, pitches, source.size());
   write_async(resource_of(target)->bytes(), source, box);

@@ -35,8 +35,7 @@ const backend::Memory* shared_memory(std::string_view backend, const Slice& slic
   slice.allocation->share();
   // The program's work may be on any stream, and an earlier buffer may still be using the memory.
   if (const Use& earlier = slice.allocation->inherited(); !earlier.is_over()) {
-    if (const auto queue = earlier.timeline->queue()) queue->stream().wait();
-    earlier.timeline->complete(earlier.number);
+    earlier.timeline->wait_until_complete(earlier.number, Timeline::OnFailure::raise);
   }
   return slice.allocation->memory();
 }
@@ -57,9 +56,22 @@ Native native_context(std::string_view backend, const Device& device) {
 Native native_stream(std::string_view backend, const Queue& queue) {
   device_of_backend(backend, queue.device());
   QueueState& state = state_of(queue);
+  state.check_not_capturing("take the driver's queue");
   state.share_stream();
-  state.submit_through(state.timeline().last());
-  return state.stream().native();
+  return state.native_stream();
+}
+
+Native native_event(std::string_view backend, const Event& event) {
+  EventState& state = state_of(event);
+  if (state.device() == nullptr) {
+    fail(Code::invalid_argument,
+         "a Signal's event is no driver's: have a queue wait for it, and record an event there");
+  }
+  device_of_backend(backend, Internals::wrap<Device>(*state.device()));
+  if (const backend::Marker* marker = state.wait_for_release()) return marker->native();
+  // The driver failed to make one, which this throws.
+  event.wait();
+  fail(Code::internal, "an event has neither a marker nor a failure");
 }
 
 Native native_address(std::string_view backend, const Slice& slice) {
@@ -72,6 +84,12 @@ Queue adopt_stream(std::string_view backend, const Device& device, Native stream
   auto queue = QueueState::open(state, state.driver().adopt_stream(stream));
   queue->share_stream();
   return Internals::wrap<Queue>(std::move(queue));
+}
+
+Event adopt_event(std::string_view backend, const Device& device, Native event) {
+  DeviceState& state = device_of_backend(backend, device);
+  if (event == Native{}) fail(Code::invalid_argument, "the {} event is null", backend);
+  return Internals::wrap<Event>(EventState::of_marker(state, state.driver().adopt_marker(event)));
 }
 
 Slice adopt_address(std::string_view backend, const Device& device, Native address,

@@ -4,7 +4,7 @@
 #include "runtime/base/internals.hpp"
 #include "runtime/memory/copy_plan.hpp"
 #include "runtime/memory/device_state.hpp"
-#include "runtime/memory/pipe_state.hpp"
+#include "runtime/queue/pipe_turn.hpp"
 #include "runtime/queue/queue_state.hpp"
 
 namespace koine {
@@ -48,6 +48,7 @@ class OpenPipe {
  private:
   static PipeState& checked(const Queue& queue, Resource& resource) {
     check_not_inherited(state_of(queue).device().birthplace());
+    state_of(queue).check_not_capturing("read or write a pipe from the host");
     check_owner("use a pipe", resource.slice(), state_of(queue).device());
     return static_cast<PipeState&>(resource);
   }
@@ -70,32 +71,13 @@ std::shared_ptr<Resource> make_pipe(const Queue& queue, std::uint64_t capacity,
          "a pipe cannot have {} packets of {} bytes: each must be from 1 to 2^31 - 1", capacity,
          packet_size);
   }
-  auto pipe = std::make_shared<PipeState>(
+  auto pipe = std::make_shared<OrderedPipe>(
       Slice::allocate(queue.device(), sizeof(PipeHeader) + capacity * packet_size, 1), packet_size);
   PipeHeader header{capacity};
   pipe->slice().allocation->device().copy_now({{.host = reinterpret_cast<std::byte*>(&header)},
                                                {.memory = pipe->slice().allocation->memory()},
                                                sizeof header});
   return pipe;
-}
-
-PipeTurn::PipeTurn(QueueState& queue, std::vector<PipeState*> pipes)
-    : queue_{queue}, pipes_{std::move(pipes)} {
-  std::ranges::sort(pipes_);
-  pipes_.erase(std::unique(pipes_.begin(), pipes_.end()), pipes_.end());
-  for (PipeState* pipe : pipes_) {
-    locks_.emplace_back(pipe->mutex_);
-    const auto& last = pipe->last_use_;
-    if (last && last->place().timeline != &queue.timeline() && !last->is_over())
-      queue.wait_for(last);
-  }
-}
-
-PipeTurn::~PipeTurn() {
-  ignoring_failure([this] {
-    const auto event = queue_.record();
-    for (PipeState* pipe : pipes_) pipe->last_use_ = event;
-  });
 }
 
 Device device_of(const Resource& pipe) { return pipe.slice().device(); }

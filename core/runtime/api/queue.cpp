@@ -17,26 +17,32 @@ Queue::Queue(const Device& device)
 
 Device Queue::device() const { return Internals::wrap<Device>(state_->device()); }
 
-Event Queue::record(Timing timing) const { return Internals::wrap<Event>(state_->record(timing)); }
+Event Queue::record(Timing timing) const {
+  state_->check_not_capturing("record an event");
+  return Internals::wrap<Event>(state_->record(timing));
+}
 
 void Queue::wait_for(const Event& event) const {
+  state_->check_not_capturing("wait for an event");
   state_->wait_for(Internals::handle(event).shared());
 }
 
-void Queue::call(std::function<void()> function) const { state_->call(std::move(function)); }
+void Queue::call(std::function<void()> function) const {
+  state_->add(detail::HostCall{std::make_shared<std::function<void()>>(std::move(function))});
+}
 
 void Queue::wait() const {
+  state_->check_not_capturing("wait for the queue");
   noting_failure(&state_->device(), [this] { state_->wait(); });
 }
 
 void Queue::print_to(std::function<void(std::string_view)> receiver) const {
-  auto reporter = std::make_shared<detail::Reporter>(std::move(receiver));
-  QueueState::Turn{*state_}.reporter().swap(reporter);
+  state_->report_to(std::make_shared<detail::Reporter>(std::move(receiver)));
 }
 
 void Queue::launch_views(const Kernel& kernel, const Range& range,
                          std::span<const detail::ArgumentView> arguments) const {
-  detail::launch(*state_, Internals::handle(kernel).shared(), range, arguments);
+  state_->launch(Internals::handle(kernel).shared(), range, arguments);
 }
 
 void Queue::launch(const Kernel& kernel, const Range& range,
@@ -57,8 +63,7 @@ void Queue::prefetch_bytes(std::span<const std::byte> bytes, Location where) con
     detail::fail(Error::Code::invalid_argument, "cannot prefetch what is not shared memory of {}",
                  state_->device().description());
   }
-  QueueState::Turn{*state_}.submit(
-      [bytes, where](backend::Stream& stream) { stream.prefetch(bytes, where == Location::host); });
+  state_->add(detail::Prefetch{bytes, where});
 }
 
 }  // namespace koine

@@ -122,6 +122,8 @@ class Marker : public Object {
   virtual void wait() = 0;
   /// Both are timed, and have been reached.
   virtual double seconds_since(Marker& start) = 0;
+
+  virtual Native native() const { return {}; }
 };
 
 /// A driver's in-order queue. One thread at a time adds work; any may call `wait`, and `mark`
@@ -197,6 +199,9 @@ class Device : public Object {
 
   /// For work on a stream of the program's own, which must be this device's.
   virtual std::unique_ptr<Stream> adopt_stream(Native /*stream*/) { return nullptr; }
+  /// Reached with the work that an event of the program's own stands for now. The program may then
+  /// destroy that event, or record it again.
+  virtual std::unique_ptr<Marker> adopt_marker(Native /*event*/) { return nullptr; }
   /// For drivers that have contexts, and those that number their devices.
   virtual Native native_context() { return {}; }
   virtual int ordinal() const { return 0; }

@@ -11,6 +11,7 @@
 
 #include <atomic>
 #include <cstring>
+#include <deque>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -55,6 +56,23 @@ class StreamDevice final : public Device {
 
   std::unique_ptr<Stream> adopt_stream(Native stream) override {
     return std::make_unique<DriverStream>(*this, std::bit_cast<typename Api::StreamHandle>(stream));
+  }
+
+  /// The driver's events cannot be retained or copied, so a stream waits for it and is marked.
+  std::unique_ptr<Marker> adopt_marker(Native event) override {
+    const std::lock_guard lock{followers_mutex_};
+    std::unique_ptr<DriverStream> stream;
+    if (!followers_.empty() && followers_.front().idle_after->is_reached()) {
+      stream = std::move(followers_.front().stream);
+      followers_.pop_front();
+    } else {
+      stream = std::make_unique<DriverStream>(*this);
+    }
+    stream->wait_for(std::bit_cast<typename Api::EventHandle>(event));
+    auto marker = stream->mark(Timing::off);
+    auto idle_after = stream->mark(Timing::off);
+    followers_.push_back({std::move(stream), std::move(idle_after)});
+    return marker;
   }
 
   Native native_context() override {
@@ -162,6 +180,7 @@ class StreamDevice final : public Device {
     }
 
     typename Api::EventHandle handle() const { return event_.get(); }
+    Native native() const override { return std::bit_cast<Native>(handle()); }
 
     bool is_reached() override {
       const auto scope = device_.enter();
@@ -295,9 +314,12 @@ class StreamDevice final : public Device {
     }
 
     void wait_for(Marker& marker) override {
+      wait_for(static_cast<StreamMarker&>(marker).handle());
+    }
+
+    void wait_for(typename Api::EventHandle event) {
       const auto scope = device_.enter();
-      api_.call("order a queue after an event", api_.make_stream_wait, handle(),
-                static_cast<StreamMarker&>(marker).handle(), 0U);
+      api_.call("order a queue after an event", api_.make_stream_wait, handle(), event, 0U);
     }
 
     void wait() override {
@@ -449,12 +471,20 @@ class StreamDevice final : public Device {
             static_cast<unsigned>(sizes[2])};
   }
 
+  /// A stream that waits for one of the program's events, and is then used for another.
+  struct Follower {
+    std::unique_ptr<DriverStream> stream;
+    std::unique_ptr<Marker> idle_after;
+  };
+
   const Api& api_;
   int ordinal_;
   std::uint32_t warp_size_;
   std::atomic<bool> is_open_ = false;
   std::mutex open_mutex_;
   std::optional<typename Api::Context> context_;
+  std::mutex followers_mutex_;
+  std::deque<Follower> followers_;  ///< Oldest first.
 };
 
 }  // namespace koine::backend

@@ -4,20 +4,18 @@
 #include <cstdlib>
 #include <mutex>
 
-#include "runtime/queue/queue_state.hpp"
+#include "runtime/base/trace.hpp"
 #include "support/os/thread.hpp"
 
 namespace koine {
 namespace {
 
 std::atomic<bool> shutdown_has_begun = false;
+std::atomic<void (*)() noexcept> finish_work = nullptr;
 
 void begin_shutdown() {
   if (shutdown_has_begun) return;
-  for (const auto& queue : detail::Timeline::live_queues()) {
-    queue->settle_for_exit();
-    if (queue->track() != nullptr) queue->track()->collect();
-  }
+  if (const auto finish = finish_work.load()) finish();
   detail::trace::finish();
   shutdown_has_begun = true;
 }
@@ -37,6 +35,11 @@ void prepare_for_shutdown() {
   if (os::is_main_thread()) {
     thread_local const MainThreadWatch watch;
   }
+}
+
+void finish_work_at_shutdown(void (*finish)() noexcept) {
+  finish_work = finish;
+  prepare_for_shutdown();
 }
 
 bool is_shutting_down() { return shutdown_has_begun; }

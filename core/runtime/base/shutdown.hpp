@@ -5,8 +5,11 @@
 
 namespace koine {
 
-/// Call after a driver has been started, and whenever a queue is made.
+/// Call after a driver has been started.
 void prepare_for_shutdown();
+
+/// As `prepare_for_shutdown`, and `finish` is what ends the work in flight. There is one such.
+void finish_work_at_shutdown(void (*finish)() noexcept);
 
 bool is_shutting_down();
 

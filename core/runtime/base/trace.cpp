@@ -2,14 +2,13 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <mutex>
 #include <optional>
 
 #include "runtime/base/internals.hpp"
 #include "runtime/base/shutdown.hpp"
 #include "runtime/base/switches.hpp"
 #include "runtime/base/trace_report.hpp"
-#include "runtime/memory/device_state.hpp"
-#include "runtime/timeline/device_clock.hpp"
 #include "support/environment.hpp"
 #include "support/os/files.hpp"
 #include "support/os/fork.hpp"
@@ -38,9 +37,9 @@ class Recording {
     if (profiles) profile_.emplace();
   }
 
-  int add_queue(const DeviceState& device) {
+  int add_queue(std::string_view device) {
     const std::lock_guard lock{mutex_};
-    return add_track(formatted("queue {} on {}", ++queues_, device.description()));
+    return add_track(formatted("queue {} on {}", ++queues_, device));
   }
 
   int add_thread() {
@@ -106,43 +105,11 @@ HostSpan::~HostSpan() {
   });
 }
 
-std::unique_ptr<Track> Track::open(DeviceState& device) {
-  if (recording() == nullptr) return nullptr;
-  return std::make_unique<Track>(device, recording()->add_queue(device));
-}
+bool is_recording() { return recording() != nullptr; }
 
-void Track::add(Command command) {
-  constexpr std::size_t batch = 256;
-  std::unique_lock lock{mutex_};
-  pending_.push_back(std::move(command));
-  const bool has_batch = pending_.size() % batch == 0;
-  lock.unlock();
-  if (has_batch) collect();
-}
+int add_queue_track(std::string_view device) { return recording()->add_queue(device); }
 
-void Track::collect() noexcept {
-  if (is_shutting_down()) return;
-  const std::lock_guard lock{mutex_};
-  ignoring_failure([this] {
-    for (; !pending_.empty() && pending_.front().end->is_reached(); pending_.pop_front()) {
-      const auto& [category, name, bytes, start, end] = pending_.front();
-      recording()->add({number_, category, name, time_of(device_, *start).time_since_epoch(),
-                        std::chrono::duration<double>{end->seconds_since(*start)}, bytes});
-    }
-  });
-}
-
-void DeviceSpan::begin(const char* category, std::string_view name, std::uint64_t bytes) {
-  command_ = std::make_unique<Track::Command>(
-      Track::Command{category, std::string{name}, bytes, stream_.mark(Timing::on)});
-}
-
-void DeviceSpan::end() noexcept {
-  ignoring_failure([this] {
-    command_->end = stream_.mark(Timing::on);
-    track_->add(std::move(*command_));
-  });
-}
+void add(const Span& span) { recording()->add(span); }
 
 void finish() noexcept {
   try {

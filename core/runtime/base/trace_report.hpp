@@ -1,21 +1,13 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
 
-namespace koine::detail::trace {
+#include "runtime/base/trace.hpp"
 
-struct Span {
-  int track = 0;
-  std::string_view category;
-  std::string_view name;
-  std::chrono::duration<double> start;
-  std::chrono::duration<double> duration;
-  std::uint64_t bytes = 0;
-};
+namespace koine::detail::trace {
 
 /// A file in Chrome's trace event format.
 class ChromeTrace {

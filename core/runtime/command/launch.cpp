@@ -29,6 +29,13 @@ Operand buffer_operand(const backend::Memory* memory, std::uint64_t offset = 0) 
 
 }  // namespace
 
+void check_device(const KernelState& kernel, const DeviceState& device) {
+  if (&kernel.program().device() != &device) {
+    fail(Code::invalid_argument, "cannot launch '{}' on {}: it was built for another device, {}",
+         kernel.signature().name, device.description(), kernel.program().device().description());
+  }
+}
+
 const Shape& ShapeMemo::shape_for(const Range& range, const KernelState& kernel) {
   if (kernel.serial() != kernel_serial_ || range != range_) {
     shape_ = detail::shape_for(range, kernel.description(), kernel.limits());
@@ -125,7 +132,10 @@ Operand CheckedLaunch::operand_for(const module::Slot& slot, const Region& regio
     case SlotSource::program_variables: return buffer_operand(kernel_.program().variables());
     case SlotSource::image_shape:
       return bytes_operand(static_cast<ImageState*>(binding_.arguments()[i].resource)->shape());
-    case SlotSource::image_textures: return bytes_operand(extras.textures[i]);
+    case SlotSource::image_textures: {
+      static constexpr module::ImageTextures none{};
+      return bytes_operand(extras.textures.empty() ? none : extras.textures[i]);
+    }
     case SlotSource::enqueue_buffer: return buffer_operand(extras.enqueue_buffer);
     case SlotSource::ticket: return word32(extras.ticket);
     case SlotSource::argument_size: return word64(binding_.arguments()[i].size);
@@ -222,13 +232,33 @@ std::vector<module::ImageTextures> CheckedLaunch::prepare_images(backend::Stream
       textures[slot.index][i] = image.texture_for(stream, flags[i]);
     }
   }
+  for (ImageState* image : written_images()) image->note_written();
+  return textures;
+}
+
+bool CheckedLaunch::may_use_textures() const {
+  const auto arguments = binding_.arguments();
+  const auto is_linear = [](std::uint32_t flags) {
+    return (flags & static_cast<std::uint32_t>(Sampler::Filter::linear)) != 0;
+  };
+  const auto suits_textures = [](const Binding::Bound& bound) {
+    return bound.kind == ArgumentView::Kind::image &&
+           static_cast<const ImageState*>(bound.resource)->suits_textures();
+  };
+  return std::ranges::any_of(samplers(arguments.size()), is_linear) &&
+         std::ranges::any_of(arguments, suits_textures);
+}
+
+std::vector<ImageState*> CheckedLaunch::written_images() const {
+  std::vector<ImageState*> images;
+  const auto arguments = binding_.arguments();
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (arguments[i].kind == ArgumentView::Kind::image &&
         kernel_.signature().parameters[i].is_written) {
-      static_cast<ImageState*>(arguments[i].resource)->note_written();
+      images.push_back(static_cast<ImageState*>(arguments[i].resource));
     }
   }
-  return textures;
+  return images;
 }
 
 /// Few kernels have that many parameters, so this simply waits for the launch to end.

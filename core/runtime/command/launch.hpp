@@ -11,7 +11,7 @@
 
 namespace koine::detail {
 
-class QueueState;
+class ImageState;
 struct LoadedEntry;
 
 /// `shape_for`, remembering its last answer: a loop mostly repeats one launch.
@@ -25,14 +25,6 @@ class ShapeMemo {
   Shape shape_;
 };
 
-struct LaunchScratch {
-  LaunchScratch() { operands.reserve(128); }
-
-  ShapeMemo shapes;
-  Binding binding = Binding::with_room();
-  std::vector<backend::Operand> operands;
-};
-
 /// What a launch may need besides its arguments.
 struct LaunchExtras {
   const backend::Memory* report_buffer = nullptr;
@@ -41,7 +33,7 @@ struct LaunchExtras {
   const backend::Memory* argument_details = nullptr;
   std::uint32_t ticket = 0;
   std::span<std::byte* const> reachable;
-  std::span<const module::ImageTextures> textures;  ///< By parameter.
+  std::span<const module::ImageTextures> textures;  ///< By parameter; empty if there are none.
 };
 
 /// A launch that has passed every check. It borrows the kernel and the binding.
@@ -57,6 +49,10 @@ class CheckedLaunch {
                          const std::function<void(const LaunchExtras&)>& work) const;
   /// `issue`, with the memory ready.
   std::size_t run(backend::Stream& stream, std::vector<backend::Operand>& operands) const;
+
+  /// It may read an image through a texture, which the host must first bring up to date.
+  bool may_use_textures() const;
+  std::vector<ImageState*> written_images() const;
 
   void issue_region(backend::Launcher& launcher, const LoadedEntry& entry, const Region& region,
                     std::vector<backend::Operand>& operands, const LaunchExtras& extras) const;
@@ -83,21 +79,7 @@ class CheckedLaunch {
   bool has_addresses_ = false;
 };
 
-/// A launch that keeps alive all it needs, to be issued later.
-struct StoredLaunch {
-  std::shared_ptr<KernelState> kernel;
-  Binding binding;
-  Shape shape;
-  std::vector<std::shared_ptr<Allocation>> allocations = binding.owned_allocations();
-  std::vector<std::shared_ptr<Resource>> resources = binding.owned_resources();
-
-  CheckedLaunch checked() const { return {*kernel, binding, shape}; }
-};
-
 /// Throws unless the kernel was built for that device.
 void check_device(const KernelState& kernel, const DeviceState& device);
-
-void launch(QueueState& queue, const std::shared_ptr<KernelState>& kernel, const Range& range,
-            std::span<const ArgumentView> arguments);
 
 }  // namespace koine::detail

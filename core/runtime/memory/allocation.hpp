@@ -38,6 +38,11 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
   std::atomic<bool> is_shared_ = false;
 };
 
+/// All of a new allocation.
+inline Slice allocate_slice(DeviceState& device, std::uint64_t size, const Timeline* own) {
+  return {std::make_shared<Allocation>(device, size, own), 0, size};
+}
+
 /// `count * element_size`; throws if that is past 64 bits.
 std::uint64_t bytes_for(std::uint64_t count, std::size_t element_size);
 

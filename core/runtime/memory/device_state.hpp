@@ -1,21 +1,18 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
 #include <exception>
 #include <memory>
-#include <mutex>
-#include <vector>
 
 #include "runtime/backend/backend.hpp"
 #include "runtime/base/inheritance.hpp"
 #include "runtime/memory/pool.hpp"
 #include "runtime/memory/shared_heap.hpp"
 #include "runtime/memory/stager.hpp"
+#include "runtime/timeline/device_clock.hpp"
+#include "runtime/timeline/retirement.hpp"
 
 namespace koine::detail {
-
-class EventState;
 
 /// What all queues, programs and buffers of a device have in common. It is never destroyed.
 /// In a child of `fork`, whatever would reach the driver or take a lock throws.
@@ -33,9 +30,10 @@ class DeviceState {
   Pool& pool() { return checked(pool_); }
   SharedHeap& shared_heap() { return checked(shared_heap_); }
   Stager& stager() { return checked(stager_); }
+  DeviceClock& clock() { return checked(clock_); }
 
   /// Gives `work` a stream that belongs to no queue, and waits for what it put there.
-  void run_aside(const std::function<void(backend::Stream&)>& work);
+  void run_aside(const std::function<void(backend::Stream&)>& work) { checked(aside_).run(work); }
 
   /// Copies outside every queue, and waits.
   void copy_now(const backend::Transfer& transfer);
@@ -60,26 +58,15 @@ class DeviceState {
     return part;
   }
 
-  struct Retired {
-    std::shared_ptr<const void> object;
-    std::vector<std::shared_ptr<EventState>> after;
-  };
-
-  void release_retired();
-
   os::Birthplace birthplace_;
   const backend::Backend& backend_;
   std::unique_ptr<backend::Device> driver_;
   Pool pool_;
   SharedHeap shared_heap_;
   Stager stager_;
-
-  std::mutex aside_mutex_;
-  std::unique_ptr<backend::Stream> aside_;
-
-  std::mutex retired_mutex_;
-  std::deque<Retired> retired_;  ///< Each waits for all the work that those before it do.
-
+  AsideStream aside_;
+  DeviceClock clock_{aside_};
+  Retirement retirement_;
   std::atomic<bool> has_known_fault_ = false;
 };
 

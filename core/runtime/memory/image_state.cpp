@@ -1,12 +1,10 @@
-#include <koine/queue.hpp>
+#include "runtime/memory/image_state.hpp"
 
 #include "runtime/base/internals.hpp"
 #include "runtime/memory/allocation.hpp"
 #include "runtime/memory/device_state.hpp"
-#include "runtime/memory/image_state.hpp"
 
-namespace koine {
-namespace detail {
+namespace koine::detail {
 namespace {
 
 void check_image_sizes(const ImageInfo& info) {
@@ -58,14 +56,24 @@ std::uint64_t image_size_for(const module::ImageShape& shape) {
   return std::uint64_t{shape.row_pitch} * shape.height * shape.depth;
 }
 
-std::shared_ptr<Resource> make_image(const Queue& queue, const ImageInfo& info) {
+}  // namespace
+
+const char* name_of(ImageKind kind) {
+  constexpr std::array names{"image1d_t",       "image1d_buffer_t",     "image1d_array_t",
+                             "image2d_t",       "image2d_array_t",      "image3d_t",
+                             "image2d_depth_t", "image2d_array_depth_t"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::shared_ptr<ImageState> ImageState::make(DeviceState& device, const ImageInfo& info,
+                                             const Timeline* own) {
   const module::ImageShape shape = image_shape_for(info, 0);
-  return std::make_shared<ImageState>(Slice::allocate(queue, image_size_for(shape), 1), info,
+  return std::make_shared<ImageState>(allocate_slice(device, image_size_for(shape), own), info,
                                       shape);
 }
 
-std::shared_ptr<Resource> make_image_view(const Slice& slice, ImageInfo info,
-                                          std::uint64_t row_pitch) {
+std::shared_ptr<ImageState> ImageState::view(const Slice& slice, ImageInfo info,
+                                             std::uint64_t row_pitch) {
   const module::ImageShape shape = image_shape_for(info, row_pitch);
   if (image_size_for(shape) > size_of(slice) || slice.offset % shape.pixel_size != 0) {
     fail(Code::out_of_range,
@@ -77,25 +85,17 @@ std::shared_ptr<Resource> make_image_view(const Slice& slice, ImageInfo info,
   return std::make_shared<ImageState>(slice, info, shape);
 }
 
-bool suits_textures(const ImageInfo& info) {
-  using Channel = ImageFormat::Channel;
-  const auto& [order, channel] = info.format;
-  return !info.is_exact && (info.kind == ImageKind::image_2d || info.kind == ImageKind::image_3d) &&
-         (channel <= Channel::unorm16 || channel >= Channel::float16) &&
-         order != ImageFormat::Order::srgba && order != ImageFormat::Order::sbgra;
-}
-
-}  // namespace
-
-const char* name_of(ImageKind kind) {
-  constexpr std::array names{"image1d_t",       "image1d_buffer_t",     "image1d_array_t",
-                             "image2d_t",       "image2d_array_t",      "image3d_t",
-                             "image2d_depth_t", "image2d_array_depth_t"};
-  return names.at(static_cast<std::size_t>(kind));
-}
-
 ImageState::~ImageState() {
   if (textures_) slice().allocation->device().retire(std::move(textures_));
+}
+
+bool ImageState::suits_textures() const {
+  using Channel = ImageFormat::Channel;
+  const auto& [order, channel] = info_.format;
+  return !info_.is_exact &&
+         (info_.kind == ImageKind::image_2d || info_.kind == ImageKind::image_3d) &&
+         (channel <= Channel::unorm16 || channel >= Channel::float16) &&
+         order != ImageFormat::Order::srgba && order != ImageFormat::Order::sbgra;
 }
 
 void ImageState::note_written() {
@@ -107,7 +107,7 @@ std::uint64_t ImageState::texture_for(backend::Stream& stream, std::uint32_t fla
   // Reading one pixel in software is exact, and needs no copy.
   if ((flags & static_cast<std::uint32_t>(Sampler::Filter::linear)) == 0) return 0;
   const std::lock_guard lock{mutex_};
-  if (!std::exchange(has_asked_for_textures_, true) && suits_textures(info_)) {
+  if (!std::exchange(has_asked_for_textures_, true) && suits_textures()) {
     textures_ = slice().allocation->device().driver().make_textures(info_);
   }
   if (!textures_) return 0;
@@ -124,21 +124,4 @@ std::uint64_t ImageState::texture_for(backend::Stream& stream, std::uint32_t fla
       {(flags & 1) != 0, static_cast<Sampler::Addressing>(flags & 0xE), Sampler::Filter::linear});
 }
 
-}  // namespace detail
-
-Image::Image(const Queue& queue, const ImageInfo& info) : state_{detail::make_image(queue, info)} {}
-
-Image::Image(const Buffer<std::byte>& buffer, const ImageInfo& info, Size row_pitch)
-    : state_{detail::make_image_view(slice_of(buffer), info, row_pitch)} {}
-
-Image Image::holding(const Queue& queue, const ImageInfo& info, std::span<const std::byte> pixels) {
-  Image image{queue, info};
-  queue.write(image, pixels);
-  return image;
-}
-
-const ImageInfo& Image::info() const { return detail::image_state_of(*this).info(); }
-
-Device Image::device() const { return state_->slice().device(); }
-
-}  // namespace koine
+}  // namespace koine::detail

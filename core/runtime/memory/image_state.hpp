@@ -6,18 +6,27 @@
 #include "module/image.hpp"
 #include "runtime/backend/backend.hpp"
 #include "runtime/memory/resource.hpp"
+#include "runtime/timeline/timeline.hpp"
 
 namespace koine::detail {
 
 /// The buffer holds the pixels. Textures read a copy, which is made again when they have changed.
 class ImageState final : public Resource {
  public:
+  /// Both check `info`. `own` is as for an `Allocation`.
+  static std::shared_ptr<ImageState> make(DeviceState& device, const ImageInfo& info,
+                                          const Timeline* own);
+  static std::shared_ptr<ImageState> view(const Slice& slice, ImageInfo info,
+                                          std::uint64_t row_pitch);
+
   ImageState(Slice slice, const ImageInfo& info, const module::ImageShape& shape)
       : Resource{std::move(slice)}, info_{info}, shape_{shape} {}
   ~ImageState() override;
 
   const ImageInfo& info() const { return info_; }
   const module::ImageShape& shape() const { return shape_; }
+  /// Linear reads go through a texture, where the device has those.
+  bool suits_textures() const;
 
   /// Call these two as the work that they speak of goes to the driver.
   void note_written();

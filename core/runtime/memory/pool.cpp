@@ -5,7 +5,6 @@
 
 #include "runtime/base/internals.hpp"
 #include "runtime/base/switches.hpp"
-#include "runtime/queue/queue_state.hpp"
 
 namespace koine::detail {
 namespace {
@@ -22,16 +21,7 @@ bool is_free_for(Pool::Block& block, const Timeline* own) {
 }
 
 void wait_until_over(const Use& use) {
-  if (use.is_over()) return;
-  if (const auto queue = use.timeline->queue()) {
-    try {
-      queue->stream().wait();
-    } catch (...) {
-      // The queue will not ask the driver about work that counts as complete.
-      queue->defer(std::current_exception());
-    }
-  }
-  use.timeline->complete(use.number);
+  if (!use.is_over()) use.timeline->wait_until_complete(use.number, Timeline::OnFailure::defer);
 }
 
 }  // namespace

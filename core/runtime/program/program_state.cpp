@@ -78,8 +78,7 @@ KernelState::KernelState(const ProgramState& program, backend::Code& code,
 
 const char* KernelState::need_of_host() const {
   if (enqueues_) return "enqueues kernels";
-  if (takes_pipes_) return "takes a pipe";
-  return takes_images_ ? "takes an image" : nullptr;
+  return takes_pipes_ ? "takes a pipe" : nullptr;
 }
 
 std::shared_ptr<ProgramState> ProgramState::load(DeviceState& device, module::Module module,

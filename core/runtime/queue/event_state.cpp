@@ -1,19 +1,36 @@
-#include <koine/event.hpp>
+#include "runtime/queue/event_state.hpp"
 
 #include "runtime/base/internals.hpp"
 #include "runtime/memory/device_state.hpp"
-#include "runtime/queue/event_state.hpp"
 #include "runtime/queue/queue_state.hpp"
-#include "runtime/timeline/device_clock.hpp"
 
-namespace koine {
-namespace detail {
+namespace koine::detail {
 
-std::shared_ptr<EventState> EventState::make(DeviceState* device, const Use& place, Timing timing) {
+std::shared_ptr<EventState> EventState::make() {
   // A condition variable is not destroyed until its waiters, which a child lacks, have left.
-  return {new EventState{device, place, timing}, [](const EventState* event) {
+  return {new EventState, [](const EventState* event) {
             if (!event->birthplace_.is_inherited()) delete event;
           }};
+}
+
+std::shared_ptr<EventState> EventState::of_signal() { return make(); }
+
+std::shared_ptr<EventState> EventState::of_queue(QueueState& queue, Timing timing) {
+  auto event = make();
+  event->device_ = &queue.device();
+  event->queue_ = queue.weak_from_this();
+  event->place_ = {&queue.timeline(), queue.timeline().last() + 1};
+  event->timing_ = timing;
+  event->watcher_ = queue.watcher();
+  return event;
+}
+
+std::shared_ptr<EventState> EventState::of_marker(DeviceState& device,
+                                                  std::unique_ptr<backend::Marker> marker) {
+  auto event = make();
+  event->device_ = &device;
+  event->release(std::move(marker), nullptr);
+  return event;
 }
 
 void EventState::release(std::unique_ptr<backend::Marker> marker, std::exception_ptr failure) {
@@ -24,12 +41,13 @@ void EventState::release(std::unique_ptr<backend::Marker> marker, std::exception
   failure_ = std::move(failure);
   is_released_ = true;
   released_.notify_all();
+  for (auto& function : std::exchange(callbacks_, {})) watch(std::move(function));
 }
 
 backend::Marker* EventState::wait_for_release() {
   check_not_inherited(birthplace_);
-  if (!is_released_ && place_.timeline != nullptr) {
-    if (const auto queue = place_.timeline->queue()) queue->submit_through(place_.number);
+  if (!is_released_) {
+    if (const auto own = queue()) own->submit_through(place_.number);
   }
   std::unique_lock lock{mutex_};
   released_.wait(lock, [this] { return is_released(); });
@@ -37,88 +55,53 @@ backend::Marker* EventState::wait_for_release() {
 }
 
 void EventState::wait() {
-  backend::Marker* marker = wait_for_release();
-  if (marker != nullptr && !place_.is_over()) marker->wait();
+  wait_for_release();
+  if (needs_driver()) marker_->wait();
   conclude();
 }
 
 bool EventState::is_complete() {
   check_not_inherited(birthplace_);
-  if (!is_released_ || (marker_ && !place_.is_over() && !marker_->is_reached())) return false;
+  if (!is_released_ || (needs_driver() && !marker_->is_reached())) return false;
   conclude();
   return true;
 }
 
 bool EventState::is_over() noexcept {
   bool is_running = !is_released_;
-  if (!is_running && marker_ && !place_.is_over()) {
-    ignoring_failure([&] { is_running = !marker_->is_reached(); });
-  }
+  if (!is_running && needs_driver()) ignoring_failure([&] { is_running = !marker_->is_reached(); });
   return !is_running;
 }
 
+void EventState::on_complete(std::function<void()> function) {
+  check_not_inherited(birthplace_);
+  const std::lock_guard lock{mutex_};
+  is_released_ ? watch(std::move(function)) : callbacks_.push_back(std::move(function));
+}
+
+void EventState::note_reached() {
+  if (!marker_) return;
+  if (place_.timeline != nullptr) place_.timeline->complete(place_.number);
+  device_->collect();
+}
+
 void EventState::conclude() {
-  if (marker_) {
-    place_.timeline->complete(place_.number);
-    device_->collect();
-  }
+  note_reached();
   if (!failure_) return;
-  if (const auto queue = place_.timeline->queue()) queue->forget(failure_);
+  if (const auto own = queue()) own->failures().forget(failure_);
   std::rethrow_exception(failure_);
 }
 
-}  // namespace detail
-
-void Event::wait() const {
-  noting_failure(state_->device(), [this] { state_->wait(); });
+void EventState::watch(std::function<void()> function) {
+  if (!watcher_) watcher_ = std::make_shared<Watcher>();
+  watcher_->post([self = shared_from_this(), function = std::move(function)] {
+    // Failures are left for a wait to throw.
+    ignoring_failure([&] {
+      if (self->needs_driver()) self->marker_->wait();
+      self->note_reached();
+    });
+    function();
+  });
 }
 
-bool Event::is_complete() const {
-  return noting_failure(state_->device(), [this] { return state_->is_complete(); });
-}
-
-std::chrono::duration<double> Event::since(const Event& start) const {
-  if (!state_->is_timed() || !start.state_->is_timed() ||
-      state_->device() != start.state_->device()) {
-    throw Error{
-        Error::Code::invalid_argument,
-        "only two events recorded on one device, with timing, can be timed against each other"};
-  }
-  start.wait();
-  wait();
-  return std::chrono::duration<double>{
-      state_->wait_for_release()->seconds_since(*start.state_->wait_for_release())};
-}
-
-std::chrono::steady_clock::time_point Event::time() const {
-  if (!state_->is_timed()) {
-    throw Error{Error::Code::invalid_argument, "only an event recorded with timing has a time"};
-  }
-  wait();
-  return time_of(*state_->device(), *state_->wait_for_release());
-}
-
-namespace {
-
-struct SetWhenDropped {
-  Event event = detail::Internals::wrap<Event>(detail::EventState::make());
-
-  ~SetWhenDropped() {
-    detail::ignoring_failure([this] { detail::state_of(event).release(nullptr, nullptr); });
-  }
-};
-
-std::shared_ptr<const Event> make_signal_event() {
-  const auto owner = std::make_shared<SetWhenDropped>();
-  return {owner, &owner->event};
-}
-
-}  // namespace
-
-Signal::Signal() : event_{make_signal_event()} {}
-
-void Signal::set() const { detail::state_of(*event_).release(nullptr, nullptr); }
-
-Event Signal::event() const { return *event_; }
-
-}  // namespace koine
+}  // namespace koine::detail

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/command/launch.hpp"
+#include "runtime/command/stored_launch.hpp"
 #include "runtime/queue/request_tree.hpp"
 
 namespace koine::detail {

@@ -22,45 +22,61 @@ Timelines& timelines() {
 
 }  // namespace
 
-Timeline& Timeline::open() {
+Timeline& Timeline::open(const std::shared_ptr<Channel>& channel) {
   auto& [mutex, all, closed] = timelines();
   const std::lock_guard lock{mutex};
   if (closed.empty()) {
     // So that closing cannot fail.
     closed.reserve(std::bit_ceil(all.size() + 1));
-    return all.emplace_back();
+    closed.push_back(&all.emplace_back());
   }
   Timeline& timeline = *closed.back();
   closed.pop_back();
+  timeline.channel_ = channel;
+  timeline.device_ = &channel->device;
+  timeline.birthplace_ = {};
   return timeline;
-}
-
-void Timeline::publish(const std::shared_ptr<QueueState>& queue) {
-  const std::lock_guard lock{timelines().mutex};
-  queue_ = queue;
-  birthplace_ = {};
 }
 
 void Timeline::close() {
   complete(last());
   const std::lock_guard lock{timelines().mutex};
   timelines().closed.push_back(this);
-  queue_.reset();
+  channel_.reset();
 }
 
-std::vector<std::shared_ptr<QueueState>> Timeline::live_queues() {
-  std::vector<std::shared_ptr<QueueState>> queues;
+std::vector<Use> Timeline::unfinished_on(const backend::Device& device) {
+  std::vector<Use> uses;
   const std::lock_guard lock{timelines().mutex};
-  for (const Timeline& timeline : timelines().all) {
-    if (timeline.birthplace_.is_inherited()) continue;
-    if (auto queue = timeline.queue_.lock()) queues.push_back(std::move(queue));
+  for (Timeline& timeline : timelines().all) {
+    if (timeline.device_ != &device || timeline.birthplace_.is_inherited()) continue;
+    if (const Use use{&timeline, timeline.last()}; !use.is_over()) uses.push_back(use);
   }
-  return queues;
+  return uses;
 }
 
-std::shared_ptr<QueueState> Timeline::queue() const {
+std::shared_ptr<Channel> Timeline::channel() const {
   const std::lock_guard lock{timelines().mutex};
-  return queue_.lock();
+  return channel_.lock();
+}
+
+Timeline::Mark Timeline::mark() const {
+  const auto open = channel();
+  return open ? Mark{open->stream->mark(Timing::off), &open->device} : Mark{};
+}
+
+void Timeline::wait_until_complete(std::uint64_t number, OnFailure on_failure) {
+  // In this order, since a channel that is opened later has nothing to do with that command.
+  const auto open = channel();
+  if (is_complete(number)) return;
+  try {
+    if (open) open->stream->wait();
+  } catch (...) {
+    if (on_failure == OnFailure::raise) throw;
+    // The queue will not ask the driver about work that counts as complete.
+    open->failures.add(std::current_exception());
+  }
+  complete(number);
 }
 
 void Timeline::complete(std::uint64_t number) {

@@ -6,44 +6,74 @@
 #include <mutex>
 #include <vector>
 
+#include "runtime/backend/backend.hpp"
+#include "runtime/timeline/deferred_failures.hpp"
 #include "support/os/fork.hpp"
 
 namespace koine::detail {
 
-class QueueState;
+/// Where a queue's commands go, and where their failures come back.
+struct Channel {
+  Channel(const backend::Device& on, std::unique_ptr<backend::Stream> own)
+      : device{on}, stream{std::move(own)} {}
 
-/// Numbers a queue's commands, and knows up to which they are done. Timelines are never destroyed:
-/// a new queue carries on an old one's count, so a plain pointer to one is always good.
+  const backend::Device& device;
+  const std::unique_ptr<backend::Stream> stream;
+  DeferredFailures failures;
+};
+
+struct Use;
+
+/// Numbers the commands for one channel, and knows up to which the driver has them, and up to which
+/// they are done. Timelines are never destroyed: a new one carries on an old one's count, so a
+/// plain pointer to one is always good. Nothing here takes a queue's lock or waits for its backlog.
 class Timeline {
  public:
-  static Timeline& open();
-  /// Other threads find the queue from now on, so it must be complete.
-  void publish(const std::shared_ptr<QueueState>& queue);
+  static Timeline& open(const std::shared_ptr<Channel>& channel);
   /// All its commands are done.
   void close();
 
-  /// Those of this process, not of its parent.
-  static std::vector<std::shared_ptr<QueueState>> live_queues();
-  /// Null once it has been closed.
-  std::shared_ptr<QueueState> queue() const;
+  /// The last command of each of the device's timelines that is not idle.
+  static std::vector<Use> unfinished_on(const backend::Device& device);
 
-  /// Under the queue's lock.
+  /// These three are called under the queue's lock.
   std::uint64_t next() {
     const std::uint64_t number = last() + 1;
-    last_.store(number, std::memory_order_relaxed);
+    last_.store(number, std::memory_order_release);
     return number;
   }
-  std::uint64_t last() const { return last_.load(std::memory_order_relaxed); }
+  void hold_from(std::uint64_t number) { first_held_ = number; }
+  void hold_nothing() { first_held_ = UINT64_MAX; }
+
+  std::uint64_t last() const { return last_.load(std::memory_order_acquire); }
+  /// That command is not held back on the host, nor is any before it.
+  bool is_submitted(std::uint64_t number) const { return number < first_held_; }
 
   void complete(std::uint64_t number);
   bool is_complete(std::uint64_t number) const { return completed_ >= number; }
   bool is_idle() const { return is_complete(last()); }
 
+  struct Mark {
+    std::unique_ptr<backend::Marker> marker;  ///< Null if the timeline has been closed.
+    const backend::Device* device = nullptr;
+  };
+  /// Of the commands that the driver has now.
+  Mark mark() const;
+
+  enum class OnFailure : bool { raise, defer };
+  /// For a command that has been submitted.
+  void wait_until_complete(std::uint64_t number, OnFailure on_failure);
+
  private:
+  std::shared_ptr<Channel> channel() const;
+
   std::atomic<std::uint64_t> last_ = 0;
+  std::atomic<std::uint64_t> first_held_ = UINT64_MAX;
   std::atomic<std::uint64_t> completed_ = 0;
-  std::weak_ptr<QueueState> queue_;
-  os::Birthplace birthplace_;  ///< Of the queue.
+  // These are under `os::table_mutex`, and describe the present channel.
+  std::weak_ptr<Channel> channel_;
+  const backend::Device* device_ = nullptr;
+  os::Birthplace birthplace_;
 };
 
 /// One command of one queue.

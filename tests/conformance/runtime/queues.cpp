@@ -1,3 +1,4 @@
+#include <future>
 #include <random>
 #include <thread>
 
@@ -155,6 +156,53 @@ TEST_SUITE("queues and events") {
     queue().call([own = queue()] { own.wait(); });
     check_error(Error::Code::invalid_argument, {"cannot wait"}, [] { queue().wait(); });
     CHECK_NOTHROW(queue().wait());
+  }
+
+  TEST_CASE("an event calls its functions when it is complete, with nobody waiting") {
+    const Queue& own = queue();
+    const Buffer<int> value{own, {1}};
+    const Signal gate;
+    const Event early = own.record();
+    own.wait_for(gate.event());
+    own.launch(basic_kernel("add"), {1}, value, 1);
+    const Event late = own.record();
+
+    std::vector<int> seen;
+    const Signal early_done, late_done, signal_done;
+    late.on_complete([&] { seen.push_back(own.read(value)[0]); });
+    late.on_complete([&, late_done] {
+      seen.push_back(late.is_complete() ? 3 : -1);
+      late_done.set();
+    });
+    gate.event().on_complete([signal_done] { signal_done.set(); });
+    early.on_complete([&, early_done] {
+      seen.push_back(1);
+      early_done.set();
+    });
+    early_done.event().wait();
+    CHECK_FALSE(signal_done.event().is_complete());
+    gate.set();
+    late_done.event().wait();
+    signal_done.event().wait();
+    CHECK(seen == std::vector{1, 2, 3});
+  }
+
+  TEST_CASE("an event's function holds no work back, and learns of a failure by waiting") {
+    const Buffer<int> value{queue(), {1}};
+    const Signal release;
+    queue().record().on_complete([held = release.event()] { held.wait(); });
+    queue().launch(basic_kernel("add"), {1}, value, 1);
+    CHECK(queue().read(value)[0] == 2);
+    release.set();
+
+    queue().call([] { throw Error{Error::Code::file, "lost"}; });
+    const Event end = queue().record();
+    const auto wait = std::make_shared<std::packaged_task<void()>>([end] { end.wait(); });
+    std::future<void> outcome = wait->get_future();
+    end.on_complete([wait] { (*wait)(); });
+    check_error(Error::Code::file, {"lost"}, [&] { outcome.get(); });
+    CHECK_NOTHROW(queue().wait());
+    check_error(Error::Code::invalid_argument, {"empty"}, [&] { end.on_complete(nullptr); });
   }
 
   TEST_CASE("work in flight keeps its program and buffers alive") {

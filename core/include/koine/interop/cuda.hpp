@@ -7,6 +7,7 @@
 #include <koine/detail/native.hpp>
 
 struct CUctx_st;
+struct CUevent_st;
 struct CUstream_st;
 
 namespace koine::cuda {
@@ -26,6 +27,12 @@ inline CUstream_st* stream_of(const Queue& queue) {
   return std::bit_cast<CUstream_st*>(detail::native_stream("cuda", queue));
 }
 
+/// Returns once the queue no longer holds the event back. The result is good while a handle to the
+/// event lasts: wait for it or ask after it, but never record it. A `Signal`'s event is refused.
+inline CUevent_st* event_of(const Event& event) {
+  return std::bit_cast<CUevent_st*>(detail::native_event("cuda", event));
+}
+
 /// The device's address of the first element, good while a handle to the buffer lasts.
 template <class T>
 T* pointer_of(const Buffer<T>& buffer) {
@@ -35,6 +42,12 @@ T* pointer_of(const Buffer<T>& buffer) {
 /// A queue that puts its work on a stream of that device. The stream must outlive it.
 inline Queue queue_from(const Device& device, CUstream_st* stream) {
   return detail::adopt_stream("cuda", device, std::bit_cast<detail::Native>(stream));
+}
+
+/// An event, with no timing, for the work that one of that device's events was last recorded after.
+/// You may then destroy yours, or record it again.
+inline Event event_from(const Device& device, CUevent_st* event) {
+  return detail::adopt_event("cuda", device, std::bit_cast<detail::Native>(event));
 }
 
 /// A buffer over `count` elements of that device's memory, with no copy. Koine never frees them,

@@ -6,6 +6,7 @@
 #include <bit>
 #include <koine/detail/native.hpp>
 
+struct ihipEvent_t;
 struct ihipStream_t;
 
 namespace koine::hip {
@@ -19,6 +20,12 @@ inline ihipStream_t* stream_of(const Queue& queue) {
   return std::bit_cast<ihipStream_t*>(detail::native_stream("hip", queue));
 }
 
+/// Returns once the queue no longer holds the event back. The result is good while a handle to the
+/// event lasts: wait for it or ask after it, but never record it. A `Signal`'s event is refused.
+inline ihipEvent_t* event_of(const Event& event) {
+  return std::bit_cast<ihipEvent_t*>(detail::native_event("hip", event));
+}
+
 /// The device's address of the first element, good while a handle to the buffer lasts.
 template <class T>
 T* pointer_of(const Buffer<T>& buffer) {
@@ -28,6 +35,12 @@ T* pointer_of(const Buffer<T>& buffer) {
 /// A queue that puts its work on a stream of that device. The stream must outlive it.
 inline Queue queue_from(const Device& device, ihipStream_t* stream) {
   return detail::adopt_stream("hip", device, std::bit_cast<detail::Native>(stream));
+}
+
+/// An event, with no timing, for the work that one of that device's events was last recorded after.
+/// You may then destroy yours, or record it again.
+inline Event event_from(const Device& device, ihipEvent_t* event) {
+  return detail::adopt_event("hip", device, std::bit_cast<detail::Native>(event));
 }
 
 /// A buffer over `count` elements of that device's memory, with no copy. Koine never frees them,

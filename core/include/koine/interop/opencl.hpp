@@ -10,6 +10,7 @@
 struct _cl_command_queue;
 struct _cl_context;
 struct _cl_device_id;
+struct _cl_event;
 struct _cl_mem;
 
 namespace koine::opencl {
@@ -36,6 +37,9 @@ KOINE_API _cl_device_id* id_of(const Device& device);
 /// before each batch of your own. The queue's later work, events and waits come after that batch.
 KOINE_API _cl_command_queue* queue_of(const Queue& queue);
 
+/// Returns once the queue no longer holds the event back. A `Signal`'s event is refused.
+KOINE_API _cl_event* event_of(const Event& event);
+
 template <class T>
 Memory memory_of(const Buffer<T>& buffer) {
   return detail::opencl_memory(slice_of(buffer), sizeof(T));
@@ -48,6 +52,10 @@ KOINE_API Device device_from(_cl_context* context, _cl_device_id* id);
 /// A queue that puts its work on an in-order queue, on `device_from` that queue's context and
 /// device. Events have times only if it was made with `CL_QUEUE_PROFILING_ENABLE`.
 KOINE_API Queue queue_from(_cl_command_queue* queue);
+
+/// An event, with no timing, for one of that device's context. Its queue is flushed. A user event
+/// must be set before a queue that waits for it is dropped.
+KOINE_API Event event_from(const Device& device, _cl_event* event);
 
 /// All of a buffer or sub-buffer of that device's context, with no copy.
 template <class T>

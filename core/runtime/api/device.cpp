@@ -1,5 +1,3 @@
-// Finding and choosing devices.
-
 #include <charconv>
 #include <koine/device.hpp>
 #include <mutex>
@@ -173,6 +171,14 @@ Device Device::from_args(int& argc, char** argv) {
   if (std::cmp_less(kept.size(), argc)) argv[kept.size()] = nullptr;
   argc = static_cast<int>(kept.size());
   return select(backend, device);
+}
+
+const DeviceInfo& Device::info() const { return state_->info(); }
+
+void Device::trim() const {
+  state_->pool().release_all();
+  state_->stager().release();
+  state_->collect();
 }
 
 }  // namespace koine

@@ -1,0 +1,56 @@
+#include "runtime/queue/runner.hpp"
+
+#include "runtime/base/trace.hpp"
+#include "runtime/memory/device_state.hpp"
+#include "runtime/program/program_state.hpp"
+#include "runtime/queue/relay.hpp"
+
+namespace koine::detail {
+
+Runner::Runner(DeviceState& device, backend::Stream& stream) : device_{device}, stream_{stream} {
+  if (trace::is_recording()) {
+    track_ = std::make_unique<trace::Track>(device.clock(), device.description());
+  }
+  operands_.reserve(128);
+}
+
+Runner::~Runner() = default;
+
+void Runner::run(const Command& command, Reporter* reporter) {
+  const auto label = track_ ? label_of(command) : std::nullopt;
+  const trace::DeviceSpan span{label ? track_.get() : nullptr, stream_,
+                               label.value_or(trace::Label{})};
+  if (const auto* launch = std::get_if<StoredLaunch>(&command); launch && blocks_host(command)) {
+    run_with_help(*launch, launch->kernel->reports() ? reporter : nullptr);
+  } else {
+    issue(command, stream_, operands_);
+  }
+}
+
+void Runner::run(const RunStretch& part) {
+  const trace::DeviceSpan span{track_.get(), stream_, {"graph", "graph"}};
+  part.replay->run(stream_, part.stretch);
+}
+
+/// Blocks until the kernel and its descendants are done.
+void Runner::run_with_help(const StoredLaunch& launch, Reporter* reporter) {
+  const bool enqueues = launch.kernel->enqueues();
+  if (enqueues && !relay_) relay_ = std::make_unique<Relay>(device_);
+  const backend::Memory* report_buffer =
+      reporter != nullptr ? reporter->begin(stream_, device_) : nullptr;
+  launch.checked().with_memory_ready(stream_, [&](LaunchExtras extras) {
+    extras.report_buffer = report_buffer;
+    if (enqueues) {
+      relay_->run(stream_, launch, extras);
+    } else {
+      launch.checked().issue(stream_, operands_, extras);
+    }
+  });
+  if (reporter != nullptr) reporter->finish(stream_, *launch.kernel);
+}
+
+void Runner::collect_trace() noexcept {
+  if (track_) track_->collect();
+}
+
+}  // namespace koine::detail

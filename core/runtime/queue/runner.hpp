@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "runtime/command/command.hpp"
+#include "runtime/command/reporter.hpp"
+#include "runtime/queue/graph_replay.hpp"
+
+namespace koine::detail {
+
+class Relay;
+
+/// Puts one queue's commands on its stream, and into the trace. Whoever has the stream to itself
+/// may call `run`.
+class Runner {
+ public:
+  Runner(DeviceState& device, backend::Stream& stream);
+  Runner(const Runner&) = delete;
+  ~Runner();
+
+  /// It allocates nothing for a launch that has only buffers and values.
+  void run(const CheckedLaunch& launch, std::string_view name) {
+    const trace::DeviceSpan span{track_.get(), stream_, {"kernel", name}};
+    launch.run(stream_, operands_);
+  }
+  /// A launch that reports needs `reporter`. For a command that `runs_on_host`, the stream is idle.
+  void run(const Command& command, Reporter* reporter = nullptr);
+  void run(const RunStretch& part);
+
+  bool is_tracing() const { return track_ != nullptr; }
+  /// Any thread may call it.
+  void collect_trace() noexcept;
+
+ private:
+  void run_with_help(const StoredLaunch& launch, Reporter* reporter);
+
+  DeviceState& device_;
+  backend::Stream& stream_;
+  std::unique_ptr<trace::Track> track_;  ///< Null unless the process is being traced.
+  std::unique_ptr<Relay> relay_;
+  std::vector<backend::Operand> operands_;
+};
+
+}  // namespace koine::detail
