@@ -110,7 +110,10 @@ cl_int Event::wait() {
     end_->wait();
     return true;
   });
-  if (queue) queue->watcher().linger(watch_);
+  std::unique_lock lock{mutex_};
+  const auto announcement = announcement_;
+  lock.unlock();
+  if (announcement) CommandQueue::linger({&*announcement, 1});
   return status_;
 }
 
@@ -131,8 +134,9 @@ void Event::announce() {
     due.at(wanted).swap(listeners_.at(wanted));
   }
   const bool has_listeners = !std::ranges::all_of(listeners_, &std::vector<Listener>::empty);
-  if (has_listeners && queue && status == CL_SUBMITTED && watch_ == 0) {
-    watch_ = queue->watcher().post([self] {
+  if (has_listeners && queue && status == CL_SUBMITTED && !announcement_) {
+    // It is marked: `add_callback` has polled it, or else it was held.
+    announcement_ = queue->call_after(*end_, [self] {
       status_of([&] {
         self->wait();
         self->announce();

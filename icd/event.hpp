@@ -2,6 +2,7 @@
 
 #include <array>
 #include <condition_variable>
+#include <future>
 
 #include "context.hpp"
 
@@ -73,7 +74,7 @@ class Event : public Counted<Event, _cl_event> {
   std::atomic<cl_int> status_;
   std::array<std::vector<Listener>, CL_SUBMITTED + 1> listeners_;  ///< By the status they await.
   std::vector<Dependent> dependents_;
-  std::atomic<std::uint64_t> watch_ = 0;  ///< The task that waits for it, if there is one.
+  std::optional<std::shared_future<void>> announcement_;  ///< Of its end, to the listeners.
 
   std::atomic<bool> is_marked_ = false;
 

@@ -3,6 +3,8 @@
 namespace koine::icd {
 namespace {
 
+thread_local bool is_callback_thread = false;
+
 Event& event_of(cl_event handle) { return static_cast<Event&>(*handle); }
 Event& event_of(const std::shared_ptr<Event>& event) { return *event; }
 
@@ -162,9 +164,11 @@ void CommandQueue::finish() {
   for (const auto& [id, held] : held_) pending.push_back(held.event);
   lock.unlock();
   for (const auto& event : pending) event->wait_until_settled();
-  const std::uint64_t last_task = watcher_->last();
+  std::unique_lock tasks_lock{tasks_mutex_};
+  const std::vector tasks(tasks_.begin(), tasks_.end());
+  tasks_lock.unlock();
   wait_for_submitted();
-  watcher_->linger(last_task);
+  linger(tasks);
 }
 
 void CommandQueue::note_finished(std::uint64_t number) {
@@ -173,9 +177,33 @@ void CommandQueue::note_finished(std::uint64_t number) {
   }
 }
 
+std::shared_future<void> CommandQueue::call_after(const koine::Event& end,
+                                                  std::function<void()> task) {
+  const auto ended = std::make_shared<std::promise<void>>();
+  const std::shared_future result = ended->get_future();
+  end.on_complete([ended, task = std::move(task)]() mutable {
+    is_callback_thread = true;
+    std::exchange(task, nullptr)();
+    ended->set_value();
+  });
+  const std::lock_guard lock{tasks_mutex_};
+  while (!tasks_.empty() &&
+         tasks_.front().wait_for(std::chrono::seconds{0}) == std::future_status::ready) {
+    tasks_.pop_front();
+  }
+  return tasks_.emplace_back(result);
+}
+
+void CommandQueue::linger(std::span<const std::shared_future<void>> tasks) {
+  if (tasks.empty() || is_callback_thread) return;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{200};
+  for (const auto& task : tasks) task.wait_until(deadline);
+}
+
 void CommandQueue::keep_for_work(const std::shared_ptr<const void>& object) {
   if (has_finished(submitted_)) return;
-  watcher_->post([object, owner = context, end = koine().record(Timing::off)] {
+  const koine::Event end = koine().record(Timing::off);
+  call_after(end, [object, owner = context, end] {
     try {
       end.wait();
     } catch (...) {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 
 #include "event.hpp"
-#include "watcher.hpp"
 
 namespace koine::icd {
 
@@ -29,7 +29,6 @@ class CommandQueue : public Counted<CommandQueue, _cl_command_queue> {
   Device& device() const { return context->device(device_index); }
   /// Of a queue on the host.
   const Queue& koine() const { return *queue_; }
-  Watcher& watcher() const { return *watcher_; }
 
   void enqueue(const Order& order, cl_command_type type, const Work& work) {
     enqueue(order, type, work, [&work] { return work; });
@@ -46,6 +45,12 @@ class CommandQueue : public Counted<CommandQueue, _cl_command_queue> {
 
   void note_finished(std::uint64_t number);
   bool has_finished(std::uint64_t number) const { return finished_ >= number; }
+  /// Runs `task`, which does not throw, once `end` is complete. The result is ready when the task
+  /// has been run and destroyed.
+  std::shared_future<void> call_after(const koine::Event& end, std::function<void()> task);
+  /// Gives those tasks a moment to end. Programs tend to expect that a wait has seen callbacks
+  /// through, but OpenCL lets a callback block until the wait has returned.
+  static void linger(std::span<const std::shared_future<void>> tasks);
   void keep_for_work(const std::shared_ptr<const void>& object);
 
  private:
@@ -67,7 +72,8 @@ class CommandQueue : public Counted<CommandQueue, _cl_command_queue> {
   void wait_for_submitted(Context::Caller caller = Context::Caller::waiting);
 
   std::optional<Queue> queue_;
-  std::shared_ptr<Watcher> watcher_ = std::make_shared<Watcher>();
+  std::mutex tasks_mutex_;
+  std::deque<std::shared_future<void>> tasks_;  ///< Of `call_after`, from the first unfinished.
   std::recursive_mutex own_mutex_;
   std::recursive_mutex& mutex_;
   std::uint64_t last_id_ = 0;
