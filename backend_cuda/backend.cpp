@@ -151,13 +151,13 @@ std::vector<std::string> precompiled_targets(const std::string& target) {
 }
 
 /// A cubin runs on its own major version from its minor one on, and PTX on anything later.
-int fitness(const module::Module& module, const DeviceInfo& device) {
+int fitness(std::string_view target, module::CodeUnit::Format format, const DeviceInfo& device) {
   constexpr int preference_for_cubins = 10000;
-  const int built = capability_in(module.target);
+  const int built = capability_in(target);
   const int own = capability_in(device.target);
   if (built > own) return 0;
-  if (module.format == module::Module::Format::ptx) return built;
-  const bool runs = module.format == module::Module::Format::cubin && built / 10 == own / 10;
+  if (format == module::CodeUnit::Format::ptx) return built;
+  const bool runs = format == module::CodeUnit::Format::cubin && built / 10 == own / 10;
   return runs ? preference_for_cubins + built : 0;
 }
 

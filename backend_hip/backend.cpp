@@ -107,8 +107,8 @@ void discover(Discovery& found) {
 
 std::vector<std::string> precompiled_targets(const std::string& target) { return {target}; }
 
-int fitness(const module::Module& module, const DeviceInfo& device) {
-  return module.format == module::Module::Format::amd_code_object && module.target == device.target;
+int fitness(std::string_view target, module::CodeUnit::Format format, const DeviceInfo& device) {
+  return format == module::CodeUnit::Format::amd_code_object && target == device.target;
 }
 
 }  // namespace

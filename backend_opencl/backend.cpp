@@ -114,9 +114,9 @@ std::vector<std::string> precompiled_targets(const std::string& target) {
   return {"opencl", "opencl:cpu", "opencl:nvidia"};
 }
 
-int fitness(const module::Module& module, const DeviceInfo& device) {
-  if (module.format != module::Module::Format::opencl_c) return 0;
-  return module.target == device.target ? 2 : module.target == "opencl" ? 1 : 0;
+int fitness(std::string_view target, module::CodeUnit::Format format, const DeviceInfo& device) {
+  if (format != module::CodeUnit::Format::opencl_c) return 0;
+  return target == device.target ? 2 : target == "opencl" ? 1 : 0;
 }
 
 }  // namespace

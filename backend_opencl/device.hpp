@@ -64,7 +64,8 @@ class ClDevice final : public Device {
 
   std::unique_ptr<Memory> allocate(Memory::Kind kind, std::uint64_t size) override;
   std::unique_ptr<Memory> view(std::span<std::byte> bytes) override;
-  std::unique_ptr<Code> load(const module::Module& module) override;
+  std::unique_ptr<Code> load(const module::CodeUnit& unit,
+                             const std::string& driver_options) override;
   std::unique_ptr<Stream> make_stream() override;
   std::unique_ptr<Stream> adopt_stream(Native queue) override;
   std::unique_ptr<Marker> adopt_marker(Native event) override;

@@ -12,19 +12,20 @@ constexpr std::size_t compiler_stack_size = 256 << 20;
 
 class ClCode final : public Code {
  public:
-  ClCode(ClDevice& device, const module::Module& module) : device_{device}, api_{device.api()} {
+  ClCode(ClDevice& device, const module::CodeUnit& unit, const std::string& driver_options)
+      : device_{device}, api_{device.api()} {
     constexpr std::string_view doing = "load a program";
-    const char* text = module.code.c_str();
+    const char* text = unit.code.c_str();
     const auto* binary = reinterpret_cast<const unsigned char*>(text);
-    const std::size_t length = module.code.size();
+    const std::size_t length = unit.code.size();
     cl_device_id id = device.id();
     program_ =
-        Api::own(module.format == module::Module::Format::driver_binary
+        Api::own(unit.format == module::CodeUnit::Format::driver_binary
                      ? api_.make(doing, api_.load_program, device.context(), 1U, &id, &length,
                                  &binary, nullptr)
                      : api_.make(doing, api_.create_program, device.context(), 1U, &text, &length),
                  api_.release_program);
-    const std::string options = module.driver_options + device.own_options();
+    const std::string options = driver_options + device.own_options();
     cl_int status = CL_SUCCESS;
     os::run_with_stack(compiler_stack_size, [&] {
       status = api_.build(program_.get(), 1U, &id, options.c_str(), nullptr, nullptr);
@@ -104,8 +105,9 @@ class ClCode final : public Code {
 
 }  // namespace
 
-std::unique_ptr<Code> ClDevice::load(const module::Module& module) {
-  return std::make_unique<ClCode>(*this, module);
+std::unique_ptr<Code> ClDevice::load(const module::CodeUnit& unit,
+                                     const std::string& driver_options) {
+  return std::make_unique<ClCode>(*this, unit, driver_options);
 }
 
 ClFunction::ClFunction(ClDevice& device, Owned<cl_kernel> kernel, const std::string& symbol)

@@ -4,7 +4,6 @@
 
 #include <koine/binary.hpp>
 
-#include "object_file.hpp"
 #include "support/text.hpp"
 
 namespace koine::icd {
@@ -29,13 +28,14 @@ cl_program create_from_source(cl_context handle, cl_uint count, const char** str
 void load_binary(Build& build, const unsigned char* first, std::size_t size) {
   require(first != nullptr && size > 0, CL_INVALID_VALUE);
   const auto bytes = std::as_bytes(std::span{first, size});
-  if (auto file = ObjectFile::decode(bytes)) {
-    build.type =
-        file->is_library ? CL_PROGRAM_BINARY_TYPE_LIBRARY : CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
-    build.units = std::move(file->units);
-  } else {
-    require(status_of([&] { Binary::from_bytes(bytes); }) == CL_SUCCESS, CL_INVALID_BINARY);
+  std::optional<Binary> binary;
+  require(status_of([&] { binary = Binary::from_bytes(bytes); }) == CL_SUCCESS, CL_INVALID_BINARY);
+  if (const BinaryInfo::Kind kind = binary->info().kind; kind == BinaryInfo::Kind::program) {
     build.type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+  } else {
+    build.type = kind == BinaryInfo::Kind::library ? CL_PROGRAM_BINARY_TYPE_LIBRARY
+                                                   : CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
+    build.units = binary->units();
   }
   build.binary.assign(bytes.begin(), bytes.end());
 }
@@ -87,7 +87,10 @@ const std::vector<std::byte>& binary_of(Build& build) {
                               : build.executable->binary(Keep::code_and_source);
     build.binary.assign(binary.bytes().begin(), binary.bytes().end());
   } else if (build.binary.empty() && !build.units.empty()) {
-    build.binary = ObjectFile{build.type == CL_PROGRAM_BINARY_TYPE_LIBRARY, build.units}.encode();
+    using enum BinaryInfo::Kind;
+    const Binary binary = Binary::from_units(
+        build.units, build.type == CL_PROGRAM_BINARY_TYPE_LIBRARY ? library : object);
+    build.binary.assign(binary.bytes().begin(), binary.bytes().end());
   }
   return build.binary;
 }

@@ -10,7 +10,7 @@ export CCACHE_BASEDIR=$PWD
 build_packages=(
   g++ cmake ninja-build ccache
   libclang-19-dev libclang-common-19-dev llvm-19-dev libzstd-dev zlib1g-dev
-  libcli11-dev libfmt-dev libpng-dev libxxhash-dev nlohmann-json3-dev
+  libcli11-dev libfmt-dev libpng-dev libprotozero-dev libxxhash-dev nlohmann-json3-dev
   ocl-icd-opencl-dev pocl-opencl-icd
 )
 other_build_packages=(dpkg-dev file g++-aarch64-linux-gnu git pkg-config qemu-user)

@@ -99,7 +99,7 @@ std::vector<std::string> nvrtc_options(RuntimeCompiler::Version version, Archite
 }
 
 void assemble(Architecture wanted, module::Module& module, const Options& options) {
-  using Format = module::Module::Format;
+  using Format = module::CodeUnit::Format;
   const RuntimeCompiler nvrtc = open_nvrtc(wanted, options);
   open_builtins_of(nvrtc);
   const Architecture architecture = nearest_supported(nvrtc, wanted);
@@ -108,8 +108,8 @@ void assemble(Architecture wanted, module::Module& module, const Options& option
                                  wanted.name(), architecture.name());
   }
   nvrtc.compile(module, nvrtc_options(nvrtc.version(), architecture, options),
-                architecture.is_virtual ? "PTX" : "CUBIN");
-  module.format = architecture.is_virtual ? Format::ptx : Format::cubin;
+                architecture.is_virtual ? "PTX" : "CUBIN",
+                architecture.is_virtual ? Format::ptx : Format::cubin);
 }
 
 }  // namespace

@@ -68,8 +68,8 @@ RuntimeCompiler open_hiprtc(const std::string& processor, const Options& options
 
 void assemble(const std::string& processor, module::Module& module, const Options& options) {
   const RuntimeCompiler hiprtc = open_hiprtc(processor, options);
-  hiprtc.compile(module, hiprtc_options(processor, options), "Code");
-  module.format = module::Module::Format::amd_code_object;
+  hiprtc.compile(module, hiprtc_options(processor, options), "Code",
+                 module::CodeUnit::Format::amd_code_object);
 }
 
 }  // namespace

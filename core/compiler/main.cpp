@@ -49,12 +49,9 @@ module::Failure shortage(std::string_view what) {
 
 module::Reply build(const module::Request& request, os::Confinement& confinement) {
   try {
-    std::vector<Options> of_units;
-    of_units.reserve(request.units.size());
-    for (const module::Unit& unit : request.units) of_units.push_back(parse_options(unit.options));
-    if (of_units.empty()) throw Refusal{Refusal::Cause::options, "there is no source to build"};
-    Options options = linked_options(of_units);
-    options.suited_compilers = request.suited_compilers;
+    if (request.units.empty())
+      throw Refusal{Refusal::Cause::options, "there is no source to build"};
+    const Options& options = request.options;
     const Target target = find_target(request.target);
     confinement.limit(
         limits::translation,

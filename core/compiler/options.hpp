@@ -1,42 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
+#include "module/options.hpp"
 
 namespace koine::compiler {
 
-enum class Standard : std::uint8_t { cl1_0, cl1_1, cl1_2, cl2_0, cl3_0 };
-
-/// Build options, parsed.
-struct Options {
-  std::optional<Standard> standard;    ///< Unset: 1.2 if the source parses as that, else 3.0.
-  std::vector<std::string> front_end;  ///< Macros, include folders and warnings, for Clang.
-  bool optimize = true;
-  bool debug_info = false;
-  bool line_info = false;
-  bool flush_denormals = false;
-  bool exact_divide_and_sqrt = false;
-  bool vendor_may_fuse = false;  ///< `-cl-mad-enable` and whatever implies it.
-  bool unsafe_math = false;
-  bool finite_math = false;
-  bool fast_math = false;  ///< `-cl-fast-relaxed-math`; it sets the three above too.
-  /// Wherever it is safe, and for ranges of any size. Unset: as many as pay.
-  std::optional<std::uint32_t> items_per_thread;
-  bool checks_bounds = false;
-  bool checks_races = false;  ///< The code is for Oclgrind.
-  bool warns_of_portability = false;
-  bool dump_passes = false;
-  std::vector<std::string> suited_compilers;  ///< The request's, which no word sets.
-};
-
-/// Throws `Refusal` for a word that is no option.
-Options parse_options(std::span<const std::string> words);
-
-/// For what follows the front end: a freedom holds if every unit grants it, a demand if any makes
-/// it.
-Options linked_options(std::span<const Options> units);
+using module::Options;
+using module::Standard;
 
 }  // namespace koine::compiler

@@ -59,7 +59,7 @@ struct Target {
   /// `constant` memory is a small bank of its own, which takes only a few arguments.
   bool has_constant_bank = false;
   bool has_textures = false;
-  /// It has `koine_await_earlier_kernel`: see `module::EntryPoint::may_start_early`.
+  /// It has `koine_await_earlier_kernel`: see `module::Variant::may_start_early`.
   bool kernels_can_await = false;
   // Faults of its compiler: see lower/work_around_ptxas.hpp and lower/lay_out_tables.hpp.
   bool miscompiles_narrow_extrema = false;
@@ -68,7 +68,7 @@ struct Target {
   bool misplaces_3_vectors = false;
   /// Beginnings of the names that its compiler defines as macros or keywords.
   std::vector<std::string> reserved_prefixes;
-  /// Turns the emitted text in `module.code` into what the driver loads, and sets the format, the
+  /// Turns the emitted text of each unit into what the driver loads, and sets its format, the
   /// driver's options and the tool dependencies. Throws `Refusal`.
   std::function<void(module::Module& module, const Options& options)> assemble;
 };

@@ -200,8 +200,8 @@ class Translation {
     for (std::size_t k = 0; k < kernels.size(); ++k) {
       module::Kernel& kernel = kernels[k].description;
       kernel.signature = std::move(signatures[k]);
-      for (std::size_t i = 0; i < kernel.entry_points.size(); ++i) {
-        kernel.entry_points[i].symbol = emitted.symbols.at(kernels[k].entry_points[i]);
+      for (std::size_t i = 0; i < kernel.variants.size(); ++i) {
+        kernel.variants[i].symbol = emitted.symbols.at(kernels[k].entry_points[i]);
       }
       const bool is_child = program_.kernels[k]->role == ir::Function::Role::child;
       (is_child ? module_.children : module_.kernels).push_back(std::move(kernel));
@@ -209,8 +209,7 @@ class Translation {
     module_.samplers = program_.samplers;
     if (initializer != nullptr) module_.initializer = emitted.symbols.at(initializer);
     module_.target = target_.name;
-    module_.format = emitted.format;
-    module_.code = std::move(emitted.text);
+    module_.units.push_back({emitted.format, std::move(emitted.text)});
     module_.warnings += watcher_.dumps();
   }
 

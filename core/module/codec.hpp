@@ -1,6 +1,6 @@
 #pragma once
 
-// Requests, replies and modules as bytes: a kind, a version, then every field in declaration order.
+// Requests, replies and modules as bytes: a version, then the one value, tagged as schema.hpp says.
 // This is for the compiler's pipe and the cache; what users keep is in kbin.hpp.
 
 #include <string>

@@ -59,7 +59,7 @@ inline constexpr std::uint64_t unknown_time = UINT64_MAX;
 
 /// One launch of a child runs many regions whose groups have the same shape, as a row of hardware
 /// groups in dimension 0. The child table is an array of u64: the number of regions, then for each,
-/// in order, these words, a word for each of `EntryPoint::row`, and the request's payload.
+/// in order, these words, a word for each of `Variant::row`, and the request's payload.
 struct ChildRow {
   std::uint64_t first_hardware_group = 0;  ///< The sum of the earlier regions' groups.
   std::uint64_t groups_x = 0;              ///< Of this region; dimension 0 varies fastest.

@@ -1,6 +1,4 @@
-// Version 1 of the .kbin format. Fields are stored by name and enumerators by checked numbers, so a
-// change to a struct fails to compile here rather than changing the format. After a release, such a
-// change needs a `Version2` beside `Version1`, which stays as it is and goes on reading old files.
+// The header of a .kbin file, and the choice of a reader for its body.
 
 #include "module/kbin.hpp"
 
@@ -10,134 +8,15 @@
 #include "module/enqueue.hpp"
 #include "module/image.hpp"
 #include "module/report.hpp"
-#include "module/wire.hpp"
+#include "module/schema.hpp"
+#include "module/version1.hpp"
 #include "support/formatted.hpp"
 #include "support/hash.hpp"
 
 namespace koine::kbin {
 namespace {
 
-using module::EntryPoint;
 using module::Malformed;
-using module::Module;
-using module::Slot;
-
-template <class T, class Wanted>
-concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
-
-/// Stores these members of a struct, which has `unstored` more.
-template <std::size_t unstored = 0, class T, class... Members>
-void stored(T& /*object*/, auto visit, Members&... members) {
-  static_assert(module::member_count<std::remove_const_t<T>>() == sizeof...(members) + unstored,
-                "the .kbin format must say what becomes of every member");
-  visit(members...);
-}
-
-/// Whether the value is one of these, which are stored as 0, 1, 2...
-template <auto... all>
-bool among(auto value) {
-  constexpr std::array numbers{static_cast<std::size_t>(all)...};
-  static_assert(std::ranges::is_sorted(numbers) && numbers.back() + 1 == numbers.size(),
-                "stored enumerators must keep their numbers");
-  return static_cast<std::size_t>(value) < numbers.size();
-}
-
-struct Version1 {
-  static void with_members(Is<Contents> auto& c, auto visit) {
-    stored(c, visit, c.producer, c.options, c.signatures, c.entries, c.units, c.includes);
-  }
-  static void with_members(Is<KeptUnit> auto& u, auto visit) {
-    stored(u, visit, u.sources, u.headers, u.options);
-  }
-  static void with_members(Is<Source> auto& s, auto visit) { stored(s, visit, s.name, s.text); }
-  static void with_members(Is<Entry> auto& e, auto visit) {
-    stored(e, visit, e.module, e.needs_fp64, e.driver, e.driver_code);
-  }
-  static void with_members(Is<Module> auto& m, auto visit) {
-    stored<1>(m, visit, m.target, m.format, m.code, m.driver_options, m.kernels, m.children,
-              m.samplers, m.print_formats, m.strings, m.checks, m.variables_size, m.initial_bytes,
-              m.initializer, m.warnings);
-  }
-  static void with_members(Is<module::InitialBytes> auto& i, auto visit) {
-    stored(i, visit, i.offset, i.bytes);
-  }
-  static void with_members(Is<module::Checks> auto& c, auto visit) {
-    stored(c, visit, c.of_bounds, c.sites, c.objects);
-  }
-  static void with_members(Is<module::Checks::Site> auto& s, auto visit) {
-    stored(s, visit, s.kind, s.file, s.text, s.line);
-  }
-  static void with_members(Is<module::Checks::Object> auto& o, auto visit) {
-    stored(o, visit, o.name, o.element_size);
-  }
-  static void with_members(Is<module::PrintFormat> auto& f, auto visit) {
-    stored(f, visit, f.text, f.lanes);
-  }
-  static void with_members(Is<module::Kernel> auto& k, auto visit) {
-    stored(k, visit, k.signature, k.entry_points, k.observes_groups, k.largest_group, k.local_size,
-           k.dynamic_local_size, k.payload_words);
-  }
-  static void with_members(Is<EntryPoint> auto& e, auto visit) {
-    stored(e, visit, e.symbol, e.covers, e.padded, e.items_per_thread, e.least_items,
-           e.may_start_early, e.slots, e.row);
-  }
-  static void with_members(Is<Slot> auto& s, auto visit) { stored(s, visit, s.source, s.index); }
-  static void with_members(Is<Signature> auto& s, auto visit) {
-    stored(s, visit, s.name, s.parameters, s.records, s.required_group_size, s.attributes,
-           s.needs_uniform_groups);
-  }
-  static void with_members(Is<Parameter> auto& p, auto visit) {
-    stored(p, visit, p.name, p.kind, p.type, p.spelling, p.is_const, p.is_volatile, p.is_restrict,
-           p.image_kind, p.is_read, p.is_written);
-  }
-  static void with_members(Is<Record> auto& r, auto visit) {
-    stored(r, visit, r.type, r.is_union, r.fields);
-  }
-  static void with_members(Is<Field> auto& f, auto visit) {
-    stored(f, visit, f.name, f.type, f.offset, f.extents);
-  }
-  static void with_members(Is<Type> auto& t, auto visit) {
-    stored(t, visit, t.kind, t.name, t.scalar, t.lanes, t.size, t.alignment);
-  }
-
-  static bool knows(Module::Format value) {
-    using enum Module::Format;
-    return among<opencl_c, cpp, ptx, cubin, amd_code_object>(value);
-  }
-  static bool knows(EntryPoint::Covers value) {
-    using enum EntryPoint::Covers;
-    return among<region, whole_range, child_regions>(value);
-  }
-  static bool knows(Slot::Source value) {
-    using enum Slot::Source;
-    return among<argument, slice_offset, local_offset, work_dim, global_size, global_size_32,
-                 global_offset, enqueued_local_size, group_count, first_group, report_buffer,
-                 program_variables, image_shape, image_textures, enqueue_buffer, ticket,
-                 child_table, argument_size, group_rows, argument_details>(value);
-  }
-  static bool knows(module::Checks::Site::Kind value) {
-    using enum module::Checks::Site::Kind;
-    return among<assertion, read, write>(value);
-  }
-  static bool knows(Parameter::Kind kind) {
-    using enum Parameter::Kind;
-    return among<value, global_pointer, constant_pointer, local_pointer, image, sampler, pipe,
-                 queue>(kind);
-  }
-  static bool knows(ImageKind value) {
-    using enum ImageKind;
-    return among<image_1d, image_1d_buffer, image_1d_array, image_2d, image_2d_array, image_3d,
-                 image_2d_depth, image_2d_array_depth>(value);
-  }
-  static bool knows(Type::Kind value) {
-    using enum Type::Kind;
-    return among<number, record, pointer, opaque>(value);
-  }
-  static bool knows(Scalar value) {
-    using enum Scalar;
-    return among<boolean, i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64>(value);
-  }
-};
 
 // Compiled kernels have these layouts built in.
 using module::ChildRow, module::EnqueueHeader, module::EnqueueRequest, module::FailedAccess,
@@ -197,7 +76,7 @@ std::string_view checked_body(std::string_view bytes) {
   if (!bytes.starts_with(kbin_magic)) {
     throw Malformed{"it is damaged, as if it had been copied as text with its line ends changed"};
   }
-  const std::uint64_t version = from_little_endian(bytes.substr(version_at, 4));
+  const std::uint32_t version = version_of(bytes);
   if (version > format_version) {
     throw Malformed{
         formatted("it has version {} of the format, and this Koine reads up to version {}; use a "
@@ -217,33 +96,48 @@ std::string_view checked_body(std::string_view bytes) {
   return body;
 }
 
+Contents read_body(std::string_view body, std::uint32_t version) {
+  if (version == 1) return version1::read_body(body);
+  auto contents = module::tagged::from_bytes<Contents>(body);
+  // They would name files of the machine that loads it.
+  for (Entry& entry : contents.entries) entry.module.dependencies.clear();
+  return contents;
+}
+
 }  // namespace
 
 bool has_magic(std::string_view bytes) {
-  return bytes.starts_with(kbin_magic.substr(0, kbin_name_size));
+  return bytes.starts_with(kbin_magic.substr(0, kbin_name_size)) ||
+         bytes.starts_with(version1::object_magic);
 }
 
-std::string sealed(std::string_view body) {
-  return (std::string{kbin_magic} + little_endian(format_version, 4) +
-          little_endian(body.size(), 8) + content_hash(body))
+std::uint32_t version_of(std::string_view bytes) {
+  if (bytes.starts_with(version1::object_magic)) return 1;
+  return from_little_endian(bytes.substr(version_at, 4));
+}
+
+std::string sealed(std::string_view body, std::uint32_t version) {
+  return (std::string{kbin_magic} + little_endian(version, 4) + little_endian(body.size(), 8) +
+          content_hash(body))
       .append(body);
 }
 
-std::string encode(const Contents& contents) {
-  module::Writer<Version1> writer;
-  writer.put(contents);
-  return sealed(writer.bytes);
+std::string encode(Contents contents) {
+  for (Entry& entry : contents.entries) entry.module.dependencies.clear();
+  return sealed(module::tagged::to_bytes(contents));
 }
 
 Contents decode(std::string_view bytes) {
-  module::Reader<Version1> reader{checked_body(bytes)};
+  const bool is_old_object = bytes.starts_with(version1::object_magic);
+  const std::string_view body = is_old_object ? bytes : checked_body(bytes);
   try {
-    auto contents = reader.next<Contents>();
-    if (!reader.at_end()) throw Malformed{"bytes follow its last field"};
+    Contents contents =
+        is_old_object ? version1::read_object(bytes) : read_body(body, version_of(bytes));
     check_consistency(contents);
     return contents;
   } catch (const Malformed& fault) {
-    throw Malformed{formatted("it was written wrongly: {}", fault.what())};
+    throw Malformed{
+        formatted("it {}: {}", is_old_object ? "is damaged" : "was written wrongly", fault.what())};
   }
 }
 

@@ -11,7 +11,6 @@
 namespace koine::kbin {
 namespace {
 
-using Covers = module::EntryPoint::Covers;
 using RecordsByName = std::map<std::string_view, const Type*>;
 
 /// Far past every device's limits, and small enough that sums of sizes cannot overflow.
@@ -104,18 +103,18 @@ bool is_possible(const module::Slot& slot, const std::vector<Parameter>& paramet
   return false;
 }
 
-void check_kernel(const module::Kernel& kernel, Covers last) {
+void check_kernel(const module::Kernel& kernel, const module::Module& module) {
   const auto& [name, parameters] = std::tie(kernel.signature.name, kernel.signature.parameters);
   check_signature(kernel.signature);
   require(std::max(kernel.local_size, kernel.dynamic_local_size) <= largest_size,
           "the local memory", name);
-  require(!kernel.entry_points.empty(), "the list of entry points", name);
-  for (const module::EntryPoint& entry : kernel.entry_points) {
-    const bool is_last = &entry == &kernel.entry_points.back();
-    require(entry.covers == (is_last ? last : Covers::whole_range) && entry.items_per_thread >= 1 &&
-                entry.items_per_thread <= 1024,
-            "an entry point", name);
-    for (const auto* slots : {&entry.slots, &entry.row}) {
+  require(!kernel.variants.empty() && kernel.variants.back().conditions.empty(),
+          "the list of variants", name);
+  for (const module::Variant& variant : kernel.variants) {
+    require(variant.unit < module.units.size() && variant.items_per_thread >= 1 &&
+                variant.items_per_thread <= (variant.requires_whole_range() ? 1024 : 1),
+            "a variant", name);
+    for (const auto* slots : {&variant.slots, &variant.row}) {
       for (const module::Slot& slot : *slots) {
         require(is_possible(slot, parameters), "a hidden parameter", name);
       }
@@ -124,7 +123,12 @@ void check_kernel(const module::Kernel& kernel, Covers last) {
 }
 
 void check_module(const module::Module& module) {
-  require(!module.code.empty() || module.kernels.empty(), "the code", module.target);
+  require(module.initializer_unit < module.units.size(), "the list of code units", module.target);
+  for (const module::CodeUnit& unit : module.units) {
+    require(unit.format != module::CodeUnit::Format::driver_binary &&
+                (!unit.code.empty() || module.kernels.empty()),
+            "the code", module.target);
+  }
   for (const module::Checks::Site& site : module.checks.sites) {
     require(std::max(site.file, site.text) < module.strings.size(), "a check", module.target);
   }
@@ -136,9 +140,9 @@ void check_module(const module::Module& module) {
                 bytes.size() <= module.variables_size - offset,
             "a variable's first value", module.target);
   }
-  for (const module::Kernel& kernel : module.kernels) check_kernel(kernel, Covers::region);
+  for (const module::Kernel& kernel : module.kernels) check_kernel(kernel, module);
   for (const module::Kernel& child : module.children) {
-    check_kernel(child, Covers::child_regions);
+    check_kernel(child, module);
     const std::vector<Parameter>& parameters = child.signature.parameters;
     require(std::ranges::count(parameters, Parameter::Kind::local_pointer, &Parameter::kind) ==
                     std::ssize(parameters) &&
@@ -151,7 +155,14 @@ void check_module(const module::Module& module) {
 
 void check_consistency(const Contents& contents) {
   std::ranges::for_each(contents.signatures, check_signature);
-  for (const Entry& entry : contents.entries) check_module(entry.module);
+  for (const Entry& entry : contents.entries) {
+    check_module(entry.module);
+    require(entry.driver_codes.size() == (entry.driver.empty() ? 0 : entry.module.units.size()),
+            "the driver's binary", entry.module.target);
+  }
+  if (contents.kind != BinaryInfo::Kind::program && contents.units.empty()) {
+    throw module::Malformed{"an object or a library has no unit"};
+  }
   for (const KeptUnit& unit : contents.units) {
     if (unit.sources.empty()) throw module::Malformed{"a unit has no source"};
   }

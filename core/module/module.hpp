@@ -1,9 +1,11 @@
 #pragma once
 
-// What the compiler hands to the runtime. Enumerators are stored by number: only append to them.
+// What the compiler hands to the runtime. schema.hpp says how it is stored. Enumerators are stored
+// by number: only append to them.
 
 #include <koine/signature.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -45,28 +47,37 @@ struct Slot {
   std::uint32_t index = 0;
 };
 
-/// One function that the driver can launch. Drivers are never given a global offset.
-struct EntryPoint {
-  enum class Covers : std::uint8_t {
-    /// Any box of equal-sized groups out of any range. Every kernel has one such entry point.
-    region,
-    /// A whole range in one launch, provided that it has no offset, every global size rounded up
-    /// to whole threads' work is below 2^31, every dimension not `padded` is a multiple of the
-    /// local size, and no buffer needs a `slice_offset`.
+/// Something that must be true of a launch. A new meaning needs a new kind: a reader passes over a
+/// variant with a kind that it does not know, but would only skip a new member.
+struct Condition {
+  enum class Kind : std::uint8_t {
+    /// One launch of the driver's covers the whole range: it has no offset, every global size
+    /// rounded up to whole threads' work is below 2^31, every dimension not `padded` is a multiple
+    /// of the local size, and no buffer needs a `slice_offset`.
     whole_range,
-    /// The regions in a child table. It is the only entry point of a child.
-    child_regions,
+    least_items,  ///< The range has at least `value` work-items.
   };
 
+  Kind kind = Kind::whole_range;
+  std::uint64_t value = 0;
+};
+
+/// One way to run a kernel: an entry point that the driver can launch. Unless it asks for a
+/// `whole_range`, it covers any box of equal-sized groups out of any range, or in a child the
+/// regions in a child table. Drivers are never given a global offset.
+struct Variant {
+  bool requires_whole_range() const {
+    return std::ranges::count(conditions, Condition::Kind::whole_range, &Condition::kind) > 0;
+  }
+
+  std::uint32_t unit = 0;  ///< An index into `Module::units`.
   std::string symbol;
-  Covers covers = Covers::region;
+  std::vector<Condition> conditions;  ///< It may run a launch that meets them all.
   /// Dimensions in which the launch may be rounded up: the entry point drops the extra threads.
   std::array<bool, 3> padded{};
   /// A thread does this many work-items, so that many times fewer groups (rounded up) are
-  /// launched in dimension 0.
+  /// launched in dimension 0. More than one needs a `whole_range`.
   std::uint32_t items_per_thread = 1;
-  /// Ranges of fewer work-items are faster through a later entry point.
-  std::uint64_t least_items = 0;
   /// It waits for the kernel before it by itself, so the driver need not, which saves time.
   bool may_start_early = false;
   std::vector<Slot> slots;
@@ -75,8 +86,8 @@ struct EntryPoint {
 
 struct Kernel {
   Signature signature;
-  /// Fastest first; the last covers any region.
-  std::vector<EntryPoint> entry_points;
+  /// Fastest first. The last has no conditions, and is the only one of a child.
+  std::vector<Variant> variants;
   /// It can tell how work-items are grouped, so a local size chosen for it must divide the range.
   bool observes_groups = false;
   /// The most work-items that a group may have for Koine's own reasons; 0 if there is no such
@@ -140,13 +151,18 @@ struct InitialBytes {
   std::string bytes;
 };
 
-struct Module {
+/// What a driver loads in one piece. Units share nothing but the program's variables.
+struct CodeUnit {
   enum class Format : std::uint8_t { opencl_c, cpp, ptx, cubin, amd_code_object, driver_binary };
 
-  std::string target;
   Format format = Format::opencl_c;
   std::string code;
-  std::string driver_options;  ///< For a driver that compiles `code` itself.
+};
+
+struct Module {
+  std::string target;
+  std::vector<CodeUnit> units;
+  std::string driver_options;  ///< For a driver that compiles the units itself.
   std::vector<Kernel> kernels;
   /// The blocks that kernels enqueue. Their only parameters are pointers to local memory.
   std::vector<Kernel> children;
@@ -160,6 +176,7 @@ struct Module {
   std::uint64_t variables_size = 0;
   std::vector<InitialBytes> initial_bytes;
   std::string initializer;
+  std::uint32_t initializer_unit = 0;
   std::string warnings;
   std::vector<Dependency> dependencies;
 };

@@ -4,6 +4,7 @@
 // standard input, a `Reply` on its standard output.
 
 #include <cstdint>
+#include <koine/source.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,21 +12,17 @@
 #include <vector>
 
 #include "module/module.hpp"
+#include "module/options.hpp"
 
 namespace koine::module {
 
-struct Text {
-  std::string name;  ///< For diagnostics and `#line`. Quoted includes are found beside it.
-  std::string bytes;
-};
-
+/// A `koine::Unit` whose options have been parsed.
 struct Unit {
-  std::vector<Text> sources;  ///< Read in order, as one text.
-  std::vector<Text> headers;  ///< Found by `#include` before any file.
-  /// One word each, as `clBuildProgram` knows them: `-DN=4`, `-I`, `dir`, `-cl-std=CL2.0`, `-g`.
-  std::vector<std::string> options;
+  std::vector<Source> sources;  ///< Read in order, as one text.
+  std::vector<Source> headers;  ///< Found by `#include` before any file.
+  Options options;              ///< For the front end.
   /// If set, these stand in for the disk, each under its path as a `Dependency` has recorded it.
-  std::optional<std::vector<Text>> files;
+  std::optional<std::vector<Source>> files;
 };
 
 // Two of `Request::missing_extensions`. The second is the feature of OpenCL C 3.0 that comes
@@ -41,11 +38,11 @@ struct Request {
   };
 
   std::vector<Unit> units;
+  Options options;     ///< Of the linked units, for all that follows the front end.
   std::string target;  ///< `cuda:sm_90`, `hip:gfx90a`, `opencl`, `opencl:nvidia`, `opencl:cpu`.
   /// Extensions of the target that this device lacks, such as `cl_khr_fp64`.
   std::vector<std::string> missing_extensions;
   Stage stage = Stage::assemble;
-  std::vector<std::string> suited_compilers;  ///< As in `backend::Traits`.
 };
 
 struct Failure {

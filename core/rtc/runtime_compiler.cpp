@@ -80,12 +80,22 @@ RuntimeCompiler::Version RuntimeCompiler::version() const {
 }
 
 void RuntimeCompiler::compile(module::Module& module, const std::vector<std::string>& options,
-                              const std::string& product) const {
+                              const std::string& product, module::CodeUnit::Format format) const {
+  for (module::CodeUnit& unit : module.units) {
+    unit = {format, compiled(unit.code, module.target, options, product)};
+  }
+  module.dependencies.push_back(
+      {module::Dependency::Kind::tool, library_.path(), os::file_identity(library_.path())});
+}
+
+std::string RuntimeCompiler::compiled(const std::string& text, const std::string& target,
+                                      const std::vector<std::string>& options,
+                                      const std::string& product) const {
   const auto& describe = function<const char*(Result)>("GetErrorString");
   const auto& create = function<Result(Program**, const char*, const char*, int, const char* const*,
                                        const char* const*)>("CreateProgram");
   Program* program = nullptr;
-  if (const Result result = create(&program, module.code.c_str(), "koine.cpp", 0, nullptr, nullptr);
+  if (const Result result = create(&program, text.c_str(), "koine.cpp", 0, nullptr, nullptr);
       result != Result::success) {
     refuse(formatted("cannot start a compilation: {}", describe(result)));
   }
@@ -103,17 +113,15 @@ void RuntimeCompiler::compile(module::Module& module, const std::vector<std::str
       throw Refusal{Refusal::Cause::toolchain, formatted("{} {}\n{}", vendor_.name, problem, log)};
     }
     if (result != Result::compilation || blames_toolchain(log)) {
-      refuse(formatted("cannot compile for {}: {}\n{}", module.target, describe(result), log));
+      refuse(formatted("cannot compile for {}: {}\n{}", target, describe(result), log));
     }
     throw Refusal{Refusal::Cause::internal,
                   formatted("{} rejected the code that Koine wrote for {}. This is a bug in Koine, "
                             "not in your kernel; `koine translate` shows that code.\n{}",
-                            vendor_.name, module.target, log)};
+                            vendor_.name, target, log)};
   }
 
-  module.code = fetch(program, product);
-  module.dependencies.push_back(
-      {module::Dependency::Kind::tool, library_.path(), os::file_identity(library_.path())});
+  return fetch(program, product);
 }
 
 void RuntimeCompiler::refuse(const std::string& problem) const {

@@ -17,7 +17,7 @@ add_library(koine_runtime STATIC
   memory/image_format.cpp memory/image_state.cpp memory/pool.cpp memory/shared_heap.cpp
   memory/stager.cpp
   program/binary.cpp program/build.cpp program/cache.cpp program/options.cpp program/origin.cpp
-  program/precompiled.cpp program/program_state.cpp program/request.cpp
+  program/parse_options.cpp program/precompiled.cpp program/program_state.cpp program/request.cpp
   command/binding.cpp command/command.cpp command/copy.cpp command/failure_text.cpp
   command/launch.cpp command/plan.cpp command/print_format.cpp command/reporter.cpp
   command/stored_launch.cpp

@@ -117,6 +117,16 @@ TEST_SUITE("kept") {
     check_features(Program::from_binary(Device::select(), binary));
   }
 
+  TEST_CASE("a saved program of version 1 runs, with its driver's binary or without") {
+    const Binary binary = Binary::from_file(test_file("kept/version1_saved.kbin"));
+    CHECK(has_code(binary, "opencl:cpu", "driver binary"));
+    const Device device = Device::select();
+    if (device.info().target != "opencl:cpu") return;
+    const WithoutCompilers scope;
+    CHECK(first_result(Program::from_binary(device, binary)) == 7);
+    CHECK(first_result(Program::from_binary(device, binary.without_source())) == 7);
+  }
+
   TEST_CASE("its checks report, whether compiled in or built from its source") {
     const Device device = Device::select();
     const Variable check{"KOINE_CHECK", "bounds"};
@@ -148,7 +158,7 @@ TEST_SUITE("device") {
     CHECK(first_result(Program::from_binary(device, loaded.binary(Keep::code_and_source))) == 7);
     if (last.driver.empty()) return;
     kbin::Contents contents = kbin::decode(as_text(saved.bytes()));
-    contents.entries.at(0).module.code = "#error only the driver's binary is left";
+    contents.entries.at(0).module.units.at(0).code = "#error only the driver's binary is left";
     CHECK(first_result(Program::from_source(device, kbin::encode(contents))) == 7);
   }
 
@@ -227,7 +237,7 @@ TEST_SUITE("command") {
     const Words run{"run", file, "--global", "1", "--arg", "out=0", "--print", "out"};
     REQUIRE(run_koine({"compile", source, "--target", "OpenCL", "-o", file}).exit_status == 0);
     check_says(run_koine({"inspect", file}).output,
-               {"format version 1", "k(global int* out)", "opencl:cpu", "opencl:nvidia",
+               {"format version 2", "k(global int* out)", "opencl:cpu", "opencl:nvidia",
                 "needs no double", "source: not kept"});
     check_says(run_koine({"inspect", file, "--json"}).output, {R"("target": "opencl:cpu")"});
     CHECK(run_koine(run, {"KOINE_COMPILER=/nonexistent"}).output == "out = 7\n");

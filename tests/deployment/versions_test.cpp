@@ -31,6 +31,23 @@ struct Toolkits {
 }  // namespace
 
 TEST_SUITE("versions.cuda") {
+  TEST_CASE("a kept tuning result of format 1 is found by its name, and runs") {
+    const Variable folder{"KOINE_TUNING_DIR", test_file("kept/tuning")};
+    const Tunable tunable{
+        {{"tuned.cl", "#include \"n.h\"\nkernel void k(global int *out) { *out = N * STEP; }"}},
+        "k",
+        BuildOptions{"-DUNUSED"}.header("n.h", "#define N 7"),
+        "small"};
+    const Queue queue{Device::select("cuda", "0")};
+    const Variant best = remembered_variant(queue.device(), tunable).value();
+    CHECK(best.flags() == "-DSTEP=3 --local 1");
+    const Program program =
+        Program::from_sources(queue.device(), tunable.sources, best.applied_to(tunable.options));
+    const Buffer<int> out{queue, 1};
+    queue.launch(program.kernel("k"), best.applied_to(Range{1}), out);
+    CHECK(queue.read(out) == std::vector{21});
+  }
+
   TEST_CASE_FIXTURE(Toolkits, "an NVRTC that has dropped a GPU gives way to one that has not") {
     const std::string output = folder.path() + "/k.kbin";
     const auto result = run_koine(

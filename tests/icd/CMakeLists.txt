@@ -10,6 +10,8 @@ add_executable(koine-icd-tests
   rig.cpp buffer_test.cpp event_test.cpp image_test.cpp limits_test.cpp platform_test.cpp
   program_test.cpp)
 target_link_libraries(koine-icd-tests PRIVATE koine_test_main koine_opencl_client)
+target_compile_definitions(koine-icd-tests PRIVATE
+  KOINE_KEPT_FILES="${PROJECT_SOURCE_DIR}/tests/deployment/kept")
 set(suite $<TARGET_FILE:koine-icd-tests>)
 koine_add_test(icd.opencl ${exec} --backend opencl -- ${suite} "-tce=several devices*")
 if(TARGET koine_cuda_headers)

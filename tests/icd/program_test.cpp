@@ -1,4 +1,5 @@
 #include "rig.hpp"
+#include "support/os/files.hpp"
 
 namespace koine::testing {
 namespace {
@@ -133,6 +134,21 @@ typedef struct { int a, b; } Pair;
 kernel __attribute__((reqd_work_group_size(2, 1, 1)))
 void k(global const float* restrict a, constant unsigned int* b, local volatile int4* c, Pair d,
        write_only image2d_t e, sampler_t f, read_only pipe int g, queue_t h) {})";
+
+TEST_CASE_FIXTURE(ProgramRig, "the kept object and library of format 1 link and run") {
+  const auto kept = [&](const std::string& name, cl_program_binary_type type) {
+    const std::string bytes = os::read_file(KOINE_KEPT_FILES "/" + name);
+    const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
+    const std::size_t size = bytes.size();
+    return reloaded(make(clCreateProgramWithBinary, context, 1, &device, &size, &first, nullptr),
+                    type);
+  };
+  cl_program whole = linked({kept("version1.object", CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT),
+                             kept("version1.library", CL_PROGRAM_BINARY_TYPE_LIBRARY)});
+  cl_mem x = buffer({0});
+  run(with(make(clCreateKernel, whole, "k"), x), 1);
+  CHECK(read(x) == Ints{54321});
+}
 
 TEST_CASE_FIXTURE(ProgramRig, "a compiled object keeps its includes as they were") {
   const TemporaryFolder folder;

@@ -10,7 +10,7 @@ class CppSyntax final : public Syntax {
  public:
   using Syntax::Syntax;
 
-  module::Module::Format format() const override { return module::Module::Format::cpp; }
+  module::CodeUnit::Format format() const override { return module::CodeUnit::Format::cpp; }
 
   /// The namespace hides the vendor's own `float4` and `uint`, and frees their names for the user.
   std::string preamble(const Inventory& inventory, const Options& /*options*/) const override {

@@ -10,7 +10,7 @@
 namespace koine::compiler {
 
 struct Emitted {
-  module::Module::Format format = module::Module::Format::opencl_c;
+  module::CodeUnit::Format format = module::CodeUnit::Format::opencl_c;
   std::string text;
   std::map<const ir::Function*, std::string> symbols;  ///< Of the entry points.
 };

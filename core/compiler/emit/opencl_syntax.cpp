@@ -10,7 +10,7 @@ class OpenClSyntax final : public Syntax {
  public:
   using Syntax::Syntax;
 
-  module::Module::Format format() const override { return module::Module::Format::opencl_c; }
+  module::CodeUnit::Format format() const override { return module::CodeUnit::Format::opencl_c; }
 
   std::string preamble(const Inventory& /*inventory*/, const Options& options) const override {
     std::string text;

@@ -28,7 +28,7 @@ class Syntax {
   std::string declarator(const ir::Type* type, ir::Qualifiers qualifiers, std::string name) const;
   std::string type(const ir::Type* type) const { return declarator(type, {}, ""); }
 
-  virtual module::Module::Format format() const = 0;
+  virtual module::CodeUnit::Format format() const = 0;
   virtual std::string preamble(const Inventory& inventory, const Options& options) const = 0;
   virtual std::string_view postamble() const = 0;
   virtual std::string forward_declaration(const ir::Record* record) const = 0;

@@ -44,7 +44,7 @@ add_library(koine_frontend STATIC
   expansion_guard.cpp frontend.cpp import_blocks.cpp import_declarations.cpp
   import_expressions.cpp import_extensions.cpp import_initializers.cpp import_opaque.cpp
   import_statements.cpp import_types.cpp linkage.cpp
-  recording_files.cpp translation_unit.cpp ../options.cpp)
+  recording_files.cpp translation_unit.cpp)
 target_include_directories(koine_frontend SYSTEM PRIVATE "${llvm_include}")
 target_link_libraries(koine_frontend
   PUBLIC koine_ir

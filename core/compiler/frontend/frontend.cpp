@@ -12,7 +12,8 @@ namespace koine::compiler {
 namespace {
 
 std::unique_ptr<TranslationUnit> parse_as(Standard standard, const module::Unit& unit,
-                                          const Options& options, const module::Request& request) {
+                                          const module::Request& request) {
+  const Options& options = unit.options;
   std::vector<std::string> arguments = dialect_arguments(standard, request.missing_extensions);
   arguments.emplace_back("-fdeclare-opencl-builtins");
   if (options.fast_math) arguments.emplace_back("-D__FAST_RELAXED_MATH__=1");
@@ -21,10 +22,10 @@ std::unique_ptr<TranslationUnit> parse_as(Standard standard, const module::Unit&
 }
 
 /// Clang names the cause only for files that it reads itself.
-void refuse_wide_encoding(const module::Text& text) {
-  if (!text.bytes.starts_with("\xFF\xFE") && !text.bytes.starts_with("\xFE\xFF")) return;
+void refuse_wide_encoding(const Source& source) {
+  if (!source.text.starts_with("\xFF\xFE") && !source.text.starts_with("\xFE\xFF")) return;
   throw Refusal{Refusal::Cause::source,
-                text.name + ":1:1: error: the file is UTF-16: save it as UTF-8\n"};
+                source.name + ":1:1: error: the file is UTF-16: save it as UTF-8\n"};
 }
 
 void require_no_errors(const TranslationUnit& unit) {
@@ -44,10 +45,10 @@ void Frontend::parse(const module::Unit& unit, const module::Request& request) {
   for (const auto* texts : {&unit.sources, &unit.headers})
     std::ranges::for_each(*texts, refuse_wide_encoding);
 
-  const Options options = parse_options(unit.options);
+  const Options& options = unit.options;
   // What failed as 1.2 decides the version, so its includes matter too.
   const auto attempt = [&](Standard standard) {
-    auto parsed = parse_as(standard, unit, options, request);
+    auto parsed = parse_as(standard, unit, request);
     std::ranges::copy(parsed->dependencies(), std::back_inserter(dependencies_));
     return parsed;
   };

@@ -37,7 +37,7 @@ class Snapshot : public llvm::vfs::File {
 /// Paths mean what they meant when the files were kept, although the links in them are gone.
 class KeptFiles : public llvm::vfs::FileSystem {
  public:
-  explicit KeptFiles(std::vector<module::Text> files) : texts_{std::move(files)} {
+  explicit KeptFiles(std::vector<Source> files) : texts_{std::move(files)} {
     for (const auto& [name, bytes] : texts_) {
       if (llvm::StringRef path = name; path.consume_front(kept::absence_note)) {
         absent_.insert(tidied(path));
@@ -115,7 +115,7 @@ class KeptFiles : public llvm::vfs::FileSystem {
                                                                               : nullptr;
   }
 
-  std::vector<module::Text> texts_;
+  std::vector<Source> texts_;
   llvm::StringMap<File> files_;
   llvm::StringMap<File> by_seeming_path_;
   llvm::StringSet<> absent_;
@@ -181,8 +181,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> with_clang_headers(
   return both;
 }
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk_holding(
-    const std::vector<module::Text>& files) {
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk_holding(const std::vector<Source>& files) {
   return llvm::makeIntrusiveRefCnt<KeptFiles>(files);
 }
 

@@ -35,7 +35,6 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> with_clang_headers(
     llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk);
 
 /// A disk with only these files: see support/kept_files.hpp.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk_holding(
-    const std::vector<module::Text>& files);
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk_holding(const std::vector<Source>& files);
 
 }  // namespace koine::compiler

@@ -28,21 +28,20 @@ class ParseOnly : public clang::ASTFrontendAction {
 };
 
 /// A text that carries its own name, wherever it is placed.
-std::string under_its_name(const module::Text& text) {
-  llvm::StringRef bytes = text.bytes;
+std::string under_its_name(const Source& source) {
+  llvm::StringRef bytes = source.text;
   bytes.consume_front("\xEF\xBB\xBF");
-  return line_directive(1, text.name) + bytes.str();
+  return line_directive(1, source.name) + bytes.str();
 }
 
-std::string joined(const std::vector<module::Text>& sources) {
-  std::string all = sources.front().bytes;
+std::string joined(const std::vector<Source>& sources) {
+  std::string all = sources.front().text;
   // Two line ends, in case a text ends in a backslash.
-  for (const module::Text& source : llvm::drop_begin(sources))
-    all += "\n\n" + under_its_name(source);
+  for (const Source& source : llvm::drop_begin(sources)) all += "\n\n" + under_its_name(source);
   return all;
 }
 
-std::string folder_of(const module::Text& source) {
+std::string folder_of(const Source& source) {
   const llvm::StringRef folder = llvm::sys::path::parent_path(source.name);
   return folder.empty() ? "." : folder.str();
 }
@@ -81,11 +80,10 @@ struct TranslationUnit::State {
   }
 
   /// In-memory headers stand beside the first source, where Clang looks before anywhere else.
-  void add_headers(const std::vector<module::Text>& sources,
-                   const std::vector<module::Text>& headers) {
+  void add_headers(const std::vector<Source>& sources, const std::vector<Source>& headers) {
     clang::HeaderSearchOptions& search = clang.getHeaderSearchOpts();
     const std::string folder = folder_of(sources.front());
-    for (const module::Text& header : headers) {
+    for (const Source& header : headers) {
       const bool is_absolute = llvm::sys::path::is_absolute(header.name);
       add_text(is_absolute ? header.name : folder + "/" + header.name, under_its_name(header));
     }
@@ -93,7 +91,7 @@ struct TranslationUnit::State {
       search.UserEntries.insert(search.UserEntries.begin(),
                                 {folder, clang::frontend::Angled, false, true});
     }
-    for (const module::Text& source : llvm::drop_begin(sources)) {
+    for (const Source& source : llvm::drop_begin(sources)) {
       search.AddPath(folder_of(source), clang::frontend::Quoted, false, true);
     }
   }

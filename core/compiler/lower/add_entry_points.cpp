@@ -42,43 +42,45 @@ class KernelEntries {
     may_start_early_ =
         target_.kernels_can_await && !options.debug_info && !assumes_steady_memory(kernel_);
     if (kernel_.role == ir::Function::Role::child) {
-      add({.covers = Covers::child_regions});
+      add({});
       return std::move(launchable_);
     }
     const bool ignores_groups = !launchable_.description.observes_groups;
     if (const auto found = coarsened.find(&kernel_); found != coarsened.end())
       add_coarsened(found->second);
     add(whole_range(ignores_groups && target_.has_hardware_threads));
-    add({.covers = Covers::region});
+    add({});
     return std::move(launchable_);
   }
 
  private:
-  using Covers = module::EntryPoint::Covers;
+  using Kind = module::Condition::Kind;
 
   /// Testing a dimension that the kernel never asks about would cost every launch for a rare case.
-  module::EntryPoint whole_range(bool is_padded) const {
-    module::EntryPoint entry{.covers = Covers::whole_range};
+  module::Variant whole_range(bool is_padded) const {
+    module::Variant entry{.conditions = {{Kind::whole_range}}};
     if (is_padded)
       entry.padded = {true, asks_for_global_id(kernel_, 1), asks_for_global_id(kernel_, 2)};
     return entry;
   }
 
   void add_coarsened(const CoarsenedKernel& coarsened) {
-    module::EntryPoint entry = whole_range(true);
+    module::Variant entry = whole_range(true);
     entry.items_per_thread = coarsened.items_per_thread;
-    entry.least_items = coarsened.least_items;
+    if (coarsened.least_items != 0) {  // First, as it is the quicker to test.
+      entry.conditions.insert(entry.conditions.begin(), {Kind::least_items, coarsened.least_items});
+    }
     coarsened.function->inlining = ir::Function::Inlining::always;
     add(std::move(entry), coarsened.function);
   }
 
-  void add(module::EntryPoint entry, ir::Function* interleaved = nullptr) {
+  void add(module::Variant entry, ir::Function* interleaved = nullptr) {
     entry.may_start_early = may_start_early_;
     ir::Function& function =
         build_entry_point(program_, {kernel_, interleaved, locals_}, target_, entry);
     program_.entry_points.push_back(&function);
     launchable_.entry_points.push_back(&function);
-    launchable_.description.entry_points.push_back(std::move(entry));
+    launchable_.description.variants.push_back(std::move(entry));
   }
 
   ir::Program& program_;

@@ -19,7 +19,7 @@ using CoarsenedKernels = std::map<const ir::Function*, CoarsenedKernel>;
 /// A kernel as the runtime will see it, but for its signature and its entry points' names.
 struct LaunchableKernel {
   module::Kernel description;
-  std::vector<const ir::Function*> entry_points;  ///< One for each of the description's.
+  std::vector<const ir::Function*> entry_points;  ///< One for each variant.
 };
 
 /// Makes the functions that the driver launches. Each receives the kernel's arguments and the

@@ -11,29 +11,29 @@ namespace {
 using Query = ir::RangeQuery::Kind;
 using Source = module::Slot::Source;
 
-std::string suffix_of(const module::EntryPoint& entry) {
-  using enum module::EntryPoint::Covers;
+std::string suffix_of(const module::Variant& entry, const ir::Function& kernel) {
   if (entry.items_per_thread != 1) return formatted("_by_{}", entry.items_per_thread);
-  return entry.covers == whole_range ? "_whole" : entry.covers == region ? "_region" : "_regions";
+  if (entry.requires_whole_range()) return "_whole";
+  return kernel.role == ir::Function::Role::child ? "_regions" : "_region";
 }
 
 class EntryBuilder {
  public:
   EntryBuilder(ir::Program& program, const EntryWork& work, const Target& target,
-               module::EntryPoint& entry)
+               module::Variant& entry)
       : program_{program},
         types_{program.types},
         work_{work},
         target_{target},
         entry_{entry},
         function_{program.add_function({
-            .name = work.kernel.name + suffix_of(entry),
+            .name = work.kernel.name + suffix_of(entry, work.kernel),
             .result = types_.void_type(),
             .role = ir::Function::Role::entry_point,
             .required_group_size = work.kernel.required_group_size,
-            .allows_short_groups = entry.covers != module::EntryPoint::Covers::whole_range,
+            .allows_short_groups = !entry.requires_whole_range(),
         })},
-        slots_{program, function_, entry},
+        slots_{program, function_, work.kernel, entry},
         arguments_{program, work.kernel, target, slots_},
         range_{program, function_, entry, target, slots_} {}
 
@@ -129,7 +129,7 @@ class EntryBuilder {
   ir::Types& types_;
   const EntryWork& work_;
   const Target& target_;
-  module::EntryPoint& entry_;
+  module::Variant& entry_;
   ir::Function& function_;
   EntrySlots slots_;
   EntryArguments arguments_;
@@ -139,7 +139,7 @@ class EntryBuilder {
 }  // namespace
 
 ir::Function& build_entry_point(ir::Program& program, const EntryWork& work, const Target& target,
-                                module::EntryPoint& entry) {
+                                module::Variant& entry) {
   return EntryBuilder{program, work, target, entry}.build();
 }
 

@@ -16,6 +16,6 @@ struct EntryWork {
 
 /// The function that launches the work under the conditions in `entry`, whose slots it fills in.
 ir::Function& build_entry_point(ir::Program& program, const EntryWork& work, const Target& target,
-                                module::EntryPoint& entry);
+                                module::Variant& entry);
 
 }  // namespace koine::compiler

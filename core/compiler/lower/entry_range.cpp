@@ -15,8 +15,8 @@ using Op = ir::BinaryOp;
 
 }  // namespace
 
-EntryRange::EntryRange(ir::Program& program, ir::Function& function,
-                       const module::EntryPoint& entry, const Target& target, EntrySlots& slots)
+EntryRange::EntryRange(ir::Program& program, ir::Function& function, const module::Variant& entry,
+                       const Target& target, EntrySlots& slots)
     : program_{program},
       types_{program.types},
       function_{function},

@@ -10,7 +10,7 @@ namespace koine::compiler {
 /// Answers the work-item functions for one entry point, from the hardware's ids and the slots.
 class EntryRange {
  public:
-  EntryRange(ir::Program& program, ir::Function& function, const module::EntryPoint& entry,
+  EntryRange(ir::Program& program, ir::Function& function, const module::Variant& entry,
              const Target& target, EntrySlots& slots);
 
   ir::Expression answer(ir::RangeQuery query);
@@ -39,7 +39,7 @@ class EntryRange {
   ir::Program& program_;
   ir::Types& types_;
   ir::Function& function_;
-  const module::EntryPoint& entry_;
+  const module::Variant& entry_;
   const Target& target_;
   EntrySlots& slots_;
   std::array<ir::Variable*, 3> global_ids_{};

@@ -12,9 +12,10 @@ constexpr std::size_t word_bytes = sizeof(std::uint64_t);
 
 }  // namespace
 
-EntrySlots::EntrySlots(ir::Program& program, ir::Function& function, module::EntryPoint& entry)
+EntrySlots::EntrySlots(ir::Program& program, ir::Function& function, const ir::Function& kernel,
+                       module::Variant& entry)
     : program_{program}, function_{function}, entry_{entry} {
-  if (entry.covers != module::EntryPoint::Covers::child_regions) return;
+  if (kernel.role != ir::Function::Role::child) return;
   ir::Types& types = program.types;
   row_ = program.add_variable("row",
                               types.pointer(types.scalar(Scalar::u64), {ir::Space::global, true}));

@@ -13,9 +13,10 @@ class EntrySlots {
  public:
   using Source = module::Slot::Source;
 
-  EntrySlots(ir::Program& program, ir::Function& function, module::EntryPoint& entry);
+  EntrySlots(ir::Program& program, ir::Function& function, const ir::Function& kernel,
+             module::Variant& entry);
 
-  bool is_whole() const { return entry_.covers == module::EntryPoint::Covers::whole_range; }
+  bool is_whole() const { return entry_.requires_whole_range(); }
   bool is_child() const { return row_ != nullptr; }
 
   /// The one parameter for that slot.
@@ -34,7 +35,7 @@ class EntrySlots {
 
   ir::Program& program_;
   ir::Function& function_;
-  module::EntryPoint& entry_;
+  module::Variant& entry_;
   std::map<std::pair<Source, std::uint32_t>, ir::Variable*> parameters_;
   ir::Variable* row_ = nullptr;
   ir::Variable* payload_ = nullptr;

@@ -26,6 +26,9 @@ enum class Keep : std::uint8_t {
 };
 
 struct BinaryInfo {
+  /// The last two hold only units that are yet to be linked. OpenCL tells them apart.
+  enum class Kind : std::uint8_t { program, object, library };
+
   struct Code {
     std::string target;      ///< Such as `cuda:sm_90`.
     std::string format;      ///< `cubin`, `PTX`, `AMD code object`, `OpenCL C` or `driver binary`.
@@ -42,6 +45,7 @@ struct BinaryInfo {
   std::vector<std::string> sources;   ///< Their names; none unless they are kept.
   std::vector<std::string> includes;  ///< Likewise.
   std::string warnings;
+  Kind kind = Kind::program;
 };
 
 /// A program compiled for any number of targets, which `Program::from_binary` loads with no
@@ -57,6 +61,11 @@ class KOINE_API Binary {
   static Binary link(const std::vector<Unit>& units, const std::vector<std::string>& targets,
                      Keep keep = Keep::code);
 
+  /// Stores units to be linked later, and compiles nothing. Each must have its `files`, as it does
+  /// when it comes from `check_unit`.
+  static Binary from_units(const std::vector<Unit>& units,
+                           BinaryInfo::Kind kind = BinaryInfo::Kind::object);
+
   /// Bytes that are cut short, damaged or of a newer format throw `invalid_binary`.
   static Binary from_file(const std::filesystem::path& path);
   static Binary from_bytes(std::span<const std::byte> bytes);
@@ -70,6 +79,8 @@ class KOINE_API Binary {
   void save(const std::filesystem::path& path) const;
 
   const BinaryInfo& info() const;
+  /// The kept source, with the files that it included, for `Program::link`. None unless it is kept.
+  std::vector<Unit> units() const;
   [[nodiscard]] Binary without_source() const;
 
  private:

@@ -18,16 +18,6 @@ using Stage = module::Request::Stage;
 
 }  // namespace
 
-Program detail::build_program(const Device& device, const module::Request& request) {
-  auto [module, was_cached] = build(request);
-  kbin::Contents contents = contents_for(request);
-  contents.entries.push_back({module, device.info().has_fp64});
-  Origin origin{std::make_shared<const kbin::Contents>(std::move(contents))};
-  const trace::HostSpan span{"load", request.units.front().sources.front().name};
-  return Internals::wrap<Program>(
-      ProgramState::load(state_of(device), std::move(module), std::move(origin), was_cached));
-}
-
 Source Source::from_file(const std::filesystem::path& path) {
   // Above the compiler's own limit, which gives the better message; it stops an endless stream.
   constexpr std::uint64_t most_bytes = 128 << 20;
@@ -58,7 +48,16 @@ Program Program::from_sources(const Device& device, const std::vector<Source>& s
 }
 
 Program Program::link(const Device& device, const std::vector<Unit>& units) {
-  return detail::build_program(device, detail::request_for(units, device));
+  using namespace detail;
+  std::vector<Unit> as_built = with_environment(units);
+  const module::Request request = request_for(as_built, device);
+  auto [module, was_cached] = build(request);
+  kbin::Contents contents = contents_for(std::move(as_built));
+  contents.entries.push_back({module, device.info().has_fp64});
+  Origin origin{std::make_shared<const kbin::Contents>(std::move(contents))};
+  const trace::HostSpan span{"load", request.units.front().sources.front().name};
+  return Internals::wrap<Program>(
+      ProgramState::load(state_of(device), std::move(module), std::move(origin), was_cached));
 }
 
 Kernel Program::kernel(std::string_view name) const {
@@ -81,7 +80,7 @@ Translation translate(const std::vector<Source>& sources, std::string_view targe
                       const BuildOptions& options) {
   module::Module module =
       detail::compile(detail::request_for({{sources, options}}, target, Stage::translate));
-  return {std::move(module.code), std::move(module.warnings), signatures_in(module)};
+  return {std::move(module.units.at(0).code), std::move(module.warnings), signatures_in(module)};
 }
 
 std::string check(const std::vector<Source>& sources, std::string_view target,
@@ -93,7 +92,7 @@ std::string check(const std::vector<Source>& sources, std::string_view target,
 }
 
 CheckedUnit check_unit(const Device& device, const Unit& unit) {
-  module::Request request = detail::request_for({unit}, device);
+  module::Request request = detail::request_for(detail::with_environment({unit}), device);
   request.stage = Stage::parse;
   const module::Module module = detail::build(request).module;
   CheckedUnit checked{unit, module.warnings};

@@ -106,7 +106,7 @@ struct Launch {
   std::span<const Operand> operands;
   /// The shared allocations that it may reach through stored pointers: see `Traits`.
   std::span<std::byte* const> reachable;
-  bool may_start_early = false;  ///< As in `module::EntryPoint`.
+  bool may_start_early = false;  ///< As in `module::Variant`.
 };
 
 class Launcher : public Object {
@@ -194,7 +194,8 @@ class Device : public Object {
   virtual std::unique_ptr<Memory> allocate(Memory::Kind kind, std::uint64_t size) = 0;
   /// Device memory that is these bytes, which kernels can reach where they are.
   virtual std::unique_ptr<Memory> view(std::span<std::byte> bytes) = 0;
-  virtual std::unique_ptr<Code> load(const module::Module& module) = 0;
+  virtual std::unique_ptr<Code> load(const module::CodeUnit& unit,
+                                     const std::string& driver_options) = 0;
   virtual std::unique_ptr<Stream> make_stream() = 0;
 
   /// For work on a stream of the program's own, which must be this device's.
@@ -263,8 +264,9 @@ struct Backend {
   std::array<const char*, 4> compiler_variables;
   /// What a .kbin holds for one of its targets: that, and any others that it stands for.
   std::vector<std::string> (*precompiled_targets)(const std::string& target);
-  /// How well a module for one of its targets suits a device: more is better, and 0 cannot run.
-  int (*fitness)(const module::Module& module, const DeviceInfo& device);
+  /// How well a code unit for one of its targets suits a device: more is better, and 0 cannot run.
+  int (*fitness)(std::string_view target, module::CodeUnit::Format format,
+                 const DeviceInfo& device);
 };
 
 /// In order of preference.

@@ -48,8 +48,9 @@ class StreamDevice final : public Device {
     return memory;
   }
 
-  std::unique_ptr<Code> load(const module::Module& module) override {
-    return std::make_unique<StreamCode>(*this, module);
+  std::unique_ptr<Code> load(const module::CodeUnit& unit,
+                             const std::string& /*driver_options*/) override {
+    return std::make_unique<StreamCode>(*this, unit);
   }
 
   std::unique_ptr<Stream> make_stream() override { return std::make_unique<DriverStream>(*this); }
@@ -135,10 +136,10 @@ class StreamDevice final : public Device {
 
   class StreamCode final : public Code {
    public:
-    StreamCode(StreamDevice& device, const module::Module& module) : device_{device} {
+    StreamCode(StreamDevice& device, const module::CodeUnit& unit) : device_{device} {
       const auto scope = device.enter();
       typename Api::ModuleHandle handle{};
-      device.api_.call("load a program", device.api_.load_module, &handle, module.code.c_str());
+      device.api_.call("load a program", device.api_.load_module, &handle, unit.code.c_str());
       module_ =
           device.own(handle, [](const Api& api, auto owned) { (void)api.unload_module(owned); });
     }

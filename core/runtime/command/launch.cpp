@@ -83,10 +83,9 @@ std::uint64_t CheckedLaunch::local_offset(std::size_t index) const {
   return offset;
 }
 
-bool CheckedLaunch::lacks_slice_offsets(const module::EntryPoint& entry) const {
-  return has_offsets_ && entry.covers == module::EntryPoint::Covers::whole_range &&
-         std::ranges::count(kernel_.entries().back().point.slots, SlotSource::slice_offset,
-                            &module::Slot::source) > 0;
+bool CheckedLaunch::needs_slice_offsets() const {
+  return has_offsets_ && std::ranges::count(kernel_.entries().back().variant.slots,
+                                            SlotSource::slice_offset, &module::Slot::source) > 0;
 }
 
 Operand CheckedLaunch::argument_operand(std::size_t index) const {
@@ -150,34 +149,34 @@ Operand CheckedLaunch::operand_for(const module::Slot& slot, const Region& regio
 void CheckedLaunch::issue_region(backend::Launcher& launcher, const LoadedEntry& entry,
                                  const Region& region, std::vector<Operand>& operands,
                                  const LaunchExtras& extras) const {
-  operands.resize(entry.point.slots.size());
+  operands.resize(entry.variant.slots.size());
   Operand* next = operands.data();
   // Built in place: copying each from a temporary took a fifth of a launch's time.
-  for (const module::Slot& slot : entry.point.slots) {
+  for (const module::Slot& slot : entry.variant.slots) {
     new (next++) Operand{operand_for(slot, region, extras)};
   }
   launcher.launch({*entry.function, shape_.dimensions, region.groups,
                    folded(region.group_size, kernel_.limits()), dynamic_local_size_, operands,
-                   extras.reachable, entry.point.may_start_early});
+                   extras.reachable, entry.variant.may_start_early});
 }
 
 std::size_t CheckedLaunch::issue(backend::Launcher& launcher, std::vector<Operand>& operands,
                                  const LaunchExtras& extras) const {
   const auto entries = kernel_.entries();
-  for (const KernelState::Entry& entry : entries.first(entries.size() - 1)) {
-    if (shape_.group_size() > entry.function->largest_group_to_try ||
-        lacks_slice_offsets(entry.point)) {
-      continue;
-    }
-    if (const auto region = whole_region(shape_, entry.point, kernel_.limits())) {
-      issue_region(launcher, entry, *region, operands, extras);
-      return 1;
-    }
+  const LaunchFacts facts{shape_, kernel_.limits(), needs_slice_offsets()};
+  const LoadedEntry* entry = entries.data();
+  for (; entry != &entries.back(); ++entry) {
+    if (shape_.group_size() > entry->function->largest_group_to_try) continue;
+    const Fit fit = fit_of(entry->variant, facts);
+    if (!fit.meets_conditions) continue;
+    if (!fit.whole) break;
+    issue_region(launcher, *entry, *fit.whole, operands, extras);
+    return 1;
   }
   std::size_t count = 0;
-  Regions regions{shape_, entries.back().point.padded, kernel_.limits()};
+  Regions regions{shape_, entry->variant.padded, kernel_.limits()};
   for (Region region; regions.next(region); ++count) {
-    issue_region(launcher, entries.back(), region, operands, extras);
+    issue_region(launcher, *entry, region, operands, extras);
   }
   return count;
 }
@@ -224,7 +223,7 @@ std::vector<module::ImageTextures> CheckedLaunch::prepare_images(backend::Stream
   const auto arguments = binding_.arguments();
   const std::vector<std::uint32_t> flags = samplers(arguments.size());
   std::vector<module::ImageTextures> textures(arguments.size());
-  for (const module::Slot& slot : kernel_.entries().back().point.slots) {
+  for (const module::Slot& slot : kernel_.entries().back().variant.slots) {
     if (slot.source != SlotSource::image_textures) continue;
     if (kernel_.signature().parameters[slot.index].is_written) continue;
     auto& image = static_cast<ImageState&>(*arguments[slot.index].resource);

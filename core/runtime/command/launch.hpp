@@ -61,7 +61,7 @@ class CheckedLaunch {
 
  private:
   std::uint64_t local_offset(std::size_t index) const;
-  bool lacks_slice_offsets(const module::EntryPoint& entry) const;
+  bool needs_slice_offsets() const;
   bool has_address_as_number() const;
   bool borrows_shared_memory() const;
   /// The flags of the program's constant samplers, then those of the first `count` arguments.

@@ -45,9 +45,21 @@ inline Sizes folded(const Sizes& group_size, const LaunchLimits& limits) {
   return z <= limits.max_group_shape[2] ? group_size : Sizes{x, y * z, 1};
 }
 
-/// The one launch in which a `whole_range` entry point covers the shape, if it may.
-std::optional<Region> whole_region(const Shape& shape, const module::EntryPoint& entry,
-                                   const LaunchLimits& limits);
+/// What the conditions of variants are tested against.
+struct LaunchFacts {
+  const Shape& shape;
+  const LaunchLimits& limits;
+  bool needs_slice_offsets =
+      false;  ///< A buffer starts within the handle that the driver is given.
+};
+
+struct Fit {
+  bool meets_conditions = false;
+  /// The one launch of a variant that requires a whole range. Any other is given `Regions`.
+  std::optional<Region> whole;
+};
+
+Fit fit_of(const module::Variant& variant, const LaunchFacts& facts);
 
 /// Cuts a shape that is not empty into regions within the limits.
 class Regions {

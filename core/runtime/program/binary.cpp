@@ -1,6 +1,8 @@
 // Making, reading and writing .kbin files. Nothing here touches a device.
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <system_error>
 
 #include "runtime/backend/backend.hpp"
@@ -16,25 +18,38 @@ namespace koine {
 namespace detail {
 namespace {
 
-BinaryInfo info_of(const kbin::Contents& contents) {
-  constexpr std::array formats{"OpenCL C", "C++", "PTX", "cubin", "AMD code object"};
-  BinaryInfo info{kbin::format_version, contents.producer, contents.options, contents.signatures};
-  for (const auto& [module, needs_fp64, driver, driver_code] : contents.entries) {
-    info.codes.push_back({module.target, formats.at(static_cast<std::size_t>(module.format)),
-                          module.code.size(), needs_fp64});
-    if (driver.empty()) continue;
-    info.codes.push_back({module.target, "driver binary", driver_code.size(), needs_fp64, driver});
+/// One line for each format among its units, and one for its driver's binaries.
+void describe_code(const kbin::Entry& entry, std::vector<BinaryInfo::Code>& codes) {
+  constexpr std::array names{"OpenCL C", "C++", "PTX", "cubin", "AMD code object"};
+  std::map<module::CodeUnit::Format, std::uint64_t> sizes;
+  for (const module::CodeUnit& unit : entry.module.units) sizes[unit.format] += unit.code.size();
+  for (const auto& [format, size] : sizes) {
+    codes.push_back(
+        {entry.module.target, names.at(static_cast<std::size_t>(format)), size, entry.needs_fp64});
   }
+  if (entry.driver.empty()) return;
+  codes.push_back({entry.module.target, "driver binary", 0, entry.needs_fp64, entry.driver});
+  for (const std::string& code : entry.driver_codes) codes.back().size += code.size();
+}
+
+BinaryInfo info_of(const kbin::Contents& contents, std::uint32_t version) {
+  BinaryInfo info{version, contents.producer, contents.options, contents.signatures};
+  info.kind = contents.kind;
+  for (const kbin::Entry& entry : contents.entries) describe_code(entry, info.codes);
   for (const kbin::KeptUnit& unit : contents.units) {
     for (const Source& source : unit.sources) info.sources.push_back(source.name);
     for (const Source& header : unit.headers) info.includes.push_back(header.name);
   }
-  for (const auto& [name, text] : contents.includes) {
-    // A unit's own file has the unit's number before its path.
-    const std::string path =
-        name.substr(name.starts_with(kept::unit_note) ? name.find('>') + 1 : 0);
-    if (!path.empty() && !kept::is_note(path)) info.includes.push_back(path);
+  std::set<std::pair<std::string_view, std::string_view>> listed;
+  const auto list = [&](const std::vector<Source>& files) {
+    for (const auto& [path, text] : files) {
+      if (!kept::is_note(path) && listed.emplace(path, text).second) info.includes.push_back(path);
+    }
+  };
+  for (const kbin::KeptUnit& unit : contents.units) {
+    if (unit.files) list(*unit.files);
   }
+  list(contents.includes);
   // Those of the source are the same for all targets, and one may have added its own.
   for (const kbin::Entry& entry : contents.entries) {
     if (entry.module.warnings.size() > info.warnings.size()) info.warnings = entry.module.warnings;
@@ -72,7 +87,9 @@ std::optional<module::Module> build_without_fp64(module::Request request) {
 void add_entries(const module::Request& request, std::vector<kbin::Entry>& entries) {
   const auto add = [&entries](module::Module module, bool needs_fp64) {
     const auto same = std::ranges::find_if(entries, [&](const kbin::Entry& entry) {
-      return entry.module.target == module.target && entry.module.code == module.code;
+      return entry.module.target == module.target &&
+             std::ranges::equal(entry.module.units, module.units, {}, &module::CodeUnit::code,
+                                &module::CodeUnit::code);
     });
     if (same == entries.end()) {
       entries.push_back({std::move(module), needs_fp64});
@@ -82,7 +99,7 @@ void add_entries(const module::Request& request, std::vector<kbin::Entry>& entri
   };
   module::Module module = build(request).module;
   // Only OpenCL has such devices, and its portable profile runs on them all.
-  const bool is_portable = module.format == module::Module::Format::opencl_c &&
+  const bool is_portable = module.units.front().format == module::CodeUnit::Format::opencl_c &&
                            module.target.find(':') == std::string::npos;
   add(std::move(module), true);
   if (auto plainer = is_portable ? build_without_fp64(request) : std::nullopt) {
@@ -95,8 +112,8 @@ void add_entries(const module::Request& request, std::vector<kbin::Entry>& entri
 Binary parse_binary(std::string bytes, const std::string& name) {
   try {
     BinaryState state{name, {}, kbin::decode(bytes)};
+    state.info = info_of(state.contents, kbin::version_of(bytes));
     state.bytes = std::move(bytes);
-    state.info = info_of(state.contents);
     return Internals::wrap<Binary>(std::make_shared<const BinaryState>(std::move(state)));
   } catch (const module::Malformed& fault) {
     fail(Code::invalid_binary, "cannot load {}: {}", name, fault.what());
@@ -118,7 +135,7 @@ Binary Binary::link(const std::vector<Unit>& units, const std::vector<std::strin
   }
   module::Request request = detail::request_for(units, backend_names().back(), Stage::assemble);
   detail::refuse_race_checks(request);
-  kbin::Contents contents = detail::contents_for(request);
+  kbin::Contents contents = detail::contents_for(units);
   const auto describe_by = [&](const module::Module& module) {
     if (contents.signatures.empty()) contents.signatures = detail::signatures_in(module);
     if (keep == Keep::code_and_source) detail::keep_includes(module, contents.includes);
@@ -133,7 +150,18 @@ Binary Binary::link(const std::vector<Unit>& units, const std::vector<std::strin
     describe_by(detail::build(request).module);
   }
   if (keep == Keep::code) contents.units.clear();
-  return detail::parse_binary(kbin::encode(contents));
+  return detail::parse_binary(kbin::encode(std::move(contents)));
+}
+
+Binary Binary::from_units(const std::vector<Unit>& units, BinaryInfo::Kind kind) {
+  const auto is_whole = [](const Unit& unit) { return !unit.sources.empty() && unit.files; };
+  if (units.empty() || !std::ranges::all_of(units, is_whole)) {
+    throw Error{Error::Code::invalid_argument,
+                "only units with their sources and files can be stored; check_unit gives those"};
+  }
+  kbin::Contents contents = detail::contents_for(units);
+  contents.kind = kind;
+  return detail::parse_binary(kbin::encode(std::move(contents)));
 }
 
 Binary Binary::from_file(const std::filesystem::path& path) {
@@ -164,11 +192,16 @@ void Binary::save(const std::filesystem::path& path) const {
 
 const BinaryInfo& Binary::info() const { return state_->info; }
 
+std::vector<Unit> Binary::units() const { return detail::units_in(state_->contents); }
+
 Binary Binary::without_source() const {
+  if (info().kind != BinaryInfo::Kind::program) {
+    throw Error{Error::Code::invalid_argument, "an object or a library has nothing but its source"};
+  }
   kbin::Contents contents = state_->contents;
   contents.units.clear();
   contents.includes.clear();
-  return detail::parse_binary(kbin::encode(contents), state_->name);
+  return detail::parse_binary(kbin::encode(std::move(contents)), state_->name);
 }
 
 }  // namespace koine

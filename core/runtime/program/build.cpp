@@ -46,8 +46,8 @@ Code code_for(module::Failure::Cause cause) {
 module::Module run_compiler(const std::string& compiler, const module::Request& request,
                             std::string_view encoded_request) {
   for (const module::Unit& unit : request.units) {
-    for (const module::Text& source : unit.sources) {
-      if (!kbin::has_magic(source.bytes)) continue;
+    for (const Source& source : unit.sources) {
+      if (!kbin::has_magic(source.text)) continue;
       fail(Code::invalid_source, "{}:1:1: error: this is a .kbin file, not OpenCL C", source.name);
     }
   }

@@ -6,19 +6,13 @@
 #include <set>
 
 #include "runtime/base/internals.hpp"
+#include "runtime/program/request.hpp"
 #include "support/hash.hpp"
 #include "support/kept_files.hpp"
 #include "support/os/files.hpp"
 
 namespace koine::detail {
 namespace {
-
-std::vector<Source> sources_of(const std::vector<module::Text>& texts) {
-  std::vector<Source> sources;
-  sources.reserve(texts.size());
-  for (const module::Text& text : texts) sources.push_back({text.name, text.bytes});
-  return sources;
-}
 
 /// The name after `-D` or `-U`; empty for any other option.
 std::string_view macro_in(std::string_view word) {
@@ -50,21 +44,25 @@ std::vector<std::string> deciding_options(const std::vector<std::string>& words)
   return options;
 }
 
-kbin::Contents contents_for(const module::Request& request) {
+kbin::Contents contents_for(std::vector<Unit> units) {
   kbin::Contents contents{.producer = std::string{version()}};
-  // A unit that reads the disk must not find another's files in its place.
-  const bool may_share = std::ranges::all_of(
-      request.units, [](const module::Unit& unit) { return unit.files.has_value(); });
-  for (const auto& [sources, headers, options, files] : request.units) {
-    if (files && (request.units.size() > 1 || !files->empty())) {
-      kept::add_files_of_unit(contents.units.size(), sources_of(*files), may_share,
-                              contents.includes);
-    }
-    contents.units.push_back({sources_of(sources), sources_of(headers), options});
-    std::ranges::move(deciding_options(options), std::back_inserter(contents.options));
+  for (auto& [sources, options, files] : units) {
+    contents.units.push_back(
+        {std::move(sources), options.headers(), options.words(), std::move(files)});
+    std::ranges::move(deciding_options(options.words()), std::back_inserter(contents.options));
   }
   contents.options = without_overridden(contents.options);
   return contents;
+}
+
+std::vector<Unit> units_in(const kbin::Contents& contents, const BuildOptions& more) {
+  const std::vector<Source> includes = kept::with_identities(contents.includes);
+  std::vector<Unit> units;
+  units.reserve(contents.units.size());
+  for (const auto& [sources, headers, words, files] : contents.units) {
+    units.push_back({sources, options_of(words, headers, more), files ? *files : includes});
+  }
+  return units;
 }
 
 void keep_includes(const module::Module& module, std::vector<Source>& includes) {

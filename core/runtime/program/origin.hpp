@@ -1,13 +1,12 @@
 #pragma once
 
-// Between requests, the contents of .kbin files, and loaded programs.
+// Between units, the contents of .kbin files, and loaded programs.
 
 #include <koine/binary.hpp>
 #include <koine/program.hpp>
 #include <memory>
 
 #include "module/kbin.hpp"
-#include "module/request.hpp"
 
 namespace koine::detail {
 
@@ -27,8 +26,11 @@ struct Origin {
   std::size_t entry = 0;  ///< The one that was loaded.
 };
 
-/// The request's options and source, but not its includes, and nothing compiled.
-kbin::Contents contents_for(const module::Request& request);
+/// The units' options and source, but nothing from the disk, and nothing compiled.
+kbin::Contents contents_for(std::vector<Unit> units);
+
+/// The kept source, each unit with its files and with `more` after its own options.
+std::vector<Unit> units_in(const kbin::Contents& contents, const BuildOptions& more = {});
 
 /// Reads the files that the module's build read. Throws if one has changed since.
 void keep_includes(const module::Module& module, std::vector<Source>& includes);
@@ -37,8 +39,5 @@ void keep_includes(const module::Module& module, std::vector<Source>& includes);
 std::vector<std::string> deciding_options(const std::vector<std::string>& words);
 
 std::vector<Signature> signatures_in(const module::Module& module);
-
-/// Builds a request for the device, and loads it.
-Program build_program(const Device& device, const module::Request& request);
 
 }  // namespace koine::detail

@@ -1,6 +1,7 @@
 // Programs from binaries, and binaries from programs.
 
 #include <algorithm>
+#include <limits>
 
 #include "runtime/base/internals.hpp"
 #include "runtime/base/trace.hpp"
@@ -8,7 +9,6 @@
 #include "runtime/program/origin.hpp"
 #include "runtime/program/program_state.hpp"
 #include "runtime/program/request.hpp"
-#include "support/kept_files.hpp"
 #include "support/text.hpp"
 
 namespace koine {
@@ -26,9 +26,13 @@ std::vector<std::size_t> suitable_entries(const kbin::Contents& contents,
   // What was compiled for a device without `double` may compute in `float` instead.
   std::vector<std::tuple<bool, int, std::size_t>> ranked;
   for (std::size_t i = 0; i < contents.entries.size(); ++i) {
-    const auto& [module, needs_fp64, driver, driver_code] = contents.entries[i];
+    const module::Module& module = contents.entries[i].module;
+    const bool needs_fp64 = contents.entries[i].needs_fp64;
     if (!module.target.starts_with(info.backend) || (needs_fp64 && !info.has_fp64)) continue;
-    const int fitness = device.backend().fitness(module, info);
+    int fitness = std::numeric_limits<int>::max();
+    for (const module::CodeUnit& unit : module.units) {
+      fitness = std::min(fitness, device.backend().fitness(module.target, unit.format, info));
+    }
     if (fitness > 0) ranked.emplace_back(needs_fp64, fitness, i);
   }
   std::ranges::sort(ranked, std::greater{});
@@ -44,30 +48,16 @@ Program load_entry(DeviceState& device, const Origin& origin) {
   };
   if (entry.driver == driver_identity(device.info())) {
     module::Module module = entry.module;
-    module.format = module::Module::Format::driver_binary;
-    module.code = entry.driver_code;
+    for (std::size_t i = 0; i < module.units.size(); ++i) {
+      if (entry.driver_codes[i].empty()) continue;
+      module.units[i] = {module::CodeUnit::Format::driver_binary, entry.driver_codes[i]};
+    }
     // A driver may refuse its own binary, as after an update that kept its version's number.
     std::optional<Program> program;
     ignoring_failure([&] { program = load(std::move(module)); });
     if (program) return *program;
   }
   return load(entry.module);
-}
-
-Program build_kept_source(const Device& device, const kbin::Contents& contents,
-                          const BuildOptions& more) {
-  std::vector<Unit> units;
-  for (const auto& [sources, headers, words] : contents.units) {
-    Unit unit{sources, {}, kept::files_of_unit(units.size(), contents.includes)};
-    BuildOptions& options = units.emplace_back(std::move(unit)).options;
-    for (const auto* list : {&words, &more.words()}) {
-      for (const std::string& word : *list) options.add(word);
-    }
-    for (const auto* list : {&headers, &more.headers()}) {
-      for (const auto& [name, text] : *list) options.header(name, text);
-    }
-  }
-  return build_program(device, request_for(units, device));
 }
 
 /// What is asked for that the code was not built with.
@@ -136,7 +126,7 @@ Program Program::from_binary(const Device& device, const Binary& binary,
     fail(Code::unsupported, "{}\nCompile it {}, or with --keep-source.", failure, cure);
   }
   try {
-    return build_kept_source(device, contents, options);
+    return link(device, units_in(contents, options));
   } catch (const Error& error) {
     if (error.code() != Code::no_compiler) throw;
     fail(Code::no_compiler, "{}\nNor can its source be built: {}", failure, error.what());
@@ -148,16 +138,16 @@ Binary Program::binary(Keep keep) const {
   kbin::Contents contents{
       origin->producer, origin->options, signatures(), {origin->entries[index]}};
   kbin::Entry& entry = contents.entries.front();
-  if (std::string code = state_->driver_binary(); !code.empty()) {
+  if (auto codes = state_->driver_binaries(); !std::ranges::all_of(codes, &std::string::empty)) {
     entry.driver = detail::driver_identity(device().info());
-    entry.driver_code = std::move(code);
+    entry.driver_codes = std::move(codes);
   }
   if (keep == Keep::code_and_source) {
     contents.units = origin->units;
     contents.includes = origin->includes;
     detail::keep_includes(entry.module, contents.includes);
   }
-  return detail::parse_binary(kbin::encode(contents));
+  return detail::parse_binary(kbin::encode(std::move(contents)));
 }
 
 }  // namespace koine

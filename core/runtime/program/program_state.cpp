@@ -19,7 +19,7 @@ bool has_room_for_address(const Parameter& parameter) {
 }
 
 bool has_slot(const module::Kernel& kernel, module::Slot::Source source) {
-  const module::EntryPoint& general = kernel.entry_points.back();
+  const module::Variant& general = kernel.variants.back();
   return std::ranges::count(general.slots, source, &module::Slot::source) +
              std::ranges::count(general.row, source, &module::Slot::source) >
          0;
@@ -48,7 +48,7 @@ LaunchLimits limits_for(const backend::Device& device, const backend::Function& 
 
 }  // namespace
 
-KernelState::KernelState(const ProgramState& program, backend::Code& code,
+KernelState::KernelState(const ProgramState& program, const LoadedUnits& units,
                          const module::Kernel& description)
     : program_{program},
       description_{description},
@@ -60,8 +60,8 @@ KernelState::KernelState(const ProgramState& program, backend::Code& code,
       takes_details_{has_slot(description, module::Slot::Source::argument_details)},
       may_be_given_addresses_{program.variables() != nullptr ||
                               std::ranges::any_of(signature().parameters, has_room_for_address)} {
-  for (const module::EntryPoint& point : description.entry_points) {
-    entries_.push_back({point, code.function(point.symbol)});
+  for (const module::Variant& variant : description.variants) {
+    entries_.push_back({variant, units[variant.unit]->function(variant.symbol)});
   }
   const backend::Function& general = *entries_.back().function;
   limits_ = limits_for(program.device().driver(), general);
@@ -96,8 +96,8 @@ ProgramState::ProgramState(DeviceState& device, module::Module module, Origin or
       origin_{std::move(origin)},
       was_cached_{was_cached} {
   if (!module_.kernels.empty()) load_code();
-  module_.code = std::string{};
-  if (code_ && module_.variables_size > 0) initialize_variables();
+  for (module::CodeUnit& unit : module_.units) unit.code = std::string{};
+  if (!units_.empty() && module_.variables_size > 0) initialize_variables();
 }
 
 std::string ProgramState::vendor_compiler() const {
@@ -125,7 +125,9 @@ void ProgramState::check_parameter_sizes() const {
 
 void ProgramState::load_code() {
   try {
-    code_ = device_.driver().load(module_);
+    for (const module::CodeUnit& unit : module_.units) {
+      units_.push_back(device_.driver().load(unit, module_.driver_options));
+    }
   } catch (const Error& error) {
     if (const std::string tool = vendor_compiler();
         error.code() == Code::no_compiler && !tool.empty()) {
@@ -153,8 +155,9 @@ void ProgramState::initialize_variables() {
          size, device_.description(), device_.info().max_buffer_size);
   }
   variables_ = device_.pool().allocate(backend::Memory::Kind::fixed, size);
-  const auto initializer =
-      module_.initializer.empty() ? nullptr : code_->function(module_.initializer);
+  const auto initializer = module_.initializer.empty()
+                               ? nullptr
+                               : units_[module_.initializer_unit]->function(module_.initializer);
   device_.run_aside([&](backend::Stream& stream) {
     stream.fill(*variables_, 0, size, std::array{std::byte{0}});
     for (auto& [offset, bytes] : module_.initial_bytes) {
@@ -168,9 +171,12 @@ void ProgramState::initialize_variables() {
   });
 }
 
-std::string ProgramState::driver_binary() const {
+std::vector<std::string> ProgramState::driver_binaries() const {
   check_not_inherited(device_.birthplace());
-  return code_ ? code_->driver_binary() : "";
+  std::vector<std::string> binaries;
+  binaries.reserve(units_.size());
+  for (const auto& unit : units_) binaries.push_back(unit->driver_binary());
+  return binaries;
 }
 
 KernelState& ProgramState::kernel(std::string_view name) {
@@ -189,10 +195,10 @@ KernelState& ProgramState::kernel(std::string_view name) {
     std::vector<KernelState> children;
     children.reserve(module_.children.size());
     for (const module::Kernel& child : module_.children)
-      children.emplace_back(*this, *code_, child);
+      children.emplace_back(*this, units_, child);
     children_.swap(children);
   }
-  return kernels_.try_emplace(name_of(*found), *this, *code_, *found).first->second;
+  return kernels_.try_emplace(name_of(*found), *this, units_, *found).first->second;
 }
 
 }  // namespace koine::detail

@@ -14,16 +14,20 @@
 namespace koine::detail {
 
 struct LoadedEntry {
-  const module::EntryPoint& point;
+  const module::Variant& variant;
   std::unique_ptr<backend::Function> function;
 };
+
+/// By the index of each unit in the module.
+using LoadedUnits = std::vector<std::unique_ptr<backend::Code>>;
 
 /// It belongs to its program, and handles to it keep that alive.
 class KernelState {
  public:
   using Entry = LoadedEntry;
 
-  KernelState(const ProgramState& program, backend::Code& code, const module::Kernel& description);
+  KernelState(const ProgramState& program, const LoadedUnits& units,
+              const module::Kernel& description);
 
   /// From 1, and never reused, as an address may be.
   std::uint64_t serial() const { return serial_; }
@@ -74,8 +78,8 @@ class ProgramState {
   /// Without its code, which the driver has.
   const module::Module& module() const { return module_; }
   const Origin& origin() const { return origin_; }
-  /// Empty if the driver has none but the module's own code.
-  std::string driver_binary() const;
+  /// Of each unit; empty if the driver has none but the unit's own code.
+  std::vector<std::string> driver_binaries() const;
   std::string vendor_compiler() const;
   bool was_cached() const { return was_cached_; }
   const backend::Memory* variables() const { return variables_.get(); }
@@ -93,7 +97,7 @@ class ProgramState {
   module::Module module_;
   Origin origin_;
   bool was_cached_;
-  std::unique_ptr<backend::Code> code_;
+  LoadedUnits units_;
   std::unique_ptr<backend::Memory> variables_;
 
   std::mutex mutex_;

@@ -3,28 +3,17 @@
 #include "runtime/base/internals.hpp"
 #include "runtime/base/switches.hpp"
 #include "runtime/memory/device_state.hpp"
+#include "runtime/program/parse_options.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
 
 namespace koine::detail {
-namespace {
-
-std::vector<module::Text> texts_of(const std::vector<Source>& sources) {
-  std::vector<module::Text> texts;
-  texts.reserve(sources.size());
-  for (const Source& source : sources) texts.push_back({source.name, source.text});
-  return texts;
-}
-
-}  // namespace
 
 void refuse_race_checks(const module::Request& request) {
-  for (const module::Unit& unit : request.units) {
-    if (std::ranges::count(unit.options, "-koine-check=races") == 0) continue;
-    fail(Code::invalid_options,
-         "-koine-check=races would check nothing here: it only prepares code for Oclgrind. "
-         "`koine run --check races` finds races.");
-  }
+  if (!request.options.checks_races) return;
+  fail(Code::invalid_options,
+       "-koine-check=races would check nothing here: it only prepares code for Oclgrind. "
+       "`koine run --check races` finds races.");
 }
 
 module::Request request_for(const std::vector<Unit>& units, std::string_view target,
@@ -32,10 +21,10 @@ module::Request request_for(const std::vector<Unit>& units, std::string_view tar
   module::Request request{.target = lower_case(target), .stage = stage};
   for (const auto& [sources, options, files] : units) {
     if (sources.empty()) throw Error{Code::invalid_argument, "a program needs a source"};
-    request.units.push_back({texts_of(sources), texts_of(options.headers()), options.words()});
-    if (files) request.units.back().files = texts_of(*files);
+    request.units.push_back({sources, options.headers(), parse_options(options.words()), files});
   }
   if (units.empty()) throw Error{Code::invalid_argument, "a program needs a unit"};
+  request.options = linked_options(request.units);
   return request;
 }
 
@@ -45,17 +34,32 @@ module::Request request_for(const std::vector<Unit>& units, const Device& device
   if (!info.name.starts_with("Oclgrind") || environment("OCLGRIND_DATA_RACES") != "1") {
     refuse_race_checks(request);
   }
-  request.suited_compilers = state_of(device).driver().traits.suited_compilers;
+  request.options.suited_compilers = state_of(device).driver().traits.suited_compilers;
   if (!info.has_fp64) request.missing_extensions.emplace_back("cl_khr_fp64");
   if (!info.has_int64_atomics) request.missing_extensions.emplace_back(module::wide_atomics);
   if (!info.orders_work_groups) request.missing_extensions.emplace_back(module::device_fences);
+  return request;
+}
+
+BuildOptions options_of(const std::vector<std::string>& words, const std::vector<Source>& headers,
+                        const BuildOptions& more) {
+  BuildOptions options;
+  for (const auto* list : {&words, &more.words()}) {
+    for (const std::string& word : *list) options.add(word);
+  }
+  for (const auto* list : {&headers, &more.headers()}) {
+    for (const auto& [name, text] : *list) options.header(name, text);
+  }
+  return options;
+}
+
+std::vector<Unit> with_environment(std::vector<Unit> units) {
   const std::vector<std::string> added = options_from_environment();
+  if (added.empty()) return units;
   // In every unit, so that one which is exempt does not exempt the others. In front, where an
   // option that lacks its value cannot take them for it.
-  for (module::Unit& unit : request.units) {
-    unit.options.insert(unit.options.begin(), added.begin(), added.end());
-  }
-  return request;
+  for (Unit& unit : units) unit.options = options_of(added, {}, unit.options);
+  return units;
 }
 
 std::vector<std::string> options_from_environment() {

@@ -95,7 +95,7 @@ class Relay::Dispatch {
     LaunchLimits limits = kernel.limits();
     limits.max_total_groups = cut_.most_groups = std::min(
         {limits.max_total_groups, limits.max_groups[0], limits.max_items[0] / cut_.shape.local[0]});
-    Regions regions{cut_.shape, kernel.entries().back().point.padded, limits};
+    Regions regions{cut_.shape, kernel.entries().back().variant.padded, limits};
     for (Region region; regions.next(region);) {
       cut_.regions.emplace_back(region, &batch_for(index, region, local_sizes));
     }
@@ -125,7 +125,7 @@ class Relay::Dispatch {
       ++table[0];
       for (const std::uint64_t word : {batch->groups, x, y}) table.push_back(word);
       batch->groups += x * y * z;
-      for (const module::Slot& slot : kernels_[index].entries().back().point.row) {
+      for (const module::Slot& slot : kernels_[index].entries().back().variant.row) {
         table.push_back(cut_.checked->operand_for(slot, region, extras_).word);
       }
       table.insert(table.end(), payload.begin(), payload.end());

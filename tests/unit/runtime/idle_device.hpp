@@ -43,10 +43,10 @@ class IdleDevice final : public backend::Device {
     return std::make_unique<Bytes>(size);
   }
   std::unique_ptr<backend::Memory> view(std::span<std::byte>) override { return nullptr; }
-  std::unique_ptr<backend::Code> load(const module::Module& module) override {
-    if (module.code == refused) throw Error{Error::Code::no_compiler, "the driver is too old"};
-    loaded = module.code;
-    return std::make_unique<AnyCode>();
+  std::unique_ptr<backend::Code> load(const module::CodeUnit& unit, const std::string&) override {
+    if (unit.code == refused) throw Error{Error::Code::no_compiler, "the driver is too old"};
+    loaded = unit.code;
+    return std::make_unique<AnyCode>(unit.code);
   }
   std::unique_ptr<backend::Stream> make_stream() override {
     return std::make_unique<IdleStream>(*this);
@@ -63,6 +63,8 @@ class IdleDevice final : public backend::Device {
   std::string loaded;
   std::string refused = "nothing";
   std::atomic<int> launches = 0;
+  /// It is told `SYMBOL in CODE` of each launch.
+  std::function<void(const std::string&)> on_launch;
 
  private:
   struct Bytes final : backend::Memory {
@@ -70,13 +72,23 @@ class IdleDevice final : public backend::Device {
     ~Bytes() override { std::free(host); }
   };
 
+  struct NamedFunction final : backend::Function {
+    std::string name;
+  };
+
   struct AnyCode final : backend::Code {
-    std::unique_ptr<backend::Function> function(const std::string&) override {
-      auto function = std::make_unique<backend::Function>();
+    explicit AnyCode(std::string text) : code{std::move(text)} {}
+
+    std::string driver_binary() override { return "built " + code; }
+    std::unique_ptr<backend::Function> function(const std::string& symbol) override {
+      auto function = std::make_unique<NamedFunction>();
+      function->name = symbol + " in " + code;
       function->info = {256, 32};
       function->largest_group_to_try = 256;
       return function;
     }
+
+    std::string code;
   };
 
   struct Reached final : backend::Marker {
@@ -95,6 +107,7 @@ class IdleDevice final : public backend::Device {
         content_hash({reinterpret_cast<const char*>(operand.bytes), operand.size});
       }
       ++device.launches;
+      if (device.on_launch) device.on_launch(static_cast<NamedFunction&>(launch.function).name);
       device.regions_handled += launch.reachable.size();
     }
     void copy(const backend::Transfer& transfer) override {

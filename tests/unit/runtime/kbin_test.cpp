@@ -1,4 +1,4 @@
-// The .kbin format: its bytes, its damage, and which of its codes a device is given.
+// The .kbin format: its damage, and which of its codes a device is given.
 
 #include "module/kbin.hpp"
 
@@ -6,6 +6,7 @@
 
 #include "cli/typed_header.hpp"
 #include "idle_device.hpp"
+#include "kbin_bytes.hpp"
 #include "mutation.hpp"
 #include "support/checks.hpp"
 #include "support/os/files.hpp"
@@ -13,7 +14,7 @@
 namespace koine::kbin {
 namespace {
 
-using Format = module::Module::Format;
+using Format = module::CodeUnit::Format;
 using testing::IdleDevice;
 
 Binary binary_of(const std::string& bytes) {
@@ -26,9 +27,8 @@ std::string kept_file(const std::string& name) {
 
 Entry entry_for(const std::string& target, Format format, bool needs_fp64 = true) {
   return {{.target = target,
-           .format = format,
-           .code = target + (needs_fp64 ? "" : " plain"),
-           .kernels = {{.entry_points = {{}}}}},
+           .units = {{format, target + (needs_fp64 ? "" : " plain")}},
+           .kernels = {{.variants = {{}}}}},
           needs_fp64};
 }
 
@@ -70,47 +70,18 @@ void launch_every_kernel(const Queue& queue, const Binary& binary) {
   }
 }
 
-}  // namespace
-
-TEST_CASE("version 1 is written as docs/kbin.md says") {
-  using namespace std::string_literals;
-  const Type type{Type::Kind::number, "t", Scalar::f32, 2, 8, 16};
-  const Parameter parameter{"p",  Parameter::Kind::pipe, type,  "s", true, false,
-                            true, ImageKind::image_3d,   false, true};
-  const Contents contents{"9",
-                          {"-g"},
-                          {{"k", {parameter}, {}, {{1, 2, 300}}, "a", true}},
-                          {},
-                          {{{{"n", "x"}}, {}, {"o"}}},
-                          {{"i", "y"}}};
-  const std::string body =
-      "\1"
-      "9"
-      "\1\2-g"
-      "\1\1k"
-      "\1\1p\6"
-      "\0\1t\12\2\10\20"
-      "\1s\1\0\1\5\0\1"
-      "\0"
-      "\1\1\2\254\2"
-      "\1a\1"
-      "\0"
-      "\1\1\1n\1x\0\1\1o"
-      "\1\1i\1y"s;
-  const std::string file = encode(contents);
-  CHECK(file.substr(0, 20) ==
-        "\x89KBIN\r\n\x1A\1\0\0\0"s + static_cast<char>(body.size()) + std::string(7, '\0'));
-  CHECK(file.substr(52) == body);
-  // XXH3-128 of no bytes, from its specification.
-  CHECK(sealed("").substr(20) == "99aa06d3014798d86001c324468d497f");
-}
-
-TEST_CASE("the kept files are read whole") {
-  for (const char* name : {"version1.kbin", "version1_checked.kbin"}) {
-    const std::string bytes = kept_file(name);
-    CHECK(bool{encode(decode(bytes)) == bytes});
+/// The body of a file of version 1 with one letter for each code, so that damage hits the rest.
+std::string without_code(const std::string& file) {
+  std::string body = file.substr(header_size);
+  for (const Entry& entry : decode(file).entries) {
+    const std::string& code = entry.module.units[0].code;
+    const std::string stored = testing::varint(code.size()) + code;
+    body.replace(body.find(stored), stored.size(), "\1x");
   }
+  return body;
 }
+
+}  // namespace
 
 TEST_CASE("each kind of damage to a .kbin is named") {
   const std::string good = encode({.entries = {entry_for("opencl", Format::opencl_c)}});
@@ -121,7 +92,7 @@ TEST_CASE("each kind of damage to a .kbin is named") {
   check("kernel void k() {}", {"no .kbin file"});
   check(good + '\n', {"too long"});
   check(std::string{good}.erase(5, 1), {"line ends"});
-  check(std::string{good}.replace(8, 1, "\2"), {"version 2", "newer Koine"});
+  check(std::string{good}.replace(8, 1, "\3"), {"version 3", "newer Koine"});
   for (std::size_t at = 1; at < good.size(); ++at) {
     check(good.substr(0, at), {"cut short"});
     std::string flipped = good;
@@ -129,8 +100,17 @@ TEST_CASE("each kind of damage to a .kbin is named") {
     check(flipped, {at >= 20 ? "checksum" : "cannot load"});
   }
   Contents wrong = decode(good);
-  wrong.entries[0].module.kernels[0].entry_points[0].slots = {{module::Slot::Source::argument, 0}};
+  wrong.entries[0].module.kernels[0].variants[0].slots = {{module::Slot::Source::argument, 0}};
   check(encode(wrong), {"written wrongly", "hidden parameter"});
+  wrong = decode(good);
+  wrong.entries[0].module.kernels[0].variants[0].unit = 1;
+  check(encode(wrong), {"written wrongly", "a variant"});
+  wrong = decode(good);
+  wrong.entries[0].module.kernels[0].variants[0].conditions = {{}};
+  check(encode(wrong), {"written wrongly", "list of variants"});
+  wrong = decode(good);
+  wrong.entries[0].driver = "with no binary";
+  check(encode(wrong), {"written wrongly", "driver's binary"});
 }
 
 TEST_CASE("a damaged .kbin with a right checksum is refused, or else loads and launches safely") {
@@ -145,14 +125,23 @@ TEST_CASE("a damaged .kbin with a right checksum is refused, or else loads and l
     const Contents kept = decode(kept_file(name));
     for (Entry entry : kept.entries) {
       entry.module.target = device->info.target;
-      entry.module.format = device->info.backend == "opencl" ? Format::opencl_c
-                            : device->info.backend == "cuda" ? Format::cubin
-                                                             : Format::amd_code_object;
-      entry.module.code = "x";
+      entry.module.units[0].format = device->info.backend == "opencl" ? Format::opencl_c
+                                     : device->info.backend == "cuda" ? Format::cubin
+                                                                      : Format::amd_code_object;
+      entry.module.units[0].code = "x";
       const std::string file = encode({.signatures = {kept.signatures[2]}, .entries = {entry}});
       REQUIRE_NOTHROW(launch_every_kernel(queue, binary_of(file)));
       bodies.push_back(file.substr(header_size));
     }
+  }
+
+  std::uint32_t version = format_version;
+  SUBCASE("version 2") {}
+  SUBCASE("version 1") {
+    if (device->info.target != "opencl:cpu") return;
+    version = 1;
+    bodies = {without_code(kept_file("version1_checked.kbin"))};
+    REQUIRE_NOTHROW(launch_every_kernel(queue, binary_of(sealed(bodies[0], 1))));
   }
 
   std::mt19937 random{7};
@@ -168,7 +157,7 @@ TEST_CASE("a damaged .kbin with a right checksum is refused, or else loads and l
                                                "\x80\x80\x80\x80\x80\x80\x80\x80\x80\1",
                                                "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\1"});
     try {
-      const Binary binary = binary_of(sealed(body));
+      const Binary binary = binary_of(sealed(body, version));
       cli::typed_header(binary.info().signatures, "fuzzed");
       launch_every_kernel(queue, binary);
       ++loaded;
@@ -179,6 +168,41 @@ TEST_CASE("a damaged .kbin with a right checksum is refused, or else loads and l
   CHECK(loaded > trials / 10);
   CHECK(loaded < trials * 9 / 10);
   CHECK(device->launches > loaded);
+}
+
+TEST_CASE("each variant runs from its own unit, whose driver's binary is saved") {
+  IdleDevice* device = IdleDevice::make("opencl");
+  if (device == nullptr) return;
+  using enum module::Condition::Kind;
+  const Entry entry{{.target = "opencl",
+                     .units = {{.code = "A"}, {.code = "B"}, {.code = "C"}},
+                     .kernels = {{.signature = {.name = "k"},
+                                  .variants = {{2, "large", {{least_items, 1000}}},
+                                               {0, "whole", {{whole_range}}},
+                                               {1, "any"}}}},
+                     .variables_size = 4,
+                     .initializer = "start",
+                     .initializer_unit = 2}};
+  using Names = std::vector<std::string>;
+  Names launched;
+  device->on_launch = [&](const std::string& name) { launched.push_back(name); };
+  const Queue queue{device->handle()};
+  const auto run = [&](const Binary& binary) {
+    const Program program = Program::from_binary(queue.device(), binary);
+    for (const Range& range : {Range{64}, Range{64}.offset(1), Range{1024}.offset(1)}) {
+      queue.launch(program.kernel("k"), range);
+    }
+    queue.wait();
+    return program.binary();
+  };
+  const Binary saved = run(binary_of(encode({.entries = {entry}})));
+  CHECK(std::exchange(launched, {}) == Names{"start in C", "whole in A", "any in B", "large in C"});
+  REQUIRE(saved.info().codes.size() == 2);
+  CHECK(saved.info().codes[0].size == 3);
+  run(saved);
+  CHECK(launched ==
+        Names{"start in built C", "whole in built A", "any in built B", "large in built C"});
+  device->on_launch = nullptr;
 }
 
 TEST_CASE("a GPU gets the nearest cubin that it can run, or else PTX") {
@@ -213,7 +237,7 @@ TEST_CASE("an OpenCL device gets its profile, its precision and its driver's bin
   CHECK(chosen_for(*IdleDevice::make("opencl:cpu", false), contents) == "opencl plain");
   IdleDevice& cpu = *IdleDevice::make("opencl:cpu");
   Entry& own = contents.entries.back();
-  own.driver_code = "binary";
+  own.driver_codes = {"binary"};
   own.driver = "idle, 2";
   CHECK(chosen_for(cpu, contents) == "opencl:cpu");
   own.driver = "idle, 1";

@@ -65,22 +65,27 @@ TEST_CASE("regions cover every work-item once, within the limits") {
   }
 }
 
-TEST_CASE("a whole-range entry point is used only under its conditions") {
+TEST_CASE("a variant is used only under its conditions") {
   LaunchLimits limits = tight_limits;
   limits.max_groups = limits.max_items = {UINT64_MAX, 3, 3};
   limits.max_total_groups = UINT64_MAX;
-  const auto groups = [&](const Range& range, const module::EntryPoint& entry) -> std::uint64_t {
-    const auto region = whole_region(shape_for(range, {}, limits), entry, limits);
-    return region ? region->groups[0] : 0;
+  const auto groups = [&](const Range& range, const module::Variant& variant) -> std::uint64_t {
+    const Fit fit = fit_of(variant, {shape_for(range, {}, limits), limits});
+    return fit.meets_conditions ? fit.whole.value().groups[0] : 0;
   };
-  const module::EntryPoint coarse{.padded = {true}, .items_per_thread = 4, .least_items = 10};
-  CHECK(groups(Range{16}.local(4), {}) == 4);
-  CHECK(groups(Range{17}.local(4), {}) == 0);
-  CHECK(groups(Range{16}.local(4).offset(1), {}) == 0);
-  CHECK(groups(Range{16, 4}.local(4, 1), {}) == 0);
+  using enum module::Condition::Kind;
+  const module::Variant whole{.conditions = {{whole_range}}};
+  const module::Variant coarse{
+      .conditions = {{whole_range}, {least_items, 10}}, .padded = {true}, .items_per_thread = 4};
+  CHECK(groups(Range{16}.local(4), whole) == 4);
+  CHECK(groups(Range{17}.local(4), whole) == 0);
+  CHECK(groups(Range{16}.local(4).offset(1), whole) == 0);
+  CHECK(groups(Range{16, 4}.local(4, 1), whole) == 0);
   CHECK(groups(Range{17}.local(4), coarse) == 2);
   CHECK(groups(Range{9}.local(4), coarse) == 0);
   CHECK(groups(Range{INT32_MAX - 3}.local(4), coarse) == 0);
+  CHECK_FALSE(
+      fit_of(whole, {shape_for(Range{16}.local(4), {}, limits), limits, true}).meets_conditions);
 }
 
 }  // namespace koine::detail

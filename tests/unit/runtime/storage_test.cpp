@@ -53,8 +53,8 @@ int ending_of(const std::function<void()>& work) {
 
 module::Module sample_module() {
   module::Kernel kernel{.signature = {.name = "k", .required_group_size = {{1, 2, 300}}},
-                        .entry_points = {{.symbol = "s", .least_items = UINT64_MAX}}};
-  return {.target = "t", .code = std::string{"\0\xD7\xA2", 3}, .kernels = {kernel}};
+                        .variants = {{.symbol = "s", .conditions = {{.value = UINT64_MAX}}}}};
+  return {.target = "t", .units = {{.code = std::string{"\0\xD7\xA2", 3}}}, .kernels = {kernel}};
 }
 
 }  // namespace
@@ -62,9 +62,9 @@ module::Module sample_module() {
 TEST_CASE("a module survives encoding, and no shorter part of it is taken for one") {
   const std::string bytes = encode(sample_module());
   const module::Module back = module::decode_module(bytes);
-  CHECK(back.code == sample_module().code);
+  CHECK(back.units.at(0).code == sample_module().units[0].code);
   CHECK(back.kernels.at(0).signature.required_group_size->at(2) == 300);
-  CHECK(back.kernels.at(0).entry_points.at(0).least_items == UINT64_MAX);
+  CHECK(back.kernels.at(0).variants.at(0).conditions.at(0).value == UINT64_MAX);
   for (std::size_t size = 0; size < bytes.size(); ++size) {
     CHECK_THROWS_AS(module::decode_module(bytes.substr(0, size)), module::Malformed);
   }
@@ -106,9 +106,9 @@ TEST_CASE("the cache keeps its limit and its entries whole under many writers") 
   const auto store_many = [&] {
     for (int i = 0; i < 200; ++i) {
       const std::string code = std::to_string(i) + std::string(900, 'x');
-      cache.store(content_hash(code), {.code = code});
+      cache.store(content_hash(code), {.units = {{.code = code}}});
       const auto found = cache.find(content_hash(code));
-      if (found && found->code != code) ++wrong;
+      if (found && found->units.at(0).code != code) ++wrong;
     }
   };
   {
@@ -124,8 +124,8 @@ TEST_CASE("a write that is killed, or that fills the disk, leaves the old entry 
   const testing::TemporaryFolder folder;
   const Cache cache{folder.path() + "/cache", 64 << 10};
   const std::string key = content_hash("key");
-  cache.store(key, {.code = "old"});
-  const auto store = [&] { cache.store(key, {.code = std::string(1000, 'n')}); };
+  cache.store(key, {.units = {{.code = "old"}}});
+  const auto store = [&] { cache.store(key, {.units = {{.code = std::string(1000, 'n')}}}); };
 
   for (const std::size_t room : {0, 1, 32, 33, 500, 1090}) {
     const auto ending_when = [&](void (*fills)()) {
@@ -139,18 +139,18 @@ TEST_CASE("a write that is killed, or that fills the disk, leaves the old entry 
     CHECK(ending_when([] { errno = ENOSPC; }) == 0);
     CHECK(cache.info().entries == files);
     CHECK(ending_when([] { std::raise(SIGKILL); }) == SIGKILL);
-    CHECK(cache.find(key).value().code == "old");
+    CHECK(cache.find(key).value().units.at(0).code == "old");
   }
   CHECK(ending_of([&] {
           const rlimit small{100, 100};
           ::setrlimit(RLIMIT_FSIZE, &small);
           store();
         }) == 0);
-  CHECK(cache.find(key).value().code == "old");
+  CHECK(cache.find(key).value().units.at(0).code == "old");
 
   // What the killed ones left behind counts against the limit, and is cleared.
   store();
-  CHECK(cache.find(key).value().code.size() == 1000);
+  CHECK(cache.find(key).value().units.at(0).code.size() == 1000);
   CHECK(cache.info().size <= (64 << 10) / 16);
   cache.clear();
   CHECK(std::filesystem::is_empty(folder.path() + "/cache/" + key[0]));

@@ -1,4 +1,4 @@
-#include "compiler/options.hpp"
+#include "runtime/program/parse_options.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,14 +6,17 @@
 #include <string_view>
 #include <utility>
 
-#include "compiler/refusal.hpp"
+#include "runtime/base/internals.hpp"
 #include "support/formatted.hpp"
 
-namespace koine::compiler {
+namespace koine::detail {
 namespace {
 
+using module::Options;
+using module::Standard;
+
 [[noreturn]] void refuse_option(const std::string& message) {
-  throw Refusal{Refusal::Cause::options, message};
+  throw Error{Code::invalid_options, message};
 }
 
 Standard parse_standard(std::string name) {
@@ -116,9 +119,10 @@ Options parse_options(std::span<const std::string> words) {
   return options;
 }
 
-Options linked_options(std::span<const Options> units) {
-  Options all = units.front();
-  for (const Options& unit : units.subspan(1)) {
+Options linked_options(std::span<const module::Unit> units) {
+  Options all = units.front().options;
+  for (const module::Unit& other : units.subspan(1)) {
+    const Options& unit = other.options;
     for (const auto freedom :
          {&Options::optimize, &Options::flush_denormals, &Options::vendor_may_fuse,
           &Options::unsafe_math, &Options::finite_math, &Options::fast_math}) {
@@ -135,4 +139,4 @@ Options linked_options(std::span<const Options> units) {
   return all;
 }
 
-}  // namespace koine::compiler
+}  // namespace koine::detail

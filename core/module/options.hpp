@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace koine::module {
+
+enum class Standard : std::uint8_t { cl1_0, cl1_1, cl1_2, cl2_0, cl3_0 };
+
+/// Build options, parsed.
+struct Options {
+  std::optional<Standard> standard;    ///< Unset: 1.2 if the source parses as that, else 3.0.
+  std::vector<std::string> front_end;  ///< Macros, include folders and warnings, for Clang.
+  bool optimize = true;
+  bool debug_info = false;
+  bool line_info = false;
+  bool flush_denormals = false;
+  bool exact_divide_and_sqrt = false;
+  bool vendor_may_fuse = false;  ///< `-cl-mad-enable` and whatever implies it.
+  bool unsafe_math = false;
+  bool finite_math = false;
+  bool fast_math = false;  ///< `-cl-fast-relaxed-math`; it sets the three above too.
+  /// Wherever it is safe, and for ranges of any size. Unset: as many as pay.
+  std::optional<std::uint32_t> items_per_thread;
+  bool checks_bounds = false;
+  bool checks_races = false;  ///< The code is for Oclgrind.
+  bool warns_of_portability = false;
+  bool dump_passes = false;
+  std::vector<std::string> suited_compilers;  ///< As in `backend::Traits`; no word sets it.
+};
+
+}  // namespace koine::module
