@@ -1,39 +1,24 @@
-// The device's half of device-side enqueue; core/module/enqueue.hpp describes the buffer.
+// The device's half of device-side enqueue.
 // A request is carried out when its launch has ended, which is right for all three flags.
+#include "module/enqueue.hpp"
 #include "primitives.h"
 
-typedef struct {
-  ulong words_asked, capacity, last_event;
-  uint largest_group, preferred_multiple;
-} koine_enqueue_header;
-
-typedef struct {
-  uint words, kind;
-  int subject;
-  uint wait_count, ticket, event, work_dim;
-  uint local_size[3];
-  ulong offset[3], global_size[3];
-} koine_request;
-
-enum { KERNEL, MARKER, SET_STATUS, PROFILE };
-
-#define HEADER ((global koine_enqueue_header*)koine_enqueue_buffer())
-#define WORDS(Type) (sizeof(Type) / sizeof(ulong))
+#define HEADER ((global EnqueueHeader*)koine_enqueue_buffer())
 // Mesa 22.3 cannot index `HEADER + 1` once it is cast to the type of its first member.
-#define CONTENTS (koine_enqueue_buffer() + WORDS(koine_enqueue_header))
+#define CONTENTS (koine_enqueue_buffer() + WORDS_IN(EnqueueHeader))
 
 SUPPLIED ulong koine_new_event(void) { return koine_count(&HEADER->last_event, 1U) + 1; }
 
 SUPPLIED bool koine_is_event(ulong event) { return event != 0 && event <= UINT_MAX; }
 
 /// Completes `request` and appends it. `event`, unless null, receives a new event for it.
-SUPPLIED int koine_submit(koine_request request, const ulong* payload, uint payload_words,
+SUPPLIED int koine_submit(EnqueueRequest request, const ulong* payload, uint payload_words,
                           const ulong* waits, ulong* event) {
   if ((request.wait_count == 0) != (waits == 0)) return CLK_INVALID_EVENT_WAIT_LIST;
   for (uint i = 0; i < request.wait_count; ++i)
     if (!koine_is_event(waits[i])) return CLK_INVALID_EVENT_WAIT_LIST;
 
-  request.words = WORDS(koine_request) + payload_words + request.wait_count;
+  request.words = WORDS_IN(EnqueueRequest) + payload_words + request.wait_count;
   request.ticket = koine_ticket();
   const ulong start = koine_count(&HEADER->words_asked, (uint)request.words);
   global ulong* words = CONTENTS + start;
@@ -43,11 +28,11 @@ SUPPLIED int koine_submit(koine_request request, const ulong* payload, uint payl
   }
 
   // The new event may take the place of one that is waited for.
-  for (uint i = 0; i < payload_words; ++i) words[WORDS(koine_request) + i] = payload[i];
+  for (uint i = 0; i < payload_words; ++i) words[WORDS_IN(EnqueueRequest) + i] = payload[i];
   for (uint i = 0; i < request.wait_count; ++i)
-    words[WORDS(koine_request) + payload_words + i] = waits[i];
+    words[WORDS_IN(EnqueueRequest) + payload_words + i] = waits[i];
   if (event != 0) request.event = *event = koine_new_event();
-  *(global koine_request*)words = request;
+  *(global EnqueueRequest*)words = request;
   return CLK_SUCCESS;
 }
 
@@ -59,8 +44,8 @@ SUPPLIED int koine_enqueue_kernel(ulong queue, uint flags, ndrange_t range, uint
   for (uint i = 0; i < local_count; ++i)
     if (payload[i] == 0) return CLK_INVALID_ARG_SIZE;
 
-  koine_request request = {
-      .kind = KERNEL, .subject = child, .wait_count = wait_count, .work_dim = range.workDimension};
+  EnqueueRequest request = {
+      .kind = launch, .subject = child, .wait_count = wait_count, .work_dim = range.workDimension};
   const bool has_local_size = range.localWorkSize[0] != 0;
   ulong group_size = 1;
 #pragma unroll
@@ -80,26 +65,26 @@ SUPPLIED int koine_enqueue_kernel(ulong queue, uint flags, ndrange_t range, uint
 SUPPLIED int enqueue_marker(ulong queue, uint wait_count, const ulong* waits, ulong* event) {
   if (queue == 0) return CLK_INVALID_QUEUE;
   if (wait_count == 0) return CLK_INVALID_EVENT_WAIT_LIST;
-  return koine_submit((koine_request){.kind = MARKER, .wait_count = wait_count}, 0, 0, waits,
+  return koine_submit((EnqueueRequest){.kind = marker, .wait_count = wait_count}, 0, 0, waits,
                       event);
 }
 
 SUPPLIED int koine_capture_profile(ulong event, int name, global ulong* times, uint child,
                                    const ulong* payload, uint payload_words) {
   const global ulong* table = CONTENTS + HEADER->capacity;
-  if (event != 0 && event <= table[0] && table[2 * event] != ULONG_MAX) {
+  if (event != 0 && event <= table[0] && table[2 * event] != unknown_time) {
     times[0] = table[2 * event - 1];
     times[1] = table[2 * event];
     return CLK_SUCCESS;
   }
-  koine_request request = {.kind = PROFILE, .subject = child, .wait_count = 1, .work_dim = 1};
+  EnqueueRequest request = {.kind = profile, .subject = child, .wait_count = 1, .work_dim = 1};
   // In the initialiser, these would crash Mesa 22.3.
   request.global_size[0] = request.global_size[1] = request.global_size[2] = 1;
   return koine_submit(request, payload, payload_words, &event, 0);
 }
 
 SUPPLIED void set_user_event_status(ulong event, int status) {
-  koine_submit((koine_request){.kind = SET_STATUS, .subject = status, .event = event}, 0, 0, 0, 0);
+  koine_submit((EnqueueRequest){.kind = set_status, .subject = status, .event = event}, 0, 0, 0, 0);
 }
 
 SUPPLIED clk_event_t create_user_event(void) { return AS(clk_event_t, koine_new_event()); }
@@ -157,6 +142,7 @@ SUPPLIED uint koine_get_kernel_sub_group_count_for_ndrange(ndrange_t range) {
 SUPPLIED const global ulong* koine_child_row(const global ulong* table, uint row_words,
                                              uint group) {
   const global ulong* rows = table + 1;
+  _Static_assert(WORD_OF(ChildRow, first_hardware_group) == 0, "a row is found by its first word");
   uint low = 0, count = table[0];
   // Children of one size are usual, and then the row needs no search.
   if (count > 1) {

@@ -8,8 +8,7 @@
 #define IS_LINEAR(sampler) (((sampler) & CLK_FILTER_LINEAR) != 0)
 #define IS_AXIS(axes) ((int3)(0, 1, 2) < (int)(axes))
 
-/// See `module::sampler_texture_shift`.
-#define TEXTURE_NUMBER(sampler) ((sampler) >> 8)
+#define TEXTURE_NUMBER(sampler) ((sampler) >> sampler_texture_shift)
 
 SUPPLIED bool koine_has_textures(void) { return false; }
 SUPPLIED float4 koine_texture_read(ulong texture, float2 at) { return 0; }

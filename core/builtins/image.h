@@ -4,14 +4,22 @@
 // and alpha.
 #pragma once
 
+#include "module/image.hpp"
 #include "types.h"
 
-// Of a `module::ImageShape`.
+// An `ImageShape` is passed as a vector, whose first lanes are the sizes.
 #define SIZE(shape) as_int3((shape).s012)
-#define ORDER(shape) (shape).s3
-#define CHANNEL_TYPE(shape) (shape).s4
-#define PIXEL_SIZE(shape) (shape).s5
-#define ROW_PITCH(shape) (shape).s6
+#define LANE_OF(member) (__builtin_offsetof(ImageShape, member) / sizeof(uint))
+enum {
+  ORDER_LANE = LANE_OF(channel_order),
+  CHANNEL_TYPE_LANE = LANE_OF(channel_type),
+  PIXEL_SIZE_LANE = LANE_OF(pixel_size),
+  ROW_PITCH_LANE = LANE_OF(row_pitch),
+};
+#define ORDER(shape) (shape)[ORDER_LANE]
+#define CHANNEL_TYPE(shape) (shape)[CHANNEL_TYPE_LANE]
+#define PIXEL_SIZE(shape) (shape)[PIXEL_SIZE_LANE]
+#define ROW_PITCH(shape) (shape)[ROW_PITCH_LANE]
 
 /// For all but the usual formats. In line, they would stand in full at each of a stencil's reads.
 #define OUT_OF_LINE SUPPLIED __attribute__((noinline))

@@ -78,7 +78,7 @@ SUPPLIED uint koine_ticket(void);
 
 // Called by the compiler.
 
-// A pipe is a `global ulong *` to 256 bytes that are the library's and the runtime's, then its
+// A pipe is a `global ulong *` to the header in core/module/pipe.hpp, then its
 // packets. Each pipe function `f` is a call of `koine_f` with the same operands, but that
 // `koine_read_pipe` and `koine_write_pipe` take no packet: they give the `ulong` number of the slot
 // to copy it from or to, or `ULONG_MAX` on failure.

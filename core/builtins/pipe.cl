@@ -1,11 +1,16 @@
 // Pipes. The runtime orders the launches that share a pipe, and each only reads it or only writes
 // it. So one counter moves, against a limit that stands still, and a commit has nothing to do.
+#include "module/pipe.hpp"
 #include "primitives.h"
 
-// Words of the header; the counters only grow, and each has a cache line of its own.
-#define CAPACITY(pipe) (pipe)[0]
-#define EVER_READ(pipe) (pipe)[8]
-#define EVER_WRITTEN(pipe) (pipe)[16]
+enum {
+  CAPACITY_WORD = WORD_OF(PipeHeader, capacity),
+  READ_WORD = WORD_OF(PipeHeader, ever_read),
+  WRITTEN_WORD = WORD_OF(PipeHeader, ever_written),
+};
+#define CAPACITY(pipe) (pipe)[CAPACITY_WORD]
+#define EVER_READ(pipe) (pipe)[READ_WORD]
+#define EVER_WRITTEN(pipe) (pipe)[WRITTEN_WORD]
 
 /// No slot, and no reservation. A reservation holds its length above its first slot.
 #define NONE ULONG_MAX

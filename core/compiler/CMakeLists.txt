@@ -31,13 +31,17 @@ set_target_properties(koine-pack-library PROPERTIES
 set(builtins "${PROJECT_SOURCE_DIR}/core/builtins")
 file(GLOB layered_files CONFIGURE_DEPENDS "${builtins}/*.cl")
 file(GLOB_RECURSE library_inputs CONFIGURE_DEPENDS "${builtins}/*.cl" "${builtins}/*.h")
+foreach(layout IN ITEMS enqueue image layout pipe report)
+  list(APPEND library_inputs "${PROJECT_SOURCE_DIR}/core/module/${layout}.hpp")
+endforeach()
 list(TRANSFORM layered_files PREPEND "common=")
 get_property(intrinsics GLOBAL PROPERTY KOINE_INTRINSICS)
 list(APPEND layered_files ${intrinsics})
 list(TRANSFORM intrinsics REPLACE "^[a-z0-9_]+=" "")
 set(archive "${CMAKE_CURRENT_BINARY_DIR}/builtins.archive")
 add_custom_command(OUTPUT "${archive}"
-  COMMAND koine-pack-library "${archive}" "-I${builtins}" "-I${KOINE_CLANG_HEADERS}" ${layered_files}
+  COMMAND koine-pack-library "${archive}" "-I${builtins}" "-I${PROJECT_SOURCE_DIR}/core"
+    "-I${KOINE_CLANG_HEADERS}" ${layered_files}
   DEPENDS koine-pack-library ${library_inputs} ${intrinsics}
   COMMENT "Packing the built-in library" VERBATIM)
 

@@ -7,6 +7,7 @@
 
 #include "module/enqueue.hpp"
 #include "module/image.hpp"
+#include "module/pipe.hpp"
 #include "module/report.hpp"
 #include "module/schema.hpp"
 #include "module/version1.hpp"
@@ -30,9 +31,9 @@ static_assert(sizeof(EnqueueRequest) == 88 && offsetof(EnqueueRequest, kind) == 
               offsetof(EnqueueRequest, ticket) == 16 && offsetof(EnqueueRequest, event) == 20 &&
               offsetof(EnqueueRequest, work_dim) == 24 &&
               offsetof(EnqueueRequest, local_size) == 28 && offsetof(EnqueueRequest, offset) == 40);
-static_assert(static_cast<int>(EnqueueRequest::Kind::marker) == 1 &&
-              static_cast<int>(EnqueueRequest::Kind::set_status) == 2 &&
-              static_cast<int>(EnqueueRequest::Kind::profile) == 3);
+static_assert(static_cast<int>(module::RequestKind::marker) == 1 &&
+              static_cast<int>(module::RequestKind::set_status) == 2 &&
+              static_cast<int>(module::RequestKind::profile) == 3);
 static_assert(sizeof(ChildRow) == 24 && offsetof(ChildRow, groups_x) == 8 &&
               offsetof(ChildRow, groups_y) == 16);
 static_assert(sizeof(ImageShape) == 32 && offsetof(ImageShape, height) == 4 &&
@@ -45,6 +46,8 @@ static_assert(sizeof(FailedSite) == 1816 && offsetof(FailedSite, lowest) == 4 &&
               offsetof(FailedSite, count) == 8 && offsetof(FailedSite, places_taken) == 16);
 static_assert(sizeof(FailedAccess) == 56 && offsetof(FailedAccess, offset) == 8 &&
               offsetof(FailedAccess, size) == 16 && offsetof(FailedAccess, object_size) == 24);
+static_assert(sizeof(module::PipeHeader) == 256 && offsetof(module::PipeHeader, ever_read) == 64 &&
+              offsetof(module::PipeHeader, ever_written) == 128);
 static_assert(module::sampler_texture_shift == 8 && module::texture_count == 4);
 
 /// As in PNG, the later bytes show a transfer that has changed line ends.

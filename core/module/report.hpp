@@ -3,41 +3,47 @@
 // The report buffer, through which a launch prints and tells of failed checks.
 // core/builtins/report.cl writes what this file describes.
 
-#include <array>
-#include <cstdint>
+#include "module/layout.hpp"
 
+#ifdef __cplusplus
 namespace koine::module {
+#endif
 
 /// The size of an object whose bounds are not known. Every access to it is made.
-constexpr std::uint64_t unknown_size = UINT64_MAX;
+KOINE_CONSTANT(uint64_t, unknown_size, ~(uint64_t)0);
 
-struct FailedAccess {
-  std::uint64_t object = 0;  ///< An index into `Checks::objects`.
-  std::int64_t offset = 0;   ///< Within the object. This and the sizes count bytes.
-  std::uint64_t size = 0;
-  std::uint64_t object_size = 0;
-  std::array<std::uint64_t, 3> work_item{};
+KOINE_CONSTANT(unsigned, failure_ring_length, 32);
+KOINE_CONSTANT(unsigned, most_failed_sites, 8);
+
+KOINE_STRUCT(FailedAccess) {
+  uint64_t object;  ///< An index into `Checks::objects`.
+  int64_t offset;   ///< Within the object. This and the sizes count bytes.
+  uint64_t size;
+  uint64_t object_size;
+  KOINE_ARRAY(uint64_t, work_item, 3);
 };
 
 /// The failures at one site. The one to show is that of the lowest work-item, by the sum of its
 /// ids, so that the report is the same from run to run.
-struct FailedSite {
-  std::uint32_t site = 0;    ///< An index into `Checks::sites`, plus one; 0 while this is free.
-  std::uint32_t lowest = 0;  ///< The complement of the lowest sum so far.
-  std::uint64_t count = 0;
+KOINE_STRUCT(FailedSite) {
+  uint32_t site;    ///< An index into `Checks::sites`, plus one; 0 while this is free.
+  uint32_t lowest;  ///< The complement of the lowest sum so far.
+  uint64_t count;
   /// Each failure that lowers the sum takes the next place in this ring.
-  std::uint64_t places_taken = 0;
-  std::array<FailedAccess, 32> ring{};
+  uint64_t places_taken;
+  KOINE_ARRAY(FailedAccess, ring, failure_ring_length);
 };
 
 /// The records of `printf` follow it, as 8-byte words.
-struct ReportHeader {
+KOINE_STRUCT(ReportHeader) {
   /// A call adds its record's length, and writes the record if it fits. The first that does not fit
   /// writes 0, if there is room for that.
-  std::uint64_t words_asked = 0;
-  std::uint64_t capacity = 0;  ///< In words, after this header.
+  uint64_t words_asked;
+  uint64_t capacity;  ///< In words, after this header.
   /// Taken in order. A site that fails once all are taken goes unreported.
-  std::array<FailedSite, 8> failures{};
+  KOINE_ARRAY(FailedSite, failures, most_failed_sites);
 };
 
+#ifdef __cplusplus
 }  // namespace koine::module
+#endif

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <koine/queue.hpp>
 
+#include "module/pipe.hpp"
 #include "runtime/base/internals.hpp"
 #include "runtime/memory/copy_plan.hpp"
 #include "runtime/memory/device_state.hpp"
@@ -11,14 +12,7 @@ namespace koine {
 namespace detail {
 namespace {
 
-/// The counters only grow; a packet's slot is its number modulo the capacity.
-struct PipeHeader {
-  std::uint64_t capacity = 0;
-  alignas(64) std::uint64_t ever_read = 0;
-  alignas(64) std::uint64_t ever_written = 0;
-  alignas(64) std::uint64_t unused = 0;
-};
-static_assert(sizeof(PipeHeader) == 256);
+using module::PipeHeader;
 
 /// The host's turn with a pipe.
 class OpenPipe {
@@ -43,7 +37,7 @@ class OpenPipe {
     queue_.write(header_buffer(), {&header, 1});
   }
 
-  PipeHeader header;
+  PipeHeader header{};
 
  private:
   static PipeState& checked(const Queue& queue, Resource& resource) {

@@ -4,7 +4,7 @@
 
 namespace koine::detail {
 
-/// The header that core/builtins/pipe.cl uses, then the packets.
+/// A `module::PipeHeader`, then the packets.
 class PipeState : public Resource {
  public:
   PipeState(Slice slice, std::uint64_t packet_size)

@@ -61,8 +61,7 @@ class Relay::Dispatch {
 
   void launch(const RequestTree::Round& round) {
     // Whatever waits for an event may read the times that were asked of it.
-    for (const auto kind :
-         {module::EnqueueRequest::Kind::profile, module::EnqueueRequest::Kind::kernel}) {
+    for (const auto kind : {module::RequestKind::profile, module::RequestKind::launch}) {
       for (const RequestTree::Child& child : round.children) {
         if (child.request.kind != kind) continue;
         add(child, std::span{round.payloads}.subspan(child.payload_start, child.payload_size));

@@ -7,7 +7,7 @@
 
 namespace koine::detail {
 
-using RequestKind = module::EnqueueRequest::Kind;
+using RequestKind = module::RequestKind;
 
 std::array<std::uint64_t, 2> RequestTree::DeviceEvent::times() const {
   const auto since_start = [&](Clock::time_point time) {
@@ -40,7 +40,7 @@ const RequestTree::Round& RequestTree::next_round(std::span<const std::uint64_t>
   }
 
   while (words.size() >= fixed_words && words[0] != 0) {
-    module::EnqueueRequest request;
+    module::EnqueueRequest request{};
     std::memcpy(static_cast<void*>(&request), words.data(), sizeof request);
     if (request.words > words.size() || request.words < fixed_words + request.wait_count ||
         request.ticket >= tasks_.size()) {

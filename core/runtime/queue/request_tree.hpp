@@ -22,7 +22,7 @@ class RequestTree {
 
   /// A child that may run. Its requests carry its ticket; those of the host's launch carry 0.
   struct Child {
-    module::EnqueueRequest request;
+    module::EnqueueRequest request{};
     std::uint32_t ticket = 0;
     std::size_t payload_start = 0;  ///< In its round's `payloads`.
     std::size_t payload_size = 0;
@@ -61,7 +61,7 @@ class RequestTree {
   };
 
   struct Waiting {
-    module::EnqueueRequest request;
+    module::EnqueueRequest request{};
     std::vector<std::uint64_t> payload;
     std::uint32_t events_left = 0;
   };
