@@ -150,12 +150,15 @@ class Binder {
 
  private:
   Binding::Bound memory_of(const Slice& slice, Resource* resource) const {
-    const DeviceState& device = kernel_.program().device();
-    if (&slice.allocation->device() != &device) {
-      refuse(formatted("it belongs to another device, {}, not to {}; Queue::copy moves data",
-                       slice.allocation->device().description(), device.description()));
-    }
+    const DeviceState& owner = slice.allocation->device();
+    if (&owner != &kernel_.program().device()) refuse_device(owner);
     return {view_.kind, slice.allocation.get(), slice.offset, resource, slice.size};
+  }
+
+  /// Out of line, since the message would keep a launch's checks from being inlined.
+  [[noreturn, gnu::noinline]] void refuse_device(const DeviceState& owner) const {
+    refuse(formatted("it belongs to another device, {}, not to {}; Queue::copy moves data",
+                     owner.description(), kernel_.program().device().description()));
   }
 
   [[noreturn]] void refuse(const std::string& reason) const {

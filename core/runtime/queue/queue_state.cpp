@@ -43,7 +43,6 @@ void QueueState::launch(const std::shared_ptr<KernelState>& kernel, const Range&
                         std::span<const ArgumentView> arguments) {
   check_device(*kernel, device_);
   check_not_inherited(birthplace_);
-  check_not_inherited(device_.birthplace());
   if (kernel->reports() || kernel->enqueues() || kernel->takes_pipes() || capture() != nullptr) {
     return add(StoredLaunch::make(kernel, range, arguments));
   }

@@ -95,7 +95,7 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
   }
 
   // Adding a command, under the lock: `use` for its memory, then `go_direct` or else `hold`.
-  void use(Allocation& allocation) {
+  [[gnu::always_inline]] void use(Allocation& allocation) {
     const Use& earlier = allocation.inherited();
     if (earlier.timeline != &timeline_ && !earlier.is_over()) follow_inherited(allocation);
     allocation.usage().note({&timeline_, timeline_.last() + 1});
