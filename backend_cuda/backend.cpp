@@ -73,7 +73,8 @@ std::unique_ptr<Device> describe(const Api& api, int ordinal, int version) {
       .has_fp16 = true,
       .has_fp64 = true,
       .uses_host_memory = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0,
-      .sharing = sharing};
+      .sharing = sharing,
+      .has_group_progress = true};
   device->traits = {
       .max_groups = {attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
                      attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),

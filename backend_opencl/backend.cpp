@@ -187,6 +187,13 @@ void ClDevice::describe() {
   info.uses_host_memory = info.type == DeviceInfo::Type::cpu ||
                           property<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
   info.sharing = find_sharing();
+  // Nothing is known of the division of a GPU that is not NVIDIA's.
+  info.has_exact_division = is_nvidia_ || info.type == DeviceInfo::Type::cpu;
+  // NVIDIA's driver adds a byte to every kernel's, and then aligns the rest.
+  info.reserved_local_memory = is_nvidia_ ? 128 : 0;
+  info.defers_work = true;
+  info.allows_host_debugger = info.type == DeviceInfo::Type::cpu &&
+                              info.driver_version.starts_with("Portable Computing Language");
 
   // OpenCL names no such limits, but drivers have those of their hardware, or count in 32 bits.
   traits = {

@@ -184,9 +184,7 @@ std::optional<cl_ulong> long_word_for(const Device& device, cl_device_info name)
     case CL_DEVICE_GLOBAL_MEM_SIZE: return info.memory_size;
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return device.max_buffer_size();
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return info.cache_size;
-    case CL_DEVICE_LOCAL_MEM_SIZE:
-      // NVIDIA's driver adds a byte to every kernel's, and then aligns the rest.
-      return info.local_memory_size - (info.target == "opencl:nvidia" ? 128 : 0);
+    case CL_DEVICE_LOCAL_MEM_SIZE: return info.local_memory_size - info.reserved_local_memory;
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE: return limits::variable_size;
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
@@ -201,9 +199,8 @@ std::optional<cl_ulong> long_word_for(const Device& device, cl_device_info name)
     case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return device.image_buffer_size();
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return 1000;
     case CL_DEVICE_SINGLE_FP_CONFIG:
-      // Nothing is known of the division of an OpenCL GPU that is not NVIDIA's.
       return ieee | (info.has_subnormal_floats ? CL_FP_DENORM : 0) |
-             (info.target == "opencl" ? 0 : CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+             (info.has_exact_division ? CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT : 0);
     case CL_DEVICE_DOUBLE_FP_CONFIG: return info.has_fp64 ? ieee | CL_FP_DENORM : 0;
     case CL_DEVICE_HALF_FP_CONFIG: return CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_DENORM;
     case CL_DEVICE_EXECUTION_CAPABILITIES: return CL_EXEC_KERNEL;

@@ -96,6 +96,15 @@ cl_int status_of_exception() noexcept {
   } catch (const Refusal& refusal) {
     return refusal.status;
   } catch (const Error& error) {
+    switch (error.reason()) {
+      case Error::Reason::global_size: return CL_INVALID_GLOBAL_WORK_SIZE;
+      case Error::Reason::global_offset: return CL_INVALID_GLOBAL_OFFSET;
+      case Error::Reason::group_shape: return CL_INVALID_WORK_ITEM_SIZE;
+      case Error::Reason::empty_group:
+      case Error::Reason::group_size:
+      case Error::Reason::required_group_size: return CL_INVALID_WORK_GROUP_SIZE;
+      default: break;
+    }
     switch (error.code()) {
       case Error::Code::out_of_memory: return CL_MEM_OBJECT_ALLOCATION_FAILURE;
       // Of all that is passed on to Koine, only a kernel's arguments have not been checked in full.

@@ -28,7 +28,7 @@ std::shared_ptr<Kernel> make_kernel(Program& program, const std::string& name) {
     try {
       kernel = executable->kernel(name);
     } catch (const Error& error) {
-      if (error.code() != Error::Code::invalid_argument) throw;
+      if (error.reason() != Error::Reason::unknown_name) throw;
       differs = true;
       continue;
     }

@@ -105,45 +105,25 @@ void set_execution_info(cl_kernel kernel, cl_kernel_exec_info name, std::size_t 
   require(*static_cast<const cl_bool*>(value) == CL_FALSE, CL_INVALID_OPERATION);
 }
 
-void check_group(const koine::Kernel& kernel, const Range& range) {
-  const DeviceInfo& device = kernel.device().info();
-  const Signature& signature = kernel.signature();
-  Range::Sizes local = range.local_size();
-  if (signature.required_group_size) {
-    const auto [x, y, z] = *signature.required_group_size;
-    const Range::Sizes required{x, y, z};
-    require(local[0] == 0 || local == required, CL_INVALID_WORK_GROUP_SIZE);
-    local = required;
-  }
-  if (local[0] == 0) return;
-  for (std::size_t d = 0; d < 3; ++d) {
-    require(local[d] <= device.max_group_shape[d], CL_INVALID_WORK_ITEM_SIZE);
-  }
-  // NVIDIA's driver runs larger groups than it admits to, and programs count on that.
-  const std::uint64_t most =
-      device.target == "opencl:nvidia" ? device.max_group_size : kernel.info().max_group_size;
-  require(local[0] * local[1] * local[2] <= most, CL_INVALID_WORK_GROUP_SIZE);
-  for (std::size_t d = 0; d < 3 && signature.needs_uniform_groups; ++d) {
-    require(range.global_size()[d] % local[d] == 0, CL_INVALID_WORK_GROUP_SIZE);
-  }
-}
-
-Range range_of(cl_uint dimensions, const std::size_t* offset, const std::size_t* global,
-               const std::size_t* local) {
+/// Checked now, since the launch may be held back.
+Range range_for(const koine::Kernel& kernel, cl_uint dimensions, const std::size_t* offset,
+                const std::size_t* global, const std::size_t* local) {
   require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION);
   if (global == nullptr) return Range{0};
   Range range{std::span{global, dimensions}};
-  std::uint64_t items = 1;
-  for (std::size_t d = 0; d < dimensions; ++d) {
-    require(!__builtin_mul_overflow(items, global[d], &items), CL_INVALID_GLOBAL_WORK_SIZE);
-    require(offset == nullptr || offset[d] <= SIZE_MAX - global[d], CL_INVALID_GLOBAL_OFFSET);
+  if (offset != nullptr) range = range.offset(std::span{offset, dimensions});
+  const bool is_empty = std::ranges::count(range.global_size(), 0U) > 0;
+  if (local != nullptr && !is_empty) range = range.local(std::span{local, dimensions});
+  kernel.check(range);
+
+  // Unlike Koine, OpenCL may refuse a last group that is short.
+  const Signature& signature = kernel.signature();
+  for (std::size_t d = 0; d < 3 && signature.needs_uniform_groups && !is_empty; ++d) {
+    const auto& required = signature.required_group_size;
+    const std::uint64_t size = required ? (*required)[d] : range.local_size()[d];
+    require(size == 0 || range.global_size()[d] % size == 0, CL_INVALID_WORK_GROUP_SIZE);
   }
-  if (items == 0) return Range{0};
-  if (local != nullptr) {
-    require(std::ranges::min(std::span{local, dimensions}) > 0, CL_INVALID_WORK_GROUP_SIZE);
-    range = range.local(std::span{local, dimensions});
-  }
-  return offset != nullptr ? range.offset(std::span{offset, dimensions}) : range;
+  return range;
 }
 
 void launch_with(CommandQueue& queue, const koine::Kernel& kernel, const Range& range,
@@ -194,10 +174,9 @@ void enqueue_launch(const Order& order, cl_command_type type, cl_kernel handle, 
   require(kernel.program->context == order.queue.context, CL_INVALID_CONTEXT);
   const auto& built = kernel.kernels[order.queue.device_index];
   require(built.has_value(), CL_INVALID_PROGRAM_EXECUTABLE);
-  const Range range = range_of(dimensions, offset, global, local);
+  const Range range = range_for(*built, dimensions, offset, global, local);
   BorrowedArguments borrowed{kernel};
   Kernel::Arguments& arguments = borrowed.complete();
-  if (range.global_size()[0] != 0) check_group(*built, range);
   const auto now = [&](CommandQueue& queue) { launch_with(queue, *built, range, arguments); };
   const auto keep = [&]() -> CommandQueue::Work {
     return [built, range, arguments](CommandQueue& queue) mutable {

@@ -302,7 +302,7 @@ void get_queue_info(Reply reply, cl_command_queue handle, cl_command_queue_info 
 /// Some drivers start nothing until they are told to, and recording an event tells them.
 void flush_queue(cl_command_queue handle) {
   const CommandQueue& queue = host_queue(handle);
-  if (queue.device().info().backend == "opencl") (void)queue.koine().record(Timing::off);
+  if (queue.device().info().defers_work) (void)queue.koine().record(Timing::off);
 }
 
 void finish_queue(cl_command_queue handle) { host_queue(handle).shared_from_this()->finish(); }

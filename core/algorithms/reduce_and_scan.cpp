@@ -47,8 +47,8 @@ class Combiner {
   /// Larger values would not fit in registers.
   static constexpr std::uint32_t largest_in_groups = 128;
 
-  /// NVIDIA promises that a group which has started makes progress while others wait for it.
-  bool looks_back() const { return lanes_ != 0 && device_.info().backend == "cuda"; }
+  /// A tile then waits for the tiles before it, in one launch.
+  bool looks_back() const { return lanes_ != 0 && device_.info().has_group_progress; }
 
   const Program& prepare(HostType element) {
     const std::uint32_t widest = std::max(element.size, value_.size);

@@ -11,7 +11,6 @@
 namespace koine::cli {
 namespace {
 
-/// PoCL's, since gdb can read the code that it makes.
 Device device_to_debug_on(const Invocation& invocation) {
   if (!invocation.backend.empty() && lower_case(invocation.backend) != "opencl") {
     throw UsageError{
@@ -19,17 +18,15 @@ Device device_to_debug_on(const Invocation& invocation) {
   }
   if (!invocation.device.empty()) return Device::select("opencl", invocation.device);
   for (const Device& device : Device::all("opencl")) {
-    const DeviceInfo& info = device.info();
-    if (info.type == DeviceInfo::Type::cpu &&
-        info.driver_version.starts_with("Portable Computing Language"))
-      return device;
+    if (device.info().allows_host_debugger) return device;
   }
   throw DataError{
       "koine debug needs PoCL's CPU device: install pocl-opencl-icd, or see `koine doctor`"};
 }
 
 std::vector<std::string> run_words(const Invocation& invocation, const Device& device) {
-  std::vector<std::string> words{os::own_binary_path(), "run", "-g", "--backend=opencl",
+  std::vector<std::string> words{os::own_binary_path(), "run", "-g",
+                                 "--backend=" + device.info().backend,
                                  formatted("--device={}", device.info().index)};
   const auto add = [&](const char* flag, const std::vector<std::string>& values) {
     for (const std::string& value : values) {

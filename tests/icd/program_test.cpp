@@ -271,6 +271,18 @@ TEST_CASE_FIXTURE(Rig, "ranges") {
   GIVES(CL_INVALID_WORK_GROUP_SIZE,
         launch(with(kernel(add_source, "-cl-std=CL2.0 -cl-uniform-work-group-size"), x, 1), 1, {},
                {5}, {2}));
+  GIVES(CL_INVALID_GLOBAL_WORK_SIZE, launch(add, 2, {}, {SIZE_MAX, 2}, {1, 1}));
+  GIVES(CL_INVALID_WORK_GROUP_SIZE, launch(add, 1, {}, {2}, {0}));
+  cl_kernel fixed = kernel("__attribute__((reqd_work_group_size(2, 1, 1))) kernel void k() {}");
+  GIVES(CL_INVALID_WORK_GROUP_SIZE, launch(fixed, 1, {}, {4}, {4}));
+  GIVES(CL_INVALID_WORK_GROUP_SIZE,
+        clEnqueueNDRangeKernel(queue, fixed, 1, nullptr, Sizes{3}.data(), nullptr, ALONE));
+  OK(launch(fixed, 1, {}, {4}, {2}));
+  // A launch that is held back is refused at once too.
+  cl_event gate = make(clCreateUserEvent, context);
+  GIVES(CL_INVALID_WORK_GROUP_SIZE, clEnqueueNDRangeKernel(queue, add, 3, nullptr, widest.data(),
+                                                           widest.data(), 1, &gate, nullptr));
+  OK(clSetUserEventStatus(gate, CL_COMPLETE));
   OK(launch(add, 1, {}, {0}, {2}));
   OK(launch(add, 1, {4}, {2}, {2}));
   OK(launch(with(kernel(add_source, "-cl-std=CL3.0"), x, 10), 1, {}, {5}, {2}));

@@ -23,6 +23,17 @@ void check_error(Error::Code code, std::initializer_list<std::string_view> words
   }
 }
 
+void check_reason(Error::Reason reason, Error::Code code, const std::function<void()>& action) {
+  try {
+    action();
+    FAIL_CHECK("no error was thrown; expected the reason " << static_cast<int>(reason));
+  } catch (const Error& error) {
+    INFO(std::string{error.what()});
+    CHECK(error.reason() == reason);
+    CHECK(error.code() == code);
+  }
+}
+
 TemporaryFolder::TemporaryFolder()
     : path_{std::filesystem::temp_directory_path() / "koine-test-XXXXXX"} {
   if (::mkdtemp(path_.data()) == nullptr) throw std::runtime_error{"cannot make " + path_};

@@ -17,6 +17,9 @@ namespace koine::testing {
 void check_error(Error::Code code, std::initializer_list<std::string_view> words,
                  const std::function<void()>& action);
 
+/// The same for an `Error` with this reason, which must have this code.
+void check_reason(Error::Reason reason, Error::Code code, const std::function<void()>& action);
+
 /// `first`, `first + 1`...
 template <class T>
 std::vector<T> counting(std::size_t count, T first = 0) {

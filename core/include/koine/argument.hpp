@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <koine/buffer.hpp>
 #include <koine/detail/argument_view.hpp>
+#include <koine/element_type.hpp>
 #include <koine/host_memory.hpp>
 #include <koine/image.hpp>
 #include <koine/pipe.hpp>
@@ -115,6 +116,11 @@ class KOINE_API Argument {
   static Argument from_shared(std::span<const std::byte> bytes) {
     return Argument{detail::view_of_shared(bytes.data(), bytes.size())};
   }
+
+  /// The same value, or the same buffer, pointer, local memory or pipe, said to hold `type`. A
+  /// launch then checks and converts it just as if it had that type in C++. This throws unless a
+  /// value has the type's size, and memory holds a whole number of elements.
+  static Argument typed(Argument argument, const ElementType& type);
 
   /// For Koine's own use.
   explicit Argument(const detail::ArgumentView& view);

@@ -62,6 +62,17 @@ struct DeviceInfo {
   /// Atomics and fences can order memory between work-groups.
   bool orders_work_groups = true;
   bool has_subnormal_floats = true;  ///< Without them, `float` arithmetic takes them for zero.
+  /// `float` division and `sqrt` can round correctly, with
+  /// `-cl-fp32-correctly-rounded-divide-sqrt`.
+  bool has_exact_division = true;
+  /// A work-group that has started makes progress while others wait for it.
+  bool has_group_progress = false;
+  /// Bytes of `local_memory_size` that the driver may take for itself in any kernel.
+  std::uint64_t reserved_local_memory = 0;
+  /// The driver may start no queued work until a wait or `Queue::record` tells it to.
+  bool defers_work = false;
+  /// The host's own debugger can stop in its kernels: see `koine debug`.
+  bool allows_host_debugger = false;
 };
 
 /// A GPU or CPU, as one back end drives it. It lasts as long as the process.

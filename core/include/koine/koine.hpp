@@ -6,6 +6,7 @@
 #include <koine/buffer.hpp>
 #include <koine/cache.hpp>
 #include <koine/device.hpp>
+#include <koine/element_type.hpp>
 #include <koine/error.hpp>
 #include <koine/event.hpp>
 #include <koine/graph.hpp>

@@ -5,6 +5,7 @@
 #include <koine/binary.hpp>
 #include <koine/detail/handle.hpp>
 #include <koine/device.hpp>
+#include <koine/range.hpp>
 #include <koine/signature.hpp>
 #include <koine/source.hpp>
 #include <string>
@@ -31,6 +32,9 @@ class KOINE_API Kernel {
   const Signature& signature() const;
   const KernelInfo& info() const;
   Device device() const;
+
+  /// Throws what a launch over this range would throw for the range, and launches nothing.
+  void check(const Range& range) const;
 
   bool operator==(const Kernel&) const = default;
 

@@ -55,8 +55,9 @@ Slice Slice::over(const Device& device, std::span<std::byte> bytes) {
 Slice Slice::part(std::uint64_t first, std::uint64_t count, std::size_t element_size) const {
   const std::uint64_t elements = size_of(*this) / element_size;
   if (first > elements || count > elements - first) {
-    fail(Code::out_of_range, "a slice of {} elements from element {} is outside its buffer of {}",
-         count, first, elements);
+    fail(Reason::outside_memory,
+         "a slice of {} elements from element {} is outside its buffer of {}", count, first,
+         elements);
   }
   return {allocation, offset + first * element_size, count * element_size};
 }

@@ -19,7 +19,7 @@ CopyBox box_out_of(const Image& image, const ImageRegion& region, const Pitches&
   const auto extent = [&](const char* axis, std::uint64_t start, const std::optional<Size>& wanted,
                           std::uint64_t size) -> std::uint64_t {
     if (start > size || (wanted && *wanted > size - start)) {
-      fail(Error::Code::out_of_range,
+      fail(Error::Reason::outside_memory,
            "the region is outside the image of {} x {} x {}: in {} it takes {} pixels from {} on",
            shape.width, shape.height, shape.depth, axis, std::uint64_t{wanted.value_or(0)}, start);
     }

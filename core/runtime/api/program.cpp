@@ -3,6 +3,7 @@
 
 #include "runtime/base/internals.hpp"
 #include "runtime/base/trace.hpp"
+#include "runtime/command/plan.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/program/build.hpp"
 #include "runtime/program/program_state.hpp"
@@ -75,6 +76,10 @@ Device Program::device() const { return Internals::wrap<Device>(state_->device()
 const Signature& Kernel::signature() const { return state_->signature(); }
 const KernelInfo& Kernel::info() const { return state_->info(); }
 Device Kernel::device() const { return Internals::wrap<Device>(state_->program().device()); }
+
+void Kernel::check(const Range& range) const {
+  detail::checked_shape(range, state_->description(), state_->limits());
+}
 
 Translation translate(const std::vector<Source>& sources, std::string_view target,
                       const BuildOptions& options) {

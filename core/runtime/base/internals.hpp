@@ -8,6 +8,7 @@
 namespace koine::detail {
 
 using Code = Error::Code;
+using Reason = Error::Reason;
 
 struct Internals {
   template <class Public, class State>
@@ -26,10 +27,11 @@ auto& state_of(const Public& object) {
   return *Internals::handle(object);
 }
 
+/// `cause` is a `Code` or a `Reason`.
 template <class... Arguments>
-[[noreturn]] void fail(Code code, fmt::format_string<const Arguments&...> pattern,
+[[noreturn]] void fail(auto cause, fmt::format_string<const Arguments&...> pattern,
                        const Arguments&... arguments) {
-  throw Error{code, formatted_from(pattern, fmt::make_format_args(arguments...))};
+  throw Error{cause, formatted_from(pattern, fmt::make_format_args(arguments...))};
 }
 
 /// For clean-up that has nobody to report to. A device's trouble shows again at its next use.

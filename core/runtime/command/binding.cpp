@@ -22,17 +22,6 @@ std::string declaration_of(const Parameter& parameter) {
   return formatted("{}{} {}", space, parameter.spelling, parameter.name);
 }
 
-std::string host_type_name(const HostType& type) {
-  switch (type.kind) {
-    case Type::Kind::number:
-      return koine::name_of(type.scalar) + (type.lanes > 1 ? std::to_string(type.lanes) : "");
-    case Type::Kind::record: return formatted("struct of {} bytes", type.size);
-    case Type::Kind::pointer: return "pointer";
-    case Type::Kind::opaque: break;
-  }
-  return "bytes";
-}
-
 std::string description_of(const ArgumentView& view) {
   switch (view.kind) {
     case ViewKind::value:
@@ -102,10 +91,10 @@ class Binder {
     DeviceState& device = kernel_.program().device();
     if (view_.kind == ViewKind::address && view_.bytes != nullptr) {
       if (!device.shared_heap().contains(view_.bytes)) {
-        refuse(
-            formatted("the pointer is not into shared memory of {}; copy the data to a "
-                      "koine::Buffer, or keep it in a koine::SharedBuffer",
-                      device.description()));
+        refuse(Reason::wrong_device,
+               formatted("the pointer is not into shared memory of {}; copy the data to a "
+                         "koine::Buffer, or keep it in a koine::SharedBuffer",
+                         device.description()));
       }
       const auto address = reinterpret_cast<std::uintptr_t>(view_.bytes);
       check_alignment(address);
@@ -139,7 +128,8 @@ class Binder {
   Binding::Bound sampler() const {
     if (view_.kind != ViewKind::sampler) refuse_type();
     const bool repeats = (view_.size & 0xE) >= static_cast<unsigned>(Sampler::Addressing::repeat);
-    if (repeats && (view_.size & 1) == 0) refuse("repeating needs normalised coordinates");
+    if (repeats && (view_.size & 1) == 0)
+      refuse(Reason::argument_value, "repeating needs normalised coordinates");
     return {ViewKind::sampler, nullptr, view_.size};
   }
 
@@ -157,17 +147,18 @@ class Binder {
 
   /// Out of line, since the message would keep a launch's checks from being inlined.
   [[noreturn, gnu::noinline]] void refuse_device(const DeviceState& owner) const {
-    refuse(formatted("it belongs to another device, {}, not to {}; Queue::copy moves data",
+    refuse(Reason::wrong_device,
+           formatted("it belongs to another device, {}, not to {}; Queue::copy moves data",
                      owner.description(), kernel_.program().device().description()));
   }
 
-  [[noreturn]] void refuse(const std::string& reason) const {
-    fail(Code::invalid_argument, "cannot launch '{}': parameter {}, '{}' ({}): {}",
-         kernel_.signature().name, index_ + 1, parameter_.name, declaration_of(parameter_), reason);
+  [[noreturn]] void refuse(Reason reason, const std::string& why) const {
+    fail(reason, "cannot launch '{}': parameter {}, '{}' ({}): {}", kernel_.signature().name,
+         index_ + 1, parameter_.name, declaration_of(parameter_), why);
   }
 
   [[noreturn]] void refuse_type(const std::string& advice = "") const {
-    refuse("it was given " + description_of(view_) + advice);
+    refuse(Reason::argument_type, "it was given " + description_of(view_) + advice);
   }
 
   void check_elements() const {
@@ -179,7 +170,8 @@ class Binder {
 
   void check_alignment(std::uint64_t offset) const {
     if ((offset & (wanted_.alignment - 1)) == 0) return;
-    refuse(formatted("{} must be aligned to {} bytes, but this memory starts {} bytes past that",
+    refuse(Reason::misaligned,
+           formatted("{} must be aligned to {} bytes, but this memory starts {} bytes past that",
                      wanted_.name, wanted_.alignment, offset % wanted_.alignment));
   }
 
@@ -191,7 +183,8 @@ class Binder {
         continue;
       }
       if (is_floating(given)) refuse_type("; cast it to an integer");
-      refuse(formatted("{} does not fit {} exactly", spelled(number), wanted_.name));
+      refuse(Reason::argument_value,
+             formatted("{} does not fit {} exactly", spelled(number), wanted_.name));
     }
   }
 
@@ -204,6 +197,17 @@ class Binder {
 
 }  // namespace
 
+std::string host_type_name(const HostType& type) {
+  switch (type.kind) {
+    case Type::Kind::number:
+      return koine::name_of(type.scalar) + (type.lanes > 1 ? std::to_string(type.lanes) : "");
+    case Type::Kind::record: return formatted("struct of {} bytes", type.size);
+    case Type::Kind::pointer: return "pointer";
+    case Type::Kind::opaque: break;
+  }
+  return "bytes";
+}
+
 Binding Binding::with_room() {
   Binding binding;
   binding.arguments_.reserve(64);
@@ -214,7 +218,7 @@ Binding Binding::with_room() {
 void Binding::bind(const KernelState& kernel, std::span<const ArgumentView> arguments) {
   const std::vector<Parameter>& parameters = kernel.signature().parameters;
   if (arguments.size() != parameters.size()) {
-    fail(Code::invalid_argument, "cannot launch '{}' with {} argument(s): it takes {} ({})",
+    fail(Reason::argument_count, "cannot launch '{}' with {} argument(s): it takes {} ({})",
          kernel.signature().name, arguments.size(), parameters.size(),
          joined(parameters, ", ", declaration_of));
   }

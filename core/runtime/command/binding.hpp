@@ -3,6 +3,7 @@
 #include <koine/detail/argument_view.hpp>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "runtime/memory/allocation.hpp"
@@ -10,6 +11,9 @@
 namespace koine::detail {
 
 class KernelState;
+
+/// For messages: `float4`, `struct of 12 bytes`.
+std::string host_type_name(const HostType& type);
 
 /// A kernel's arguments, checked against its signature and converted. It owns no buffer.
 class Binding {

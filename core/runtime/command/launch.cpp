@@ -31,7 +31,7 @@ Operand buffer_operand(const backend::Memory* memory, std::uint64_t offset = 0) 
 
 void check_device(const KernelState& kernel, const DeviceState& device) {
   if (&kernel.program().device() != &device) {
-    fail(Code::invalid_argument, "cannot launch '{}' on {}: it was built for another device, {}",
+    fail(Reason::wrong_device, "cannot launch '{}' on {}: it was built for another device, {}",
          kernel.signature().name, device.description(), kernel.program().device().description());
   }
 }
@@ -49,7 +49,7 @@ CheckedLaunch::CheckedLaunch(const KernelState& kernel, const Binding& binding, 
     : kernel_{kernel}, binding_{binding}, shape_{shape} {
   const std::uint64_t available = kernel.program().device().info().local_memory_size;
   const auto refuse_local_memory = [&](std::uint64_t needed) {
-    fail(Code::limit_exceeded,
+    fail(Reason::local_memory,
          "cannot launch '{}': it needs {} bytes of local memory, but the limit on {} is {}",
          kernel.signature().name, needed, kernel.program().device().description(), available);
   };

@@ -69,9 +69,9 @@ void check_extent(const Shape& shape, const std::string& kernel) {
   std::uint64_t items = 1;
   for (std::size_t d = 0; d < 3; ++d) {
     std::uint64_t end = 0;
-    if (__builtin_mul_overflow(items, shape.global[d], &items) ||
-        __builtin_add_overflow(shape.offset[d], shape.global[d], &end)) {
-      fail(Code::out_of_range,
+    const bool is_too_large = __builtin_mul_overflow(items, shape.global[d], &items);
+    if (is_too_large || __builtin_add_overflow(shape.offset[d], shape.global[d], &end)) {
+      fail(is_too_large ? Reason::global_size : Reason::global_offset,
            "cannot launch '{}': the ids of a range of {} at offset {} do not fit in 64 bits",
            kernel, spelled_sizes(shape.global, shape.dimensions),
            spelled_sizes(shape.offset, shape.dimensions));
@@ -84,15 +84,17 @@ void check_group(const Shape& shape, const std::string& kernel, const LaunchLimi
   if (limits.folds_groups) largest[2] = std::max(largest[2], largest[1] / shape.local[1]);
   for (std::size_t d = 0; d < 3; ++d) {
     if (shape.local[d] > largest[d]) {
+      // A depth that the device reports, and that folds in a smaller group.
+      const bool would_fold = d == 2 && !limits.is_cpu && shape.local[2] <= largest[1];
       fail(
-          Code::limit_exceeded,
+          would_fold ? Reason::group_size : Reason::group_shape,
           "cannot launch '{}': a local size of {} is past this device's limits of {} for a group's "
           "dimensions",
           kernel, spelled_sizes(shape.local, shape.dimensions), spelled_sizes(largest));
     }
   }
   if (shape.group_size() > limits.largest_group_to_try) {
-    fail(Code::limit_exceeded,
+    fail(Reason::group_size,
          "cannot launch '{}': a local size of {} makes a group of {} work-items, but the limit for "
          "this kernel on this device is {}",
          kernel, spelled_sizes(shape.local, shape.dimensions), shape.group_size(),
@@ -123,7 +125,7 @@ std::optional<Region> whole_region(const Shape& shape, const module::Variant& va
 
 }  // namespace
 
-Shape shape_for(const Range& range, const module::Kernel& kernel, const LaunchLimits& limits) {
+Shape checked_shape(const Range& range, const module::Kernel& kernel, const LaunchLimits& limits) {
   const std::string& name = kernel.signature.name;
   Shape shape{range.dimensions(), range.global_size(), range.local_size(), range.global_offset()};
   check_extent(shape, name);
@@ -131,23 +133,27 @@ Shape shape_for(const Range& range, const module::Kernel& kernel, const LaunchLi
   if (const auto& attribute = kernel.signature.required_group_size) {
     const Sizes required{(*attribute)[0], (*attribute)[1], (*attribute)[2]};
     if (is_given && shape.local != required) {
-      fail(Code::invalid_argument,
+      fail(Reason::required_group_size,
            "cannot launch '{}' with a local size of {}: its reqd_work_group_size is {}", name,
            spelled_sizes(shape.local, shape.dimensions), spelled_sizes(required));
     }
     shape.local = required;
-  } else if (!is_given) {
-    if (shape.items() == 0) {
-      shape.local = {1, 1, 1};
-    } else if (kernel.observes_groups) {
-      shape.local = dividing_local_size(shape, limits);
-    } else {
-      shape.local = free_local_size(shape, limits);
-      shape.has_single_edges = limits.is_cpu;
-    }
-    return shape;
   }
-  check_group(shape, name, limits);
+  if (shape.local[0] != 0) check_group(shape, name, limits);
+  return shape;
+}
+
+Shape shape_for(const Range& range, const module::Kernel& kernel, const LaunchLimits& limits) {
+  Shape shape = checked_shape(range, kernel, limits);
+  if (shape.local[0] != 0) return shape;
+  if (shape.items() == 0) {
+    shape.local = {1, 1, 1};
+  } else if (kernel.observes_groups) {
+    shape.local = dividing_local_size(shape, limits);
+  } else {
+    shape.local = free_local_size(shape, limits);
+    shape.has_single_edges = limits.is_cpu;
+  }
   return shape;
 }
 

@@ -36,6 +36,9 @@ struct Region {
   Sizes enqueued_size{};  ///< What `first_group` counts in.
 };
 
+/// Throws if the kernel cannot run the range. The local size is zeros if it is yet to be chosen.
+Shape checked_shape(const Range& range, const module::Kernel& kernel, const LaunchLimits& limits);
+
 /// Checks the range, and chooses a local size if it has none.
 Shape shape_for(const Range& range, const module::Kernel& kernel, const LaunchLimits& limits);
 

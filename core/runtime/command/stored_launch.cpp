@@ -17,7 +17,7 @@ void check_pipes(const Signature& signature, std::span<const Binding::Bound> bou
     for (std::size_t j = 0; j < i; ++j) {
       if (bound[j].resource == bound[i].resource &&
           parameters[j].is_read != parameters[i].is_read) {
-        fail(Code::invalid_argument,
+        fail(Reason::argument_value,
              "cannot launch '{}': '{}' and '{}' are one pipe, and no kernel may both read and "
              "write one",
              signature.name, parameters[j].name, parameters[i].name);
@@ -49,7 +49,7 @@ StoredLaunch StoredLaunch::with_argument(std::string_view parameter,
   const Signature& signature = kernel->signature();
   const auto found = std::ranges::find(signature.parameters, parameter, &Parameter::name);
   if (found == signature.parameters.end()) {
-    fail(Code::invalid_argument, "'{}' has no parameter '{}'", signature.name, parameter);
+    fail(Reason::unknown_name, "'{}' has no parameter '{}'", signature.name, parameter);
   }
   Binding changed = binding;
   changed.rebind(*kernel, found - signature.parameters.begin(), value);

@@ -32,8 +32,8 @@ void place_box(const char* action, const char* role, CopyEnd& end, const CopyBox
   const std::uint64_t extent = saturated_multiply_add(box.depth - 1, slice_pitch, slice_extent);
   const std::uint64_t elements = end.size / element_size;
   if (side.offset > elements || extent > elements - side.offset) {
-    fail(Code::out_of_range, "cannot {}: the box needs {} elements of the {}, which has {}", action,
-         saturated_multiply_add(1, extent, side.offset), role, elements);
+    fail(Reason::outside_memory, "cannot {}: the box needs {} elements of the {}, which has {}",
+         action, saturated_multiply_add(1, extent, side.offset), role, elements);
   }
   end.offset += side.offset * element_size;
   end.size = extent * element_size;
@@ -149,7 +149,7 @@ void FillPlan::issue(backend::Stream& stream) const {
 
 void check_owner(const char* action, const Slice& slice, const DeviceState& device) {
   if (slice.allocation && &slice.allocation->device() != &device) {
-    fail(Code::invalid_argument, "cannot {}: the buffer belongs to another device, {}, not to {}",
+    fail(Reason::wrong_device, "cannot {}: the buffer belongs to another device, {}, not to {}",
          action, slice.allocation->device().description(), device.description());
   }
 }

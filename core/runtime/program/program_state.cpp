@@ -115,7 +115,7 @@ void ProgramState::check_parameter_sizes() const {
       bytes +=
           parameter.kind == Parameter::Kind::value ? parameter.type.size : sizeof(std::uint64_t);
     if (bytes + room_for_hidden_parameters <= limit) continue;
-    fail(Code::limit_exceeded,
+    fail(Reason::parameter_size,
          "the parameters of '{}' take {} bytes, and with Koine's own pass the limit of {} on {}: "
          "pass "
          "large values in a buffer",
@@ -138,7 +138,7 @@ void ProgramState::load_code() {
     const std::uint64_t limit = device_.info().local_memory_size;
     for (const module::Kernel& kernel : module_.kernels) {
       if (kernel.local_size <= limit) continue;
-      fail(Code::limit_exceeded,
+      fail(Reason::local_memory,
            "'{}' declares {} bytes of local memory, but the limit on {} is {}",
            kernel.signature.name, kernel.local_size, device_.description(), limit);
     }
@@ -188,7 +188,7 @@ KernelState& ProgramState::kernel(std::string_view name) {
   if (const auto known = kernels_.find(name); known != kernels_.end()) return known->second;
   const auto found = std::ranges::find(module_.kernels, name, name_of);
   if (found == module_.kernels.end()) {
-    fail(Code::invalid_argument, "the program has no kernel '{}'; it has {}", name,
+    fail(Reason::unknown_name, "the program has no kernel '{}'; it has {}", name,
          module_.kernels.empty() ? "none" : joined(module_.kernels, ", ", name_of));
   }
   if (children_.empty() && has_slot(*found, module::Slot::Source::enqueue_buffer)) {

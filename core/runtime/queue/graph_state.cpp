@@ -37,7 +37,7 @@ std::vector<std::size_t> GraphState::launches_of(const KernelState& kernel) {
 
 void GraphState::run(QueueState& queue) {
   if (&queue.device() != &device_) {
-    fail(Code::invalid_argument, "cannot run a graph on {}: it is for another device, {}",
+    fail(Reason::wrong_device, "cannot run a graph on {}: it is for another device, {}",
          queue.device().description(), device_.description());
   }
   if (Capture* capture = queue.capture()) {

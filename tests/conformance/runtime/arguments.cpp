@@ -36,6 +36,56 @@ TEST_SUITE("arguments") {
     CHECK(queue().read(out) == std::vector{97.0F, 1.0F, 7.0F, 3.0F});
   }
 
+  TEST_CASE("types that are known only at run time convert and are checked as those of C++ are") {
+    const auto value = [](const auto& bytes, const ElementType& type) {
+      return Argument::typed(Argument::from_bytes(std::as_bytes(std::span{&bytes, 1})), type);
+    };
+    const Buffer<float> out{queue(), 8};
+    const auto floats = Argument::typed(out.as<std::byte>(), Scalar::f32);
+    const auto launch = [&](const Argument& first, const Argument& second) {
+      queue().launch(argument_kernel("scalars"), {1}, first, second, value(65535, Scalar::i32),
+                     value(std::int8_t{-5}, Scalar::i8), value(0.1, Scalar::f64));
+    };
+    launch(floats, value(std::int64_t{-128}, Scalar::i64));
+    CHECK(queue().read(out.slice(0, 4)) == std::vector{-128.0F, 65535.0F, -5.0F, 0.1F});
+
+    constexpr auto invalid = Error::Code::invalid_argument;
+    check_error(invalid, {"'out'", "a buffer of double"},
+                [&] { launch(Argument::typed(out, Scalar::f64), 1); });
+    check_error(invalid, {"'c'", "128 does not fit"},
+                [&] { launch(floats, value(128, Scalar::i32)); });
+    check_error(invalid, {"'c'", "cast it"}, [&] { launch(floats, value(1.0F, Scalar::f32)); });
+    check_error(invalid, {"'c'", "char2"},
+                [&] { launch(floats, value(char2{1, 2}, {Scalar::i8, 2})); });
+
+    const Kernel shapes = argument_kernel("shapes");
+    const ElementType particle_type{shapes.signature().parameters[3].type};
+    CHECK(particle_type.size() == sizeof(Particle));
+    const Particle particle{1, {10, 20, 30}, 300};
+    const Buffer<Particle> more{queue(), 2, particle};
+    const auto launch_shapes = [&](const ElementType& of_more) {
+      queue().launch(shapes, {1}, floats, 5, value(double3{1, 2, 3}, {Scalar::f64, 3}),
+                     value(particle, particle_type), uchar16{}, float2{8, 9},
+                     Argument::typed(more, of_more), Buffer<half>{queue(), 2});
+    };
+    launch_shapes(ElementType::of<Particle>());
+    CHECK(queue().read(out.slice(1, 5)) == std::vector{3.0F, 321.0F, 0.0F, 9.0F, 30.0F});
+    check_error(invalid, {"'more'", "struct of 24 bytes"},
+                [&] { launch_shapes(ElementType::record(24)); });
+    launch_shapes(ElementType{});
+
+    check_error(invalid, {"4 bytes are not one double"}, [&] { value(1, Scalar::f64); });
+    check_error(invalid, {"32 bytes", "whole number"},
+                [&] { Argument::typed(out, ElementType::record(12)); });
+    check_error(invalid, {"6 bytes", "whole number"},
+                [] { Argument::typed(Local<std::byte>{6}, Scalar::i32); });
+    check_error(invalid, {"no element type"}, [] { Argument::typed(Sampler{}, Scalar::u32); });
+    for (const int lanes : {0, 5, 32, 258}) {
+      check_error(invalid, {"lane"}, [&] { (void)ElementType{Scalar::f32, lanes}; });
+    }
+    check_error(invalid, {"not 0"}, [] { ElementType::record(0); });
+  }
+
   TEST_CASE("vectors, structs and halves have the kernel's layout") {
     const Buffer<float> out{queue(), 7};
     const Particle particle{1, {10, 20, 30}, 300};
