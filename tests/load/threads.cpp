@@ -92,6 +92,33 @@ TEST_SUITE("threads") {
     CHECK(common.read(pipe) == std::vector(all_rounds, 1));
   }
 
+  TEST_CASE("sixteen threads capture one queue, run their graphs on it and are called back") {
+    const Device device = Device::select();
+    const Program program = load_program(device);
+    const Queue common{device};
+    const Buffer<int> total{common, {0}};
+    common.print_to([](std::string_view) {});
+    const auto failures = on_all_threads([&](int) {
+      for (int round = 0; round < thread_rounds; ++round) {
+        const PinnedBuffer<int> seen{device, 1};
+        const Graph graph = common.capture([&] {
+          const Buffer<int> spare{common, 1, round};
+          common.launch(program.kernel("add"), {1}, total, 1);
+          common.launch(program.kernel("say"), {1}, 5);
+          common.launch(program.kernel("add"), {1}, spare, 1);
+          common.read_async(spare, seen);
+        });
+        common.run(graph);
+        const Signal called;
+        common.record(Timing::off).on_complete([called] { called.set(); });
+        called.event().wait();
+        require_right(seen[0] == round + 1, "a thread's own graph");
+      }
+    });
+    CHECK(failures == std::vector<std::string>{});
+    CHECK(common.read(total)[0] == thread_count * thread_rounds);
+  }
+
   TEST_CASE("queues come and go while memory waits for all of them") {
     const Device device = Device::select();
     const auto failures = on_all_threads([&](int) {
