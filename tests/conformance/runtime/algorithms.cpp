@@ -95,7 +95,7 @@ TEST_SUITE("algorithms") {
 
   TEST_CASE("the least and the greatest pass over NaNs") {
     check_extremes<float>(Operator::minimum(), INFINITY, std::fmin);
-    if (device().info().has_fp64) check_extremes<double>(Operator::maximum(), -INFINITY, std::fmax);
+    if (device().info().has_fp64) check_extremes<double>(Operator::maximum(), -HUGE_VAL, std::fmax);
     const Buffer<half2> pairs{queue(), {{NAN, 1.0F}, {3.0F, NAN}, {NAN, 2.0F}, {-1.0F, NAN}}};
     const half2 most = reduce(queue(), pairs, Operator::maximum());
     CHECK(std::vector<float>{most.x, most.y} == std::vector{3.0F, 2.0F});

@@ -76,6 +76,7 @@ TEST_SUITE("arguments") {
 
     const Buffer<int> all{queue(), 128, 1000};
     std::vector<Argument> arguments;
+    arguments.reserve(128);
     for (std::size_t i = 0; i < 128; ++i) arguments.emplace_back(all.slice(127 - i, 1));
     queue().launch(program.kernel("add"), {1}, arguments);
     std::vector<int> expected = counting<int>(128);
