@@ -230,7 +230,8 @@ TEST_CASE("koine check warns of lock-step and of what some vendor cannot give") 
   CHECK(warnings_on("local int big[8192];") == "");
   const Shell shell{"__attribute__((reqd_work_group_size(X, 1, Z))) kernel void k(void) {}"};
   shell.refuses(0, "check %/k.cl -DX=2048 -DZ=1", "1024 work-items at most");
-  shell.refuses(1, "check %/k.cl -DX=1 -DZ=128 --options=-Werror", "error: 'k' requires");
+  shell.refuses(1, "check %/k.cl -DX=16 -DZ=128 --options=-Werror", "error: 'k' requires");
+  CHECK(shell.koine("check %/k.cl -DX=1 -DZ=128 --options=-Werror").exit_status == 0);
 }
 
 TEST_CASE("clangd's settings give completion and no false errors") {
