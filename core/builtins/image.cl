@@ -26,14 +26,16 @@ SUPPLIED global uchar* koine_pixel(global uchar* pixels, uint8 shape, int3 at) {
 }
 
 /// The border's channels are all 0. Other places outside the image take the nearest edge.
-#define DEFINE_READ_AT(Channels, name, load)                                                       \
-  SUPPLIED Channels name(global uchar* pixels, uint8 shape, uint sampler, int3 at, uint axes) {    \
-    const int3 inside = clamp(at, (int3)0, SIZE(shape) - 1);                                       \
-    if (ADDRESSING(sampler) == CLK_ADDRESS_CLAMP && any((inside != at) & IS_AXIS(axes))) return 0; \
-    return load(koine_pixel(pixels, shape, inside), shape);                                        \
+#define DEFINE_READ_AT(Result, name, load, border)                                            \
+  SUPPLIED Result name(global uchar* pixels, uint8 shape, uint sampler, int3 at, uint axes) { \
+    const int3 inside = clamp(at, (int3)0, SIZE(shape) - 1);                                  \
+    if (ADDRESSING(sampler) == CLK_ADDRESS_CLAMP && any((inside != at) & IS_AXIS(axes)))      \
+      return border;                                                                          \
+    return load(koine_pixel(pixels, shape, inside), shape);                                   \
   }
-DEFINE_READ_AT(uint4, koine_fetch, koine_load_channels)
-DEFINE_READ_AT(float4, koine_sample, koine_load_floats)
+DEFINE_READ_AT(uint4, koine_fetch, koine_load_channels, 0)
+DEFINE_READ_AT(float4, koine_sample, koine_load_floats, 0)
+DEFINE_READ_AT(float4, koine_colour_at, koine_load_colour, koine_border_colour(shape))
 
 /// Coordinates in pixels, folded into the image if the sampler repeats it.
 SUPPLIED float3 koine_in_pixels(uint8 shape, uint sampler, float3 at) {
@@ -63,10 +65,10 @@ SUPPLIED uint4 koine_fetch(global uchar* pixels, uint8 shape, uint sampler, floa
   return koine_fetch(pixels, shape, sampler, koine_nearest(shape, sampler, at, axes), axes);
 }
 
-SUPPLIED float4 koine_sample(global uchar* pixels, uint8 shape, uint sampler, float3 at,
-                             uint axes) {
+SUPPLIED float4 koine_colour_at(global uchar* pixels, uint8 shape, uint sampler, float3 at,
+                                uint axes) {
   if (!IS_LINEAR(sampler))
-    return koine_sample(pixels, shape, sampler, koine_nearest(shape, sampler, at, axes), axes);
+    return koine_colour_at(pixels, shape, sampler, koine_nearest(shape, sampler, at, axes), axes);
 
   const float3 between_centres = koine_in_pixels(shape, sampler, at) - 0.5f;
   const float3 whole = floor(between_centres);
@@ -81,7 +83,7 @@ SUPPLIED float4 koine_sample(global uchar* pixels, uint8 shape, uint sampler, fl
     const int3 place = koine_wrapped(shape, sampler, first + step, axes);
     sum += weights.x * weights.y * weights.z * koine_sample(pixels, shape, sampler, place, axes);
   }
-  return sum;
+  return koine_as_colour(sum, shape);
 }
 
 #define DEFINE_STORE(Colour)                                                                \
@@ -113,10 +115,6 @@ SUPPLIED void koine_store_usual(global uchar* pixel, uint8 shape, float4 colour)
   if (all(as_uint3(place) <= as_uint3(SIZE(SHAPE) - 1))) \
   store(koine_pixel(PIXELS, SHAPE, place), SHAPE, colour)
 
-SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape) {
-  return as_float4(koine_as_colour(as_uint4(channels), ORDER(shape), as_uint(1.0f)));
-}
-
 #define PIXELS koine_image_pixels(image)
 #define SHAPE koine_image_shape(image)
 
@@ -131,14 +129,12 @@ SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape) {
 #define DEFINE_FILTERED_READ(Place, axes, as_box)                                              \
   OUT_OF_LINE float4 koine_read_slowly(global uchar* pixels, uint8 shape, ulong texture,       \
                                        uint sampler, Place at) {                               \
-    return koine_as_colour(texture != 0 ? koine_texture_read(texture, at)                      \
-                                        : koine_sample(pixels, shape, sampler, as_box, axes),  \
-                           shape);                                                             \
+    return texture != 0 ? koine_as_colour(koine_texture_read(texture, at), shape)              \
+                        : koine_colour_at(pixels, shape, sampler, as_box, axes);               \
   }                                                                                            \
   SUPPLIED float4 koine_read(global uchar* pixels, uint8 shape, ulong4 textures, uint sampler, \
                              Place at) {                                                       \
-    if (!koine_has_textures())                                                                 \
-      return koine_as_colour(koine_sample(pixels, shape, sampler, as_box, axes), shape);       \
+    if (!koine_has_textures()) return koine_colour_at(pixels, shape, sampler, as_box, axes);   \
     const ulong texture = koine_texture_for(textures, sampler);                                \
     const bool is_in_order =                                                                   \
         ORDER(shape) == CLK_RGBA | ORDER(shape) == CLK_RG | ORDER(shape) == CLK_R;             \
@@ -151,8 +147,7 @@ DEFINE_FILTERED_READ(float2, 2u, (float3)(at, 0))
 DEFINE_FILTERED_READ(float3, 3u, at)
 
 // The colour at `at`, for the kinds of image that have no textures and for those that may.
-#define IN_SOFTWARE(place, axes) \
-  koine_as_colour(koine_sample(PIXELS, SHAPE, sampler, place, axes), SHAPE)
+#define IN_SOFTWARE(place, axes) koine_colour_at(PIXELS, SHAPE, sampler, place, axes)
 #define BY_PLANE(place, axes) koine_read(PIXELS, SHAPE, koine_image_textures(image), sampler, at)
 #define BY_BOX(place, axes) koine_read(PIXELS, SHAPE, koine_image_textures(image), sampler, at.xyz)
 
@@ -206,7 +201,7 @@ DEFINE_COLOUR_IMAGE(image3d_t, 4, 3u, PLACE_BOX, BY_BOX)
 
 #define DEFINE_DEPTH_READ(Image, Lane, n, PLACE)                                 \
   SUPPLIED float read_imagef(read_write Image image, uint sampler, Lane##n at) { \
-    return koine_sample(PIXELS, SHAPE, sampler, PLACE(Lane##3), 2u).x;           \
+    return koine_colour_at(PIXELS, SHAPE, sampler, PLACE(Lane##3), 2u).x;        \
   }
 
 #define DEFINE_DEPTH_IMAGE(Image, n, PLACE)                                    \

@@ -30,6 +30,10 @@ SUPPLIED uint4 koine_load_channels(const global uchar* pixel, uint8 shape);
 SUPPLIED float4 koine_load_floats(const global uchar* pixel, uint8 shape);
 SUPPLIED void koine_store_channels(global uchar* pixel, uint8 shape, uint4 bits);
 
+SUPPLIED float4 koine_load_colour(const global uchar* pixel, uint8 shape);
+SUPPLIED float4 koine_border_colour(uint8 shape);
+SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape);
+
 SUPPLIED int4 koine_decode_int(uint4 bits, uint8 shape);
 SUPPLIED uint4 koine_encode(float4 channels, uint8 shape);
 SUPPLIED uint4 koine_encode(int4 channels, uint8 shape);

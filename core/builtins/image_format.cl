@@ -126,25 +126,18 @@ SUPPLIED float4 koine_quotient(float4 x, float4 divisor, float4 reciprocal) {
 #define OVER(x, divisor) koine_quotient(convert_float4(x), (float4)(divisor), 1 / (float4)(divisor))
 
 SUPPLIED float4 koine_decode_float(uint4 bits, uint8 shape) {
-  switch (CHANNEL_TYPE(shape)) {
-    case CLK_FLOAT: return as_float4(bits);
-    case CLK_HALF_FLOAT: return convert_float4(as_half4(convert_ushort4(bits)));
-    case CLK_UNORM_INT8: {
-      float4 channels = OVER(bits, 255);
-      if (IS_SRGB(shape)) {
-        channels.xyz = (float3)(koine_linear_of_srgb[bits.x], koine_linear_of_srgb[bits.y],
-                                koine_linear_of_srgb[bits.z]);
-      }
-      return channels;
-    }
-    case CLK_UNORM_INT16: return OVER(bits, 65535);
-    case CLK_SNORM_INT8: return fmax(OVER(koine_decode_int(bits, shape), 127), -1.0f);
-    case CLK_SNORM_INT16: return fmax(OVER(koine_decode_int(bits, shape), 32767), -1.0f);
-    default: {
-      const float4 largest = convert_float4(koine_channel_masks(shape) | 1);
-      return koine_quotient(convert_float4(bits), largest, native_recip(largest));
-    }
+  const uint type = CHANNEL_TYPE(shape);
+  if (type == CLK_FLOAT) return as_float4(bits);
+  if (type == CLK_HALF_FLOAT) return convert_float4(as_half4(convert_ushort4(bits)));
+  if (IS_SRGB(shape)) {
+    return (float4)(koine_linear_of_srgb[bits.x], koine_linear_of_srgb[bits.y],
+                    koine_linear_of_srgb[bits.z], OVER(bits, 255).w);
   }
+  // One division serves all the normalised types.
+  const bool is_signed = type == CLK_SNORM_INT8 | type == CLK_SNORM_INT16;
+  const int4 numbers = is_signed ? koine_decode_int(bits, shape) : as_int4(bits);
+  const float4 largest = convert_float4(koine_channel_masks(shape) >> (uint)is_signed | 1);
+  return fmax(koine_quotient(convert_float4(numbers), largest, native_recip(largest)), -1.0f);
 }
 
 OUT_OF_LINE uint4 koine_load_rare_channels(const global uchar* pixel, uint8 shape) {
@@ -226,6 +219,37 @@ SUPPLIED uint4 koine_as_colour(uint4 c, uint order, uint one) {
   if (order == CLK_RGBA) return c;
   if (order == CLK_R) return (uint4)(c.x, 0, 0, one);
   return order == CLK_BGRA ? c.zyxw : koine_as_rare_colour(c, order, one);
+}
+
+SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape) {
+  return as_float4(koine_as_colour(as_uint4(channels), ORDER(shape), as_uint(1.0f)));
+}
+
+OUT_OF_LINE float4 koine_load_rare_colour(const global uchar* pixel, uint8 shape) {
+  return koine_as_colour(koine_decode_float(koine_load_any(pixel, shape), shape), shape);
+}
+
+/// This stands at each of a stencil's reads, so it settles the order along with the type.
+SUPPLIED float4 koine_load_colour(const global uchar* pixel, uint8 shape) {
+  const uint order = ORDER(shape);
+  const bool is_float = CHANNEL_TYPE(shape) == CLK_FLOAT;
+  const bool is_byte = CHANNEL_TYPE(shape) == CLK_UNORM_INT8;
+  if (is_float & order == CLK_RGBA) return *(const global float4*)pixel;
+  if (is_float & (order == CLK_R | order == CLK_DEPTH))
+    return (float4)(*(const global float*)pixel, 0, 0, 1);
+  if (is_byte & (order == CLK_RGBA | order == CLK_BGRA)) {
+    const float4 channels = OVER(*(const global uchar4*)pixel, 255);
+    return order == CLK_BGRA ? channels.zyxw : channels;
+  }
+  if (is_byte & order == CLK_R) return (float4)(OVER((uchar4)*pixel, 255).x, 0, 0, 1);
+  return koine_load_rare_colour(pixel, shape);
+}
+
+SUPPLIED float4 koine_border_colour(uint8 shape) {
+  const uint order = ORDER(shape);
+  const bool lacks_alpha = order == CLK_R | order == CLK_RG | order == CLK_RGB |
+                           order == CLK_LUMINANCE | order == CLK_DEPTH;
+  return (float4)(0, 0, 0, lacks_alpha);
 }
 
 SUPPLIED uint4 koine_as_channels(uint4 colour, uint order) {
