@@ -60,6 +60,7 @@ void add_platform_or_note(const Api& api, cl_platform_id platform, Discovery& fo
 
 void discover_directly(Discovery& found) {
   static auto& apis = *new std::deque<Api>;
+  found.before_start();
   for (const auto& [platform, entries] : open_drivers(chosen_opencl_drivers(), found)) {
     found.library += (found.library.empty() ? "" : ", ") + entries.library.path();
     add_platform_or_note(apis.emplace_back(entries), platform, found);
@@ -207,7 +208,14 @@ void ClDevice::describe() {
       .has_blocking_reads = true};
   is_mesa_ = info.driver_version.starts_with("rusticl");
   if (is_mesa_) own_options_ = " -DKOINE_ON_MESA";
-  if (info.name.starts_with("llvmpipe")) own_options_ += " -DKOINE_ON_LLVMPIPE";
+  if (info.name.starts_with("llvmpipe")) {
+    own_options_ += " -DKOINE_ON_LLVMPIPE";
+    // Its fma is in software, which gives -0 for -0 * 1 + 0.
+    own_preface_ =
+        "#define fma(a, b, c) ({ __auto_type koine_a = (a); __auto_type koine_b = (b); "
+        "__auto_type koine_c = (c); koine_a == 0 || koine_b == 0 ? koine_a * koine_b + koine_c "
+        ": fma(koine_a, koine_b, koine_c); })\n";
+  }
   if (is_nvidia_) {
     traits.native_features = {"sub-groups"};
     info.sub_group_size = 32;

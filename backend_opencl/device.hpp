@@ -55,6 +55,8 @@ class ClDevice final : public Device {
   }
   /// Build options that tell the intrinsics about this device.
   const std::string& own_options() const { return own_options_; }
+  /// Text that goes in front of every program.
+  const char* own_preface() const { return own_preface_; }
   /// The driver gives one small size as every kernel's largest group, but runs larger ones.
   bool understates_group_sizes() const { return is_nvidia_ || is_mesa_; }
   /// Mesa 22.3's `clFinish` waits only for the commands since the last flush.
@@ -89,6 +91,7 @@ class ClDevice final : public Device {
   cl_platform_id platform_;
   cl_device_id id_;
   std::string own_options_;
+  const char* own_preface_ = "\n";
   bool is_mesa_ = false;
   bool is_nvidia_ = false;
 

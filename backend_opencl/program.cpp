@@ -15,16 +15,16 @@ class ClCode final : public Code {
   ClCode(ClDevice& device, const module::CodeUnit& unit, const std::string& driver_options)
       : device_{device}, api_{device.api()} {
     constexpr std::string_view doing = "load a program";
-    const char* text = unit.code.c_str();
-    const auto* binary = reinterpret_cast<const unsigned char*>(text);
+    const auto* binary = reinterpret_cast<const unsigned char*>(unit.code.data());
+    std::array texts{device.own_preface(), unit.code.c_str()};
     const std::size_t length = unit.code.size();
     cl_device_id id = device.id();
-    program_ =
-        Api::own(unit.format == module::CodeUnit::Format::driver_binary
-                     ? api_.make(doing, api_.load_program, device.context(), 1U, &id, &length,
-                                 &binary, nullptr)
-                     : api_.make(doing, api_.create_program, device.context(), 1U, &text, &length),
-                 api_.release_program);
+    program_ = Api::own(
+        unit.format == module::CodeUnit::Format::driver_binary
+            ? api_.make(doing, api_.load_program, device.context(), 1U, &id, &length, &binary,
+                        nullptr)
+            : api_.make(doing, api_.create_program, device.context(), 2U, texts.data(), nullptr),
+        api_.release_program);
     const std::string options = driver_options + device.own_options();
     cl_int status = CL_SUCCESS;
     os::run_with_stack(compiler_stack_size, [&] {

@@ -406,11 +406,14 @@ ir::Expression Importer::member(const clang::MemberExpr* source) {
   if (number) return as_declared_here(source, ir::member(std::move(record), *number));
 
   const ir::Qualifiers outer = ir::qualifiers_of(record);
-  ir::Expression bytes = ir::convert(types_.pointer(types_.scalar(Scalar::u8), outer),
-                                     ir::address_of(types_, std::move(record)));
-  const auto offset = static_cast<std::int64_t>(context_.getFieldOffset(field) / 8);
-  bytes = ir::arithmetic(types_, ir::BinaryOp::add, std::move(bytes),
-                         ir::constant(types_.scalar(Scalar::i64), offset));
+  const std::uint64_t offset = context_.getFieldOffset(field) / 8;
+  // Mesa 22.3 loses an offset in bytes from a struct that begins with a byte.
+  const bool is_at_end = offset != 0 && offset == record.type->size();
+  const ir::Type* step = is_at_end ? record.type : types_.scalar(Scalar::u8);
+  ir::Expression bytes = ir::arithmetic(
+      types_, ir::BinaryOp::add,
+      ir::convert(types_.pointer(step, outer), ir::address_of(types_, std::move(record))),
+      ir::constant(types_.scalar(Scalar::i64), is_at_end ? 1 : static_cast<std::int64_t>(offset)));
   const ir::Type* type = type_of(source);
   if (type->is_array()) type = types_.array(type->element, 1);
   return ir::dereference(ir::convert(types_.pointer(type, outer), std::move(bytes)));

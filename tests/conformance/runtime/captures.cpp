@@ -17,7 +17,9 @@ Kernel capture_kernel(std::string_view name) {
       *seen = read_imagef(image, sampler, (float2)(1.0f, 0.5f)).x;
     }
     kernel void tell(global const int* value) { printf("%d ", *value); }
+#ifdef cl_khr_int64_base_atomics
     kernel void send(write_only pipe int out, global const int* value) { write_pipe(out, value); }
+#endif
     kernel void spawn(global int* value) {
       enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(1),
                      ^{ *value *= 2; });

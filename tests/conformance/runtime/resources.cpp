@@ -145,6 +145,7 @@ TEST_SUITE("pipes on the host") {
   }
 
   TEST_CASE("a wrong packet type or direction is refused by name") {
+    SKIP_UNLESS(device().info().has_int64_atomics, "the device has no pipes");
     check_error(Error::Code::invalid_argument, {"'out'", "pipe of float"}, [] {
       queue().launch(resource_kernel("produce"), {1}, Pipe<float>{queue(), 1}, 0);
     });

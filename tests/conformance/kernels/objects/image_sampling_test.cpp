@@ -151,6 +151,7 @@ TEST_SUITE("images") {
   }
 
   TEST_CASE("constant samplers, helper functions and queries") {
+    SKIP_UNLESS(!subject().is_llvmpipe, "Mesa 22.3 takes minutes to compile this kernel");
     HostImage image =
         image_of<float>(ImageKind::image_2d, ImageFormat::Order::r, ImageFormat::Channel::float32,
                         {4, 2, 1}, {1, 2, 3, 4, 10, 20, 30, 40});
