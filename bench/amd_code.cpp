@@ -27,16 +27,14 @@ std::istringstream inspect(const std::vector<std::string>& command, const std::s
 }
 
 /// By entry point.
-std::map<std::string, Cost> costs_of(const compiler::Target& target, std::string text,
+std::map<std::string, Cost> costs_of(const compiler::Target& target, const std::string& text,
                                      const compiler::Options& options) {
-  module::Module module{.target = target.name,
-                        .units = {{module::CodeUnit::Format::cpp, std::move(text)}}};
-  target.assemble(module, options);
+  const std::string code = target.assemble(text, options).code;
 
   std::map<std::string, Cost> costs;
   Cost* current = nullptr;
   int scratch_bytes = 0;
-  std::istringstream notes = inspect({KOINE_READELF, "--notes", "-"}, module.units.at(0).code);
+  std::istringstream notes = inspect({KOINE_READELF, "--notes", "-"}, code);
   // A kernel's keys come in alphabetical order.
   for (std::string key; notes >> key;) {
     if (key == ".private_segment_fixed_size:") notes >> scratch_bytes;
@@ -44,8 +42,7 @@ std::map<std::string, Cost> costs_of(const compiler::Target& target, std::string
     if (key == ".vgpr_count:" && current != nullptr && notes >> current->vector_registers)
       current->scratch_bytes = scratch_bytes;
   }
-  std::istringstream listing =
-      inspect({KOINE_OBJDUMP, "--disassemble", "-"}, module.units.at(0).code);
+  std::istringstream listing = inspect({KOINE_OBJDUMP, "--disassemble", "-"}, code);
   for (std::string line; std::getline(listing, line);) {
     const std::size_t name = line.find('<') + 1;
     const bool is_padding = line.starts_with("\ts_nop") || line.starts_with("\ts_code_end");

@@ -98,8 +98,7 @@ std::vector<std::string> nvrtc_options(RuntimeCompiler::Version version, Archite
   return words;
 }
 
-void assemble(Architecture wanted, module::Module& module, const Options& options) {
-  using Format = module::CodeUnit::Format;
+void prepare(Architecture wanted, module::Module& module, const Options& options) {
   const RuntimeCompiler nvrtc = open_nvrtc(wanted, options);
   open_builtins_of(nvrtc);
   const Architecture architecture = nearest_supported(nvrtc, wanted);
@@ -107,9 +106,18 @@ void assemble(Architecture wanted, module::Module& module, const Options& option
     module.warnings += formatted("warning: this NVRTC does not know {}, so it makes PTX for {}\n",
                                  wanted.name(), architecture.name());
   }
-  nvrtc.compile(module, nvrtc_options(nvrtc.version(), architecture, options),
-                architecture.is_virtual ? "PTX" : "CUBIN",
-                architecture.is_virtual ? Format::ptx : Format::cubin);
+  module.dependencies.push_back(nvrtc.as_dependency());
+}
+
+module::CodeUnit assemble(Architecture wanted, const std::string& text, const Options& options) {
+  using Format = module::CodeUnit::Format;
+  const RuntimeCompiler nvrtc = open_nvrtc(wanted, options);
+  open_builtins_of(nvrtc);
+  const Architecture architecture = nearest_supported(nvrtc, wanted);
+  return {architecture.is_virtual ? Format::ptx : Format::cubin,
+          nvrtc.compile(text, "cuda:" + wanted.name(),
+                        nvrtc_options(nvrtc.version(), architecture, options),
+                        architecture.is_virtual ? "PTX" : "CUBIN")};
 }
 
 }  // namespace
@@ -135,6 +143,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
       .miswidens_passed_bytes = true,
       .drops_unread_frames = true,
       .reserved_prefixes = {"cuda", "CUDA", "CU_", "NV_", "_NV", "KOINE_FAST_MATH"},
+      .prepare = std::bind_front(prepare, *architecture),
       .assemble = std::bind_front(assemble, *architecture),
   };
 }

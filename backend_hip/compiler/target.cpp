@@ -66,10 +66,15 @@ RuntimeCompiler open_hiprtc(const std::string& processor, const Options& options
   }};
 }
 
-void assemble(const std::string& processor, module::Module& module, const Options& options) {
-  const RuntimeCompiler hiprtc = open_hiprtc(processor, options);
-  hiprtc.compile(module, hiprtc_options(processor, options), "Code",
-                 module::CodeUnit::Format::amd_code_object);
+void prepare(const std::string& processor, module::Module& module, const Options& options) {
+  module.dependencies.push_back(open_hiprtc(processor, options).as_dependency());
+}
+
+module::CodeUnit assemble(const std::string& processor, const std::string& text,
+                          const Options& options) {
+  return {module::CodeUnit::Format::amd_code_object,
+          open_hiprtc(processor, options)
+              .compile(text, "hip:" + processor, hiprtc_options(processor, options), "Code")};
 }
 
 }  // namespace
@@ -85,6 +90,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
       .parameter_limit = 4096,
       .has_hardware_threads = true,
       .reserved_prefixes = {"hip", "HIP", "AMD", "CLK_", "ICMP_", "MASK", "WARP_SIZE"},
+      .prepare = std::bind_front(prepare, processor),
       .assemble = std::bind_front(assemble, processor),
   };
 }

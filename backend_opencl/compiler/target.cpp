@@ -6,7 +6,7 @@ namespace {
 using compiler::Options;
 
 /// The driver compiles the text itself, so only its options are settled here.
-void assemble(bool is_cpu, module::Module& module, const Options& options) {
+void prepare(bool is_cpu, module::Module& module, const Options& options) {
   std::string words = "-cl-std=CL1.2 -w";
   const auto add_if = [&](bool condition, const char* word) {
     if (condition) words.append(" ").append(word);
@@ -35,7 +35,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
       .miswidens_passed_bytes = profile == "nvidia",
       .misplaces_3_vectors = profile != "cpu",
       .reserved_prefixes = {"cl_", "CL_", "CLK_", "_cl_", "POCL_", "KOINE_", "LLVM_"},
-      .assemble = std::bind_front(assemble, profile == "cpu"),
+      .prepare = std::bind_front(prepare, profile == "cpu"),
   };
   if (profile.empty()) {
     target.intrinsics = {"opencl_portable", "opencl"};

@@ -64,5 +64,6 @@ koine_embed(koine_translator builtin_library "${archive}")
 # Each small file would instantiate the tree's copying and visiting all over again.
 set_target_properties(koine_ir koine_translator PROPERTIES UNITY_BUILD_BATCH_SIZE ${KOINE_BATCH_SIZE})
 
-koine_add_clang_program(koine-compiler main.cpp ../support/os/confinement.cpp)
+koine_add_clang_program(koine-compiler main.cpp
+  ../support/os/confinement.cpp ../support/os/serve_requests.cpp)
 target_link_libraries(koine-compiler PRIVATE koine_translator koine_module)

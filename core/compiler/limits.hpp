@@ -24,6 +24,8 @@ inline constexpr std::size_t stack_bytes = std::size_t{256} << 20;
 inline constexpr os::Confinement::Budget translation{std::chrono::seconds{20}, 900ULL << 20};
 inline constexpr os::Confinement::Budget vendor_compilation{std::chrono::seconds{600},
                                                             8192ULL << 20};
+/// Without a request for so long, the helper ends. The next build starts another.
+inline constexpr std::chrono::seconds idle_time{10};
 
 /// Ends the process with this refusal as its answer. For limits that are met deep inside Clang,
 /// which no exception may cross. Each program that links the compiler defines it.

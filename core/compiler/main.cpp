@@ -1,6 +1,6 @@
-// koine-compiler: reads one `module::Request` from its standard input, and writes one
-// `module::Reply` to its standard output. Clang and the vendors' compilers run here, where they
-// cannot take the user's process down with them.
+// koine-compiler [BACKEND]: answers each `module::Request` with a `module::Reply`, in a worker
+// process of its own. Clang and the vendors' compilers run there, where they cannot take the user's
+// process down with them. With a back end's name, it loads that vendor's compiler beforehand.
 
 #include <filesystem>
 #include <iostream>
@@ -11,6 +11,7 @@
 #include "module/codec.hpp"
 #include "support/formatted.hpp"
 #include "support/os/confinement.hpp"
+#include "support/os/serve_requests.hpp"
 
 namespace koine::compiler {
 namespace {
@@ -49,20 +50,26 @@ module::Failure shortage(std::string_view what) {
 
 module::Reply build(const module::Request& request, os::Confinement& confinement) {
   try {
-    if (request.units.empty())
-      throw Refusal{Refusal::Cause::options, "there is no source to build"};
-    const Options& options = request.options;
     const Target target = find_target(request.target);
-    confinement.limit(
-        limits::translation,
-        answers_for("reading this source", Refusal::Cause::source, limits::translation));
-    module::Module module = translate(request, options, target);
     if (request.stage == module::Request::Stage::assemble) {
       confinement.limit(limits::vendor_compilation,
                         answers_for("the vendor's compiler", Refusal::Cause::toolchain,
                                     limits::vendor_compilation));
       leave_deleted_folder();
-      target.assemble(module, options);
+      module::Module module;
+      target.prepare(module, request.options);
+      module.units.push_back(target.assemble(request.emitted, request.options));
+      return module;
+    }
+    if (request.units.empty())
+      throw Refusal{Refusal::Cause::options, "there is no source to build"};
+    confinement.limit(
+        limits::translation,
+        answers_for("reading this source", Refusal::Cause::source, limits::translation));
+    module::Module module = translate(request, request.options, target);
+    if (request.stage == module::Request::Stage::prepare) {
+      leave_deleted_folder();
+      target.prepare(module, request.options);
     }
     return module;
   } catch (const Refusal& refusal) {
@@ -76,6 +83,16 @@ module::Reply build(const module::Request& request, os::Confinement& confinement
   }
 }
 
+/// Does once what every worker would otherwise do. Those that it fails for will say why.
+void prepare_for(const char* backend) {
+  try {
+    module::Module unused;
+    find_target(backend).prepare(unused, {});
+  } catch (const Refusal&) {
+    return;
+  }
+}
+
 }  // namespace
 
 void limits::abandon(const Refusal& refusal) {
@@ -84,10 +101,20 @@ void limits::abandon(const Refusal& refusal) {
 
 }  // namespace koine::compiler
 
-int main() {
+int main(int argc, char** argv) {
   using namespace koine;
   try {
-    os::Confinement::follow_parent();
+    os::serve_requests(
+        [&] {
+          if (argc > 1) compiler::prepare_for(argv[1]);
+        },
+        compiler::limits::idle_time);
+  } catch (const std::system_error& error) {
+    std::cerr << "koine-compiler cannot serve (" << error.what()
+              << "). Koine runs it by itself; use the koine command.\n";
+    return 2;
+  }
+  try {
     const module::Request request = module::decode_request(os::Confinement::read_request());
     os::Confinement::run(compiler::limits::stack_bytes, [&](os::Confinement& confinement) {
       return module::encode(compiler::build(request, confinement));
@@ -95,8 +122,7 @@ int main() {
   } catch (const std::system_error& error) {
     os::Confinement::answer_and_exit(module::encode(compiler::shortage(error.what())));
   } catch (const std::exception& error) {
-    std::cerr << "koine-compiler is run by Koine itself; use the koine command (" << error.what()
-              << ")\n";
+    std::cerr << error.what() << '\n';
     return 2;
   }
 }

@@ -23,7 +23,8 @@ void PassWatcher::after(std::string_view pass, const std::vector<ir::Function*>&
     for (ir::Function* function : changed) ir::verify(*function, pass);
   }
   if (!options_.dump_passes) return;
-  std::string text = emit(program_, target_, options_).text;
+  std::string text;
+  for (const module::Piece& piece : emit(program_, target_, options_).pieces) text += piece.text;
   if (text == last_text_) return;
   dumps_ += formatted("// After {}:\n{}\n", pass, text);
   last_text_ = std::move(text);

@@ -68,9 +68,11 @@ struct Target {
   bool misplaces_3_vectors = false;
   /// Beginnings of the names that its compiler defines as macros or keywords.
   std::vector<std::string> reserved_prefixes;
-  /// Turns the emitted text of each unit into what the driver loads, and sets its format, the
-  /// driver's options and the tool dependencies. Throws `Refusal`.
-  std::function<void(module::Module& module, const Options& options)> assemble;
+  /// Loads the vendor's compiler, and notes it among the module's dependencies; or sets the options
+  /// of a driver that compiles by itself. Throws `Refusal`, as the next does.
+  std::function<void(module::Module& module, const Options& options)> prepare;
+  /// Turns emitted text into what the driver loads. Unset if the driver takes the text.
+  std::function<module::CodeUnit(const std::string& text, const Options& options)> assemble;
 };
 
 /// The target of that name, from the back ends built in. A back end's name alone gives its default

@@ -201,15 +201,21 @@ class Translation {
       module::Kernel& kernel = kernels[k].description;
       kernel.signature = std::move(signatures[k]);
       for (std::size_t i = 0; i < kernel.variants.size(); ++i) {
-        kernel.variants[i].symbol = emitted.symbols.at(kernels[k].entry_points[i]);
+        const auto& [symbol, unit] = emitted.entry_points.at(kernels[k].entry_points[i]);
+        kernel.variants[i].symbol = symbol;
+        kernel.variants[i].unit = unit;
       }
       const bool is_child = program_.kernels[k]->role == ir::Function::Role::child;
       (is_child ? module_.children : module_.kernels).push_back(std::move(kernel));
     }
     module_.samplers = program_.samplers;
-    if (initializer != nullptr) module_.initializer = emitted.symbols.at(initializer);
+    if (initializer != nullptr) {
+      module_.initializer = emitted.entry_points.at(initializer).symbol;
+      module_.initializer_unit = emitted.entry_points.at(initializer).unit;
+    }
     module_.target = target_.name;
-    module_.units.push_back({emitted.format, std::move(emitted.text)});
+    module_.units = std::move(emitted.units);
+    module_.pieces = std::move(emitted.pieces);
     module_.warnings += watcher_.dumps();
   }
 

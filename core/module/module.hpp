@@ -70,6 +70,13 @@ struct Variant {
     return std::ranges::count(conditions, Condition::Kind::whole_range, &Condition::kind) > 0;
   }
 
+  /// The smallest range that it may run.
+  std::uint64_t least_items() const {
+    const auto found =
+        std::ranges::find(conditions, Condition::Kind::least_items, &Condition::kind);
+    return found != conditions.end() ? found->value : 0;
+  }
+
   std::uint32_t unit = 0;  ///< An index into `Module::units`.
   std::string symbol;
   std::vector<Condition> conditions;  ///< It may run a launch that meets them all.
@@ -157,11 +164,22 @@ struct CodeUnit {
 
   Format format = Format::opencl_c;
   std::string code;
+  /// Its entry points in `Module::pieces`, while it has yet to be built and so has no code.
+  std::vector<std::uint32_t> pieces;
+};
+
+/// One definition in the emitted text.
+struct Piece {
+  std::string text;
+  std::string line_directive;       ///< It goes in front if the piece before is left out.
+  std::vector<std::uint32_t> uses;  ///< Earlier pieces.
 };
 
 struct Module {
   std::string target;
   std::vector<CodeUnit> units;
+  /// The emitted text, until the units are built. Each needs the first piece and the last.
+  std::vector<Piece> pieces;
   std::string driver_options;  ///< For a driver that compiles the units itself.
   std::vector<Kernel> kernels;
   /// The blocks that kernels enqueue. Their only parameters are pointers to local memory.

@@ -33,8 +33,9 @@ inline constexpr std::string_view device_fences = "__opencl_c_atomic_scope_all_d
 struct Request {
   enum class Stage : std::uint8_t {
     parse,      ///< Give only warnings and dependencies; names need not be defined.
-    translate,  ///< Stop at the emitted text.
-    assemble,   ///< Go on to what the driver loads.
+    translate,  ///< Give the emitted text, and code units that are to be built from it.
+    prepare,    ///< The same, having found the compiler and the options for them.
+    assemble,   ///< Give one code unit that the driver can load, made of `emitted`.
   };
 
   std::vector<Unit> units;
@@ -42,7 +43,8 @@ struct Request {
   std::string target;  ///< `cuda:sm_90`, `hip:gfx90a`, `opencl`, `opencl:nvidia`, `opencl:cpu`.
   /// Extensions of the target that this device lacks, such as `cl_khr_fp64`.
   std::vector<std::string> missing_extensions;
-  Stage stage = Stage::assemble;
+  Stage stage = Stage::prepare;
+  std::string emitted;  ///< In place of `units`.
 };
 
 struct Failure {

@@ -121,7 +121,13 @@ template <> inline constexpr auto schema<InitialBytes> = message(
 template <> inline constexpr auto last<CodeUnit::Format> = CodeUnit::Format::driver_binary;
 template <> inline constexpr auto schema<CodeUnit> = message(
     field<1, &CodeUnit::format>,
-    field<2, &CodeUnit::code>);
+    field<2, &CodeUnit::code>,
+    field<3, &CodeUnit::pieces>);
+
+template <> inline constexpr auto schema<Piece> = message(
+    field<1, &Piece::text>,
+    field<2, &Piece::line_directive>,
+    field<3, &Piece::uses>);
 
 template <> inline constexpr auto schema<Module> = message(
     field<1, &Module::target>,
@@ -138,7 +144,8 @@ template <> inline constexpr auto schema<Module> = message(
     field<12, &Module::initializer>,
     field<13, &Module::initializer_unit>,
     field<14, &Module::warnings>,
-    field<15, &Module::dependencies>);
+    field<15, &Module::dependencies>,
+    field<16, &Module::pieces>);
 
 // .kbin files.
 
@@ -203,7 +210,8 @@ template <> inline constexpr auto schema<Request> = message(
     field<2, &Request::options>,
     field<3, &Request::target>,
     field<4, &Request::missing_extensions>,
-    field<5, &Request::stage>);
+    field<5, &Request::stage>,
+    field<6, &Request::emitted>);
 
 template <> inline constexpr auto last<Failure::Cause> = Failure::Cause::internal;
 template <> inline constexpr auto schema<Failure> = message(

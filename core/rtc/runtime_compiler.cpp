@@ -79,18 +79,13 @@ RuntimeCompiler::Version RuntimeCompiler::version() const {
   return 100 * major + minor;
 }
 
-void RuntimeCompiler::compile(module::Module& module, const std::vector<std::string>& options,
-                              const std::string& product, module::CodeUnit::Format format) const {
-  for (module::CodeUnit& unit : module.units) {
-    unit = {format, compiled(unit.code, module.target, options, product)};
-  }
-  module.dependencies.push_back(
-      {module::Dependency::Kind::tool, library_.path(), os::file_identity(library_.path())});
+module::Dependency RuntimeCompiler::as_dependency() const {
+  return {module::Dependency::Kind::tool, library_.path(), os::file_identity(library_.path())};
 }
 
-std::string RuntimeCompiler::compiled(const std::string& text, const std::string& target,
-                                      const std::vector<std::string>& options,
-                                      const std::string& product) const {
+std::string RuntimeCompiler::compile(const std::string& text, const std::string& target,
+                                     const std::vector<std::string>& options,
+                                     const std::string& product) const {
   const auto& describe = function<const char*(Result)>("GetErrorString");
   const auto& create = function<Result(Program**, const char*, const char*, int, const char* const*,
                                        const char* const*)>("CreateProgram");

@@ -41,18 +41,17 @@ class RuntimeCompiler {
     return *found;
   }
 
-  /// Replaces the text of each unit with what the function `prefix + "Get" + product` gives.
-  void compile(module::Module& module, const std::vector<std::string>& options,
-               const std::string& product, module::CodeUnit::Format format) const;
+  module::Dependency as_dependency() const;
+
+  /// Gives what the function `prefix + "Get" + product` does. `target` is for messages.
+  std::string compile(const std::string& text, const std::string& target,
+                      const std::vector<std::string>& options, const std::string& product) const;
 
   /// Blames this installation of the compiler: `problem` continues a sentence about it.
   [[noreturn]] void refuse(const std::string& problem) const;
 
  private:
   struct Program;
-
-  std::string compiled(const std::string& text, const std::string& target,
-                       const std::vector<std::string>& options, const std::string& product) const;
 
   std::string fetch(Program* program, const std::string& product) const;
 

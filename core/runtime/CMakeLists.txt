@@ -16,7 +16,8 @@ add_library(koine_runtime STATIC
   memory/allocation.cpp memory/copy_plan.cpp memory/device_state.cpp memory/host_block.cpp
   memory/image_format.cpp memory/image_state.cpp memory/pool.cpp memory/shared_heap.cpp
   memory/stager.cpp
-  program/binary.cpp program/build.cpp program/cache.cpp program/options.cpp program/origin.cpp
+  program/batches.cpp program/binary.cpp program/build.cpp program/cache.cpp program/code_table.cpp
+  program/compiler_helper.cpp program/demands.cpp program/options.cpp program/origin.cpp
   program/parse_options.cpp program/precompiled.cpp program/program_state.cpp program/request.cpp
   command/binding.cpp command/command.cpp command/copy.cpp command/failure_text.cpp
   command/launch.cpp command/plan.cpp command/print_format.cpp command/reporter.cpp

@@ -7,7 +7,8 @@ find_path(KOINE_XXHASH_INCLUDE xxhash.h REQUIRED)
 # Every call of the operating system is in os/.
 add_library(koine_support STATIC
   formatted.cpp hash.cpp kept_files.cpp opencl_drivers.cpp
-  os/exec.cpp os/faults.cpp os/files.cpp os/fork.cpp os/machine.cpp os/plain_numbers.cpp
+  os/child.cpp os/exec.cpp os/faults.cpp os/files.cpp os/fork.cpp os/helper.cpp os/machine.cpp
+  os/plain_numbers.cpp
   os/process.cpp os/shared_library.cpp os/thread.cpp)
 target_include_directories(koine_support PUBLIC .. ../include)
 target_include_directories(koine_support SYSTEM

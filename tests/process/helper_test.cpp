@@ -2,17 +2,21 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
+#include <future>
 #include <koine/koine.hpp>
+#include <sstream>
 #include <thread>
 
 #include "child.hpp"
 #include "support/formatted.hpp"
+#include "support/os/files.hpp"
 #include "support/os/process.hpp"
 
 namespace koine::testing {
@@ -22,14 +26,69 @@ void translate_anything(const std::string& text = "kernel void k(void) {}") {
   translate({{"k.cl", text}}, backend_names().front());
 }
 
-/// Kills a host whose helper waits for a request that never ends; gives whether the helper follows.
-bool helper_follows_killed_host(bool has_worker) {
-  const TemporaryFolder folder;
-  const std::string request = folder.path() + "/request";
-  REQUIRE(::mkfifo(request.c_str(), 0600) == 0);
-  const std::string compiler =
-      folder.write("compiler", formatted("#!/bin/sh\nexec '{}' <'{}'\n", KOINE_HELPER, request));
-  std::filesystem::permissions(compiler, std::filesystem::perms::owner_all);
+/// Takes seconds to translate.
+std::string long_source() {
+  std::string text = "kernel void k(global float* a) { float x = a[0];\n";
+  for (int i = 0; i < 100'000; ++i) text += "x = sin(x) * a[1] + cos(x);\n";
+  return text + "*a = x; }";
+}
+
+/// Tells the helpers and workers of hosts that have called `mark` from all other processes.
+class Helpers {
+ public:
+  void mark() const { ::setenv("KOINE_TEST_MARK", folder_.path().c_str(), 1); }
+
+  std::vector<pid_t> running() const {
+    std::vector<pid_t> found;
+    for (const std::string& process : os::files_in("/proc")) {
+      std::error_code other;
+      if (!std::filesystem::equivalent(process + "/exe", KOINE_HELPER, other)) continue;
+      std::ostringstream variables;
+      variables << std::ifstream{process + "/environ"}.rdbuf();
+      if (variables.str().find(folder_.path()) != std::string::npos)
+        found.push_back(std::stoi(std::filesystem::path{process}.filename()));
+    }
+    return found;
+  }
+
+  /// Gives false if there are not so many within a minute.
+  bool come_to(std::size_t count) const {
+    for (int look = 0; look < 6000; ++look) {
+      if (running().size() == count) return true;
+      std::this_thread::sleep_for(std::chrono::milliseconds{10});
+    }
+    return false;
+  }
+
+  /// Once there is a helper with one worker.
+  pid_t await_worker() const {
+    for (;; std::this_thread::yield()) {
+      for (const pid_t process : running()) {
+        // The helper stays in the group of the process that the host started.
+        if (::getpgid(process) == process && running().size() == 2) return process;
+      }
+    }
+  }
+
+ private:
+  TemporaryFolder folder_;
+};
+
+/// Runs `main`, which has helpers of its own, in a child that must give 0.
+void check_host(const std::function<bool(const Helpers&)>& main) {
+  const Helpers helpers;
+  const ChildProcess host{[&] {
+    helpers.mark();
+    return main(helpers) ? 0 : 1;
+  }};
+  const int status = host.wait();
+  CHECK_MESSAGE(status == 0, host.errors());
+  CHECK(helpers.come_to(0));
+}
+
+/// Kills a host whose helper has a worker that is stopped; gives whether both follow.
+bool helper_follows_killed_host(bool has_child) {
+  const Helpers helpers;
   std::array<int, 2> orders{};
   std::array<int, 2> answers{};
   REQUIRE((::pipe2(orders.data(), O_CLOEXEC) == 0 && ::pipe2(answers.data(), O_CLOEXEC) == 0));
@@ -37,25 +96,24 @@ bool helper_follows_killed_host(bool has_worker) {
 
   const ChildProcess host{[&] {
     ::close(orders[1]);
-    ::setenv("KOINE_COMPILER", compiler.c_str(), 1);
-    std::thread{[] { translate_anything(); }}.detach();
-    if (::read(orders[0], &word, 1) != 1) return 1;
-    // A worker has copies of the host's connections to the helper, until the test has ended.
-    if ((!has_worker || ::fork() != 0) && ::write(answers[1], &word, 1) != 1) return 1;
+    helpers.mark();
+    translate_anything();
+    if (!helpers.come_to(1)) return 1;
+    std::thread{[] { translate_anything(long_source()); }}.detach();
+    ::kill(helpers.await_worker(), SIGSTOP);
+    // A child has copies of the host's connections to the helper, until the test has ended.
+    if ((!has_child || ::fork() != 0) && ::write(answers[1], &word, 1) != 1) return 1;
     ::_exit(static_cast<int>(::read(orders[0], &word, 1)));
   }};
-  // More than a pipe holds, so the helper has begun to read when this is written.
-  const int stream = ::open(request.c_str(), O_WRONLY | O_CLOEXEC);
-  const std::string start(1 << 20, ' ');
-  REQUIRE(::write(stream, start.data(), start.size()) == std::ssize(start));
-  REQUIRE((::write(orders[1], &word, 1) == 1 && ::read(answers[0], &word, 1) == 1));
+  ::close(answers[1]);
+  REQUIRE(::read(answers[0], &word, 1) == 1);
+  CHECK(helpers.running().size() == 2);
   ::kill(host.id(), SIGKILL);
   host.wait();
 
-  pollfd unread{stream, 0, 0};
-  const bool has_ended = ::poll(&unread, 1, 60'000) == 1;
-  for (const int end : {stream, orders[0], orders[1], answers[0], answers[1]}) ::close(end);
-  return has_ended;
+  const bool have_ended = helpers.come_to(0);
+  for (const int end : {orders[0], orders[1], answers[0]}) ::close(end);
+  return have_ended;
 }
 
 }  // namespace
@@ -64,6 +122,77 @@ TEST_SUITE("helper") {
   TEST_CASE("the helper ends with a host that is killed") {
     CHECK(helper_follows_killed_host(false));
     CHECK(helper_follows_killed_host(true));
+  }
+
+  TEST_CASE("one helper serves many builds, ends when it is idle, and is then replaced") {
+    check_host([](const Helpers& helpers) {
+      translate_anything();
+      if (!helpers.come_to(1)) return false;
+      const std::vector<pid_t> first = helpers.running();
+      for (int build = 0; build < 5; ++build) translate_anything();
+      if (!helpers.come_to(1) || helpers.running() != first || !helpers.come_to(0)) return false;
+      translate_anything();
+      return helpers.come_to(1);
+    });
+  }
+
+  TEST_CASE("a lost worker fails its own build, and a lost helper none") {
+    check_host([](const Helpers& helpers) {
+      translate_anything();
+      if (!helpers.come_to(1)) return false;
+      const pid_t helper = helpers.running().at(0);
+      auto build = std::async(std::launch::async, [] { translate_anything(long_source()); });
+      ::kill(helpers.await_worker(), SIGKILL);
+      try {
+        build.get();
+        return false;
+      } catch (const Error& error) {
+        if (!std::string_view{error.what()}.starts_with("cannot build k.cl") ||
+            std::string_view{error.what()}.find("signal 9") == std::string_view::npos) {
+          throw;
+        }
+      }
+      translate_anything();
+      if (!helpers.come_to(1) || helpers.running().at(0) != helper) return false;
+      ::kill(helper, SIGKILL);
+      translate_anything();
+      return true;
+    });
+  }
+
+  TEST_CASE("the helper is no child of its host, and keeps none of the host's files open") {
+    check_host([](const Helpers& helpers) {
+      std::array<int, 2> ends{};
+      if (::pipe(ends.data()) != 0) return false;
+      translate_anything();
+      ::close(ends[1]);
+      pollfd closed{ends[0], POLLIN, 0};
+      return ::poll(&closed, 1, 0) == 1 && ::waitpid(-1, nullptr, WNOHANG) < 0 && errno == ECHILD &&
+             helpers.come_to(1);
+    });
+  }
+
+  TEST_CASE("each build has the host's present folder and environment") {
+    const TemporaryFolder folder;
+    folder.write("one/n.h", "#define NAME first");
+    folder.write("two/n.h", "#define NAME second");
+    check_host([&](const Helpers&) {
+      const auto name_in = [&](const char* place) {
+        std::filesystem::current_path(folder.path() + place);
+        return translate({{"k.cl", "#include \"n.h\"\nkernel void NAME(void) {}"}},
+                         backend_names().front())
+            .signatures.at(0)
+            .name;
+      };
+      if (name_in("/one") != "first" || name_in("/two") != "second") return false;
+      ::setenv("KOINE_COMPILER", "/bin/false", 1);
+      try {
+        translate_anything();
+      } catch (const Error& error) {
+        return std::string_view{error.what()}.find("status 1") != std::string_view::npos;
+      }
+      return false;
+    });
   }
 
   TEST_CASE("signals to the host's process group leave its builds alone") {

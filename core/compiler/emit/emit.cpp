@@ -4,6 +4,7 @@
 
 #include "compiler/emit/expression_printer.hpp"
 #include "compiler/emit/line_writer.hpp"
+#include "compiler/emit/unit_divider.hpp"
 #include "compiler/ir/walk.hpp"
 #include "support/formatted.hpp"
 
@@ -42,21 +43,29 @@ class ProgramPrinter {
     for (const ir::Record* record : inventory_.records)
       lines_.add_lines(syntax_->forward_declaration(record));
     for (const ir::Record* record : inventory_.records) define(*record);
-    for (const ir::Variable* variable : inventory_.statics) {
+    UnitDivider divider;
+    divider.add(lines_.take_piece());
+    for (ir::Variable* variable : inventory_.statics) {
       if (!variable->initializer) continue;
       lines_.start_line();
       declare(*variable, names_.of(variable), variable->initializer);
       out_ += ';';
+      divider.add(lines_.take_piece(), *variable);
     }
-
-    Emitted emitted{syntax_->format()};
-    for (const ir::Function* function : inventory_.functions) {
+    for (ir::Function* function : inventory_.functions) {
       define(*function);
-      if (function->role == ir::Function::Role::entry_point)
-        emitted.symbols[function] = names_.of(function);
+      divider.add(lines_.take_piece(), *function);
     }
     lines_.add_lines(syntax_->postamble());
-    emitted.text = std::move(out_);
+    divider.add(lines_.take_piece());
+
+    auto [pieces, units, unit_of] = std::move(divider).divide();
+    Emitted emitted{std::move(pieces)};
+    for (auto& roots : units) emitted.units.push_back({syntax_->format(), "", std::move(roots)});
+    if (units.empty()) emitted.units.push_back({syntax_->format()});
+    for (const auto& [function, unit] : unit_of) {
+      emitted.entry_points[function] = {names_.of(function), unit};
+    }
     return emitted;
   }
 

@@ -10,9 +10,14 @@
 namespace koine::compiler {
 
 struct Emitted {
-  module::CodeUnit::Format format = module::CodeUnit::Format::opencl_c;
-  std::string text;
-  std::map<const ir::Function*, std::string> symbols;  ///< Of the entry points.
+  struct EntryPoint {
+    std::string symbol;
+    std::uint32_t unit = 0;
+  };
+
+  std::vector<module::Piece> pieces;
+  std::vector<module::CodeUnit> units;  ///< At least one.
+  std::map<const ir::Function*, EntryPoint> entry_points;
 };
 
 /// Spells a lowered program in the target's language.

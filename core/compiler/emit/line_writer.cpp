@@ -1,12 +1,14 @@
 #include "compiler/emit/line_writer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/line_directive.hpp"
 
 namespace koine::compiler {
 namespace {
 
+constexpr std::string_view own_name = "<koine>";
 constexpr std::size_t comfortable_width = 100;
 constexpr std::uint32_t most_blank_lines = 2;
 /// Deeper code is indented no further, or the text would grow with the square of its depth.
@@ -48,6 +50,7 @@ void LineWriter::start_line(ir::Location where) {
     if (!is_just_ahead) {
       add_lines(where.file == file_ ? formatted("#line {}", where.line)
                                     : line_directive(where.line, files_[where.file]));
+      has_directives_ = true;
       file_ = where.file;
       line_ = where.line;
     }
@@ -58,8 +61,19 @@ void LineWriter::start_line(ir::Location where) {
 void LineWriter::leave_user_code() {
   if (file_ == own_file) return;
   add_lines("");
-  add_lines(line_directive(physical_line_ + 1, "<koine>"));
+  add_lines(line_directive(physical_line_ + 1, own_name));
   file_ = own_file;
+}
+
+module::Piece LineWriter::take_piece() {
+  add_lines("");
+  module::Piece piece{std::exchange(text_, {}), std::exchange(first_line_, {})};
+  line_start_ = 0;
+  if (has_directives_) {
+    first_line_ = file_ == own_file ? line_directive(physical_line_, own_name)
+                                    : line_directive(line_, files_[file_]);
+  }
+  return piece;
 }
 
 std::size_t LineWriter::open() {

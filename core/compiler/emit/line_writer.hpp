@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/ir/expression.hpp"
+#include "module/module.hpp"
 
 namespace koine::compiler {
 
@@ -31,6 +32,9 @@ class LineWriter {
   /// The closing brace stays on the line of its opening one if all between them did.
   void close(std::size_t opened_at);
 
+  /// Ends the line in hand, and gives up all that has been written since the last call.
+  module::Piece take_piece();
+
  private:
   void end_line();
 
@@ -38,6 +42,8 @@ class LineWriter {
 
   const std::vector<std::string>& files_;
   std::string text_;
+  std::string first_line_;  ///< A directive that says where `text_` begins.
+  bool has_directives_ = false;
   std::size_t line_start_ = 0;
   unsigned depth_ = 0;
   // What the vendor's compiler takes the line in hand to be.

@@ -7,6 +7,7 @@
 #include "runtime/base/internals.hpp"
 #include "runtime/base/shutdown.hpp"
 #include "runtime/memory/device_state.hpp"
+#include "runtime/program/compiler_helper.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
 
@@ -17,13 +18,17 @@ using detail::Code;
 using detail::fail;
 
 BackendInfo discover(const backend::Backend& backend) {
-  backend::Discovery found;
+  std::optional<detail::EarlyCompilerStart> compiler;
+  backend::Discovery found{.before_start = [&] { compiler.emplace(backend.name); }};
   try {
     backend.discover(found);
   } catch (const Error& error) {
     found.note(error.what());
   }
-  if (!found.devices.empty()) prepare_for_shutdown();
+  if (!found.devices.empty()) {
+    prepare_for_shutdown();
+    if (compiler) compiler->keep();
+  }
   BackendInfo info{backend.name, found.library, {}, found.problem, found.tried};
   for (auto& device : found.devices) {
     device->info.backend = backend.name;

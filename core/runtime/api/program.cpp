@@ -2,7 +2,6 @@
 #include <system_error>
 
 #include "runtime/base/internals.hpp"
-#include "runtime/base/trace.hpp"
 #include "runtime/command/plan.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/program/build.hpp"
@@ -52,13 +51,12 @@ Program Program::link(const Device& device, const std::vector<Unit>& units) {
   using namespace detail;
   std::vector<Unit> as_built = with_environment(units);
   const module::Request request = request_for(as_built, device);
-  auto [module, was_cached] = build(request);
+  auto [module, recipe, was_cached] = build(request);
   kbin::Contents contents = contents_for(std::move(as_built));
-  contents.entries.push_back({module, device.info().has_fp64});
+  contents.entries.push_back({.needs_fp64 = device.info().has_fp64});
   Origin origin{std::make_shared<const kbin::Contents>(std::move(contents))};
-  const trace::HostSpan span{"load", request.units.front().sources.front().name};
-  return Internals::wrap<Program>(
-      ProgramState::load(state_of(device), std::move(module), std::move(origin), was_cached));
+  return Internals::wrap<Program>(ProgramState::load(
+      state_of(device), std::move(module), std::move(origin), std::move(recipe), was_cached));
 }
 
 Kernel Program::kernel(std::string_view name) const {
@@ -85,15 +83,16 @@ Translation translate(const std::vector<Source>& sources, std::string_view targe
                       const BuildOptions& options) {
   module::Module module =
       detail::compile(detail::request_for({{sources, options}}, target, Stage::translate));
-  return {std::move(module.units.at(0).code), std::move(module.warnings), signatures_in(module)};
+  std::string text;
+  for (const module::Piece& piece : module.pieces) text += piece.text;
+  return {std::move(text), std::move(module.warnings), signatures_in(module)};
 }
 
 std::string check(const std::vector<Source>& sources, std::string_view target,
                   const BuildOptions& options) {
-  const module::Request request =
-      detail::request_for({{sources, options}}, target, Stage::assemble);
+  const module::Request request = detail::request_for({{sources, options}}, target, Stage::prepare);
   detail::refuse_race_checks(request);
-  return detail::build(request).module.warnings;
+  return detail::build_whole(request).warnings;
 }
 
 CheckedUnit check_unit(const Device& device, const Unit& unit) {

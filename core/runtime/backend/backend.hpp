@@ -234,6 +234,8 @@ struct Discovery {
   std::vector<std::string> tried;  ///< Before `library`, each with why it failed.
   std::vector<std::unique_ptr<Device>> devices;
   std::string problem;
+  /// A back end calls this when it has found a driver, before it starts that, which is slow.
+  std::function<void()> before_start = [] {};
 
   /// Adds `describe(0)` and so on. A device that fails is noted, and does not hide the others.
   template <class Describe>
@@ -250,6 +252,7 @@ struct Discovery {
   void opened(const os::SharedLibrary& driver) {
     library = driver.path();
     tried = driver.failures();
+    before_start();
   }
 
   void note(const std::string& trouble) { problem += (problem.empty() ? "" : "\n") + trouble; }

@@ -65,6 +65,7 @@ CheckedLaunch::CheckedLaunch(const KernelState& kernel, const Binding& binding, 
   dynamic_local_size_ = has_local_arguments ? local_offset(binding.arguments().size()) : declared;
   const std::uint64_t needed = kernel.info().local_memory_size + dynamic_local_size_ - declared;
   if (needed > available) refuse_local_memory(needed);
+  kernel.prepare_for(shape.items());
 }
 
 /// Where that argument starts in the dynamic block; past the last one, the block's size.
@@ -155,7 +156,7 @@ void CheckedLaunch::issue_region(backend::Launcher& launcher, const LoadedEntry&
   for (const module::Slot& slot : entry.variant.slots) {
     new (next++) Operand{operand_for(slot, region, extras)};
   }
-  launcher.launch({*entry.function, shape_.dimensions, region.groups,
+  launcher.launch({*entry.function(), shape_.dimensions, region.groups,
                    folded(region.group_size, kernel_.limits()), dynamic_local_size_, operands,
                    extras.reachable, entry.variant.may_start_early});
 }
@@ -166,7 +167,8 @@ std::size_t CheckedLaunch::issue(backend::Launcher& launcher, std::vector<Operan
   const LaunchFacts facts{shape_, kernel_.limits(), needs_slice_offsets()};
   const LoadedEntry* entry = entries.data();
   for (; entry != &entries.back(); ++entry) {
-    if (shape_.group_size() > entry->function->largest_group_to_try) continue;
+    const backend::Function* function = entry->function();
+    if (function == nullptr || shape_.group_size() > function->largest_group_to_try) continue;
     const Fit fit = fit_of(entry->variant, facts);
     if (!fit.meets_conditions) continue;
     if (!fit.whole) break;

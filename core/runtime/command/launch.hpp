@@ -12,7 +12,7 @@
 namespace koine::detail {
 
 class ImageState;
-struct LoadedEntry;
+class LoadedEntry;
 
 /// `shape_for`, remembering its last answer: a loop mostly repeats one launch.
 class ShapeMemo {

@@ -77,7 +77,7 @@ std::vector<std::string> expanded_targets(const std::vector<std::string>& target
 std::optional<module::Module> build_without_fp64(module::Request request) {
   request.missing_extensions = {"cl_khr_fp64"};
   try {
-    return build(request).module;
+    return build_whole(request);
   } catch (const Error& error) {
     if (error.code() != Code::invalid_source) throw;
     return std::nullopt;
@@ -97,7 +97,7 @@ void add_entries(const module::Request& request, std::vector<kbin::Entry>& entri
       same->needs_fp64 &= needs_fp64;
     }
   };
-  module::Module module = build(request).module;
+  module::Module module = build_whole(request);
   // Only OpenCL has such devices, and its portable profile runs on them all.
   const bool is_portable = module.units.front().format == module::CodeUnit::Format::opencl_c &&
                            module.target.find(':') == std::string::npos;
@@ -133,7 +133,7 @@ Binary Binary::link(const std::vector<Unit>& units, const std::vector<std::strin
   if (targets.empty() && keep == Keep::code) {
     throw Error{Error::Code::invalid_argument, "a binary needs a target, or else its source"};
   }
-  module::Request request = detail::request_for(units, backend_names().back(), Stage::assemble);
+  module::Request request = detail::request_for(units, backend_names().back(), Stage::prepare);
   detail::refuse_race_checks(request);
   kbin::Contents contents = detail::contents_for(units);
   const auto describe_by = [&](const module::Module& module) {

@@ -112,34 +112,23 @@ Cache::Cache(fs::path folder, std::uint64_t limit) : folder_{std::move(folder)},
 
 fs::path Cache::path_of(const std::string& key) const { return folder_ / key.substr(0, 1) / key; }
 
-std::optional<module::Module> Cache::find(const std::string& key) const {
-  if (folder_.empty() || limit_ == 0) return std::nullopt;
+std::string Cache::find_note(const std::string& key) const {
+  if (folder_.empty() || limit_ == 0) return {};
   const fs::path path = path_of(key);
-  if (os::file_identity(path).empty()) return std::nullopt;
-  try {
-    const std::string bytes = os::read_file(path, limit_);
-    std::string_view rest =
-        std::string_view{bytes}.substr(std::min(content_hash_size, bytes.size()));
-    if (!bytes.starts_with(content_hash(rest)) || !rest.starts_with(key)) return std::nullopt;
-    rest.remove_prefix(key.size());
-    const std::size_t surroundings_end = rest.find('\0');
-    module::Module module = module::decode_module(rest.substr(surroundings_end + 1));
-    if (rest.substr(0, surroundings_end) != surroundings_of(module) ||
-        !std::ranges::all_of(module.dependencies, is_unchanged)) {
-      return std::nullopt;
-    }
-    std::error_code read_only;
-    fs::last_write_time(path, fs::file_time_type::clock::now(), read_only);
-    return module;
-  } catch (const std::runtime_error&) {
-    return std::nullopt;
-  }
+  if (os::file_identity(path).empty()) return {};
+  std::string bytes;
+  ignoring_failure([&] { bytes = os::read_file(path, limit_); });
+  const auto rest = std::string_view{bytes}.substr(std::min(content_hash_size, bytes.size()));
+  if (!bytes.starts_with(content_hash(rest)) || !rest.starts_with(key)) return {};
+  std::error_code read_only;
+  fs::last_write_time(path, fs::file_time_type::clock::now(), read_only);
+  return std::string{rest.substr(key.size())};
 }
 
-void Cache::store(const std::string& key, const module::Module& module) const {
+void Cache::store_note(const std::string& key, std::string_view note) const {
   if (folder_.empty()) return;
   ignoring_failure([&] {
-    const std::string body = key + surroundings_of(module) + '\0' + encode(module);
+    const std::string body = key + std::string{note};
     const fs::path path = path_of(key);
     const std::uint64_t share = limit_ / cache_shards.size();
     if (content_hash_size + body.size() > share || !os::make_private_folder(path.parent_path())) {
@@ -148,6 +137,26 @@ void Cache::store(const std::string& key, const module::Module& module) const {
     evict(path.parent_path(), share - content_hash_size - body.size());
     os::replace_file(path, {content_hash(body), body}, os::Readers::owner_only);
   });
+}
+
+std::optional<module::Module> Cache::find(const std::string& key) const {
+  const std::string note = find_note(key);
+  const std::size_t surroundings_end = note.find('\0');
+  if (surroundings_end == note.npos) return std::nullopt;
+  try {
+    module::Module module =
+        module::decode_module(std::string_view{note}.substr(surroundings_end + 1));
+    const bool is_valid = note.compare(0, surroundings_end, surroundings_of(module)) == 0 &&
+                          std::ranges::all_of(module.dependencies, is_unchanged);
+    return is_valid ? std::optional{std::move(module)} : std::nullopt;
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+}
+
+void Cache::store(const std::string& key, const module::Module& module) const {
+  if (folder_.empty()) return;
+  ignoring_failure([&] { store_note(key, surroundings_of(module) + '\0' + encode(module)); });
 }
 
 CacheInfo Cache::info() const {

@@ -22,6 +22,10 @@ class Cache {
   std::optional<module::Module> find(const std::string& key) const;
   void store(const std::string& key, const module::Module& module) const;
 
+  /// Any bytes, which are taken to depend on no file. Empty if there are none.
+  std::string find_note(const std::string& key) const;
+  void store_note(const std::string& key, std::string_view note) const;
+
   CacheInfo info() const;
   void clear() const;
 

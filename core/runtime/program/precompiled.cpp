@@ -44,7 +44,7 @@ std::vector<std::size_t> suitable_entries(const kbin::Contents& contents,
 Program load_entry(DeviceState& device, const Origin& origin) {
   const kbin::Entry& entry = origin.contents->entries[origin.entry];
   const auto load = [&](module::Module module) {
-    return Internals::wrap<Program>(ProgramState::load(device, std::move(module), origin, false));
+    return Internals::wrap<Program>(ProgramState::load(device, std::move(module), origin));
   };
   if (entry.driver == driver_identity(device.info())) {
     module::Module module = entry.module;
@@ -138,9 +138,12 @@ Binary Program::binary(Keep keep) const {
   kbin::Contents contents{
       origin->producer, origin->options, signatures(), {origin->entries[index]}};
   kbin::Entry& entry = contents.entries.front();
-  if (auto codes = state_->driver_binaries(); !std::ranges::all_of(codes, &std::string::empty)) {
+  const std::vector<std::string> kept_codes = std::exchange(entry.driver_codes, {});
+  state_->save_code_into(entry);
+  if (entry.driver_codes.empty()) {
+    entry.driver_codes = kept_codes;
+  } else {
     entry.driver = detail::driver_identity(device().info());
-    entry.driver_codes = std::move(codes);
   }
   if (keep == Keep::code_and_source) {
     contents.units = origin->units;

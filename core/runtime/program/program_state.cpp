@@ -4,12 +4,11 @@
 
 #include "runtime/base/internals.hpp"
 #include "runtime/memory/device_state.hpp"
+#include "runtime/program/demands.hpp"
 #include "support/text.hpp"
 
 namespace koine::detail {
 namespace {
-
-constexpr std::uint64_t room_for_hidden_parameters = 192;
 
 bool has_room_for_address(const Parameter& parameter) {
   const Type& type = parameter.type;
@@ -46,12 +45,21 @@ LaunchLimits limits_for(const backend::Device& device, const backend::Function& 
           .is_cpu = device.info.type == DeviceInfo::Type::cpu};
 }
 
+/// Those of the variants that any range may run.
+void add_first_units(const module::Kernel& kernel, Batch& units) {
+  for (const module::Variant& variant : kernel.variants) {
+    if (variant.least_items() == 0) units.push_back(variant.unit);
+  }
+}
+
 }  // namespace
 
-KernelState::KernelState(const ProgramState& program, const LoadedUnits& units,
+KernelState::KernelState(const ProgramState& program, CodeTable& code,
                          const module::Kernel& description)
     : program_{program},
+      code_{code},
       description_{description},
+      entries_(description.variants.begin(), description.variants.end()),
       enqueues_{has_slot(description, module::Slot::Source::enqueue_buffer)},
       reports_{has_report_slot(description) ||
                (enqueues_ && std::ranges::any_of(program.module().children, has_report_slot))},
@@ -60,10 +68,14 @@ KernelState::KernelState(const ProgramState& program, const LoadedUnits& units,
       takes_details_{has_slot(description, module::Slot::Source::argument_details)},
       may_be_given_addresses_{program.variables() != nullptr ||
                               std::ranges::any_of(signature().parameters, has_room_for_address)} {
-  for (const module::Variant& variant : description.variants) {
-    entries_.push_back({variant, units[variant.unit]->function(variant.symbol)});
+  for (Entry& entry : entries_) {
+    if (code.has(entry.variant.unit)) {
+      load(entry);
+    } else {
+      entry.built_from_ = entry.variant.least_items();
+    }
   }
-  const backend::Function& general = *entries_.back().function;
+  const backend::Function& general = *entries_.back().function();
   limits_ = limits_for(program.device().driver(), general);
   limits_.folds_groups = has_slot(description, module::Slot::Source::group_rows);
   if (const std::uint64_t largest = description.largest_group; largest != 0) {
@@ -76,75 +88,51 @@ KernelState::KernelState(const ProgramState& program, const LoadedUnits& units,
       std::max(info_.local_memory_size + description.dynamic_local_size, description.local_size);
 }
 
+void KernelState::load(Entry& entry) const {
+  entry.owner_ = code_.function(entry.variant.unit, entry.variant.symbol);
+  entry.function_ = entry.owner_.get();
+}
+
+void KernelState::build_late(Entry& entry) const {
+  check_not_inherited(program_.device().birthplace());
+  std::call_once(entry.build_, [&] {
+    // A later variant gives the same results.
+    ignoring_failure([&] {
+      code_.need({entry.variant.unit}, BatchPlanner::Extent::exact);
+      load(entry);
+    });
+    entry.built_from_ = UINT64_MAX;
+  });
+}
+
 const char* KernelState::need_of_host() const {
   if (enqueues_) return "enqueues kernels";
   return takes_pipes_ ? "takes a pipe" : nullptr;
 }
 
 std::shared_ptr<ProgramState> ProgramState::load(DeviceState& device, module::Module module,
-                                                 Origin origin, bool was_cached) {
-  auto program =
-      std::make_shared<ProgramState>(device, std::move(module), std::move(origin), was_cached);
+                                                 Origin origin, std::optional<Recipe> recipe,
+                                                 bool was_cached) {
+  auto program = std::make_shared<ProgramState>(device, std::move(module), std::move(origin),
+                                                std::move(recipe), was_cached);
   return {program.get(),
           [&device, program](const ProgramState*) mutable { device.retire(std::move(program)); }};
 }
 
 ProgramState::ProgramState(DeviceState& device, module::Module module, Origin origin,
-                           bool was_cached)
+                           std::optional<Recipe> recipe, bool was_cached)
     : device_{device},
       module_{std::move(module)},
       origin_{std::move(origin)},
-      was_cached_{was_cached} {
-  if (!module_.kernels.empty()) load_code();
-  for (module::CodeUnit& unit : module_.units) unit.code = std::string{};
-  if (!units_.empty() && module_.variables_size > 0) initialize_variables();
-}
-
-std::string ProgramState::vendor_compiler() const {
-  for (const auto& [kind, path, identity] : module_.dependencies) {
-    if (kind == module::Dependency::Kind::tool) return path;
-  }
-  return {};
-}
-
-void ProgramState::check_parameter_sizes() const {
-  const std::uint64_t limit = device_.driver().traits.max_parameter_bytes;
+      was_cached_{was_cached},
+      code_{device, module_, std::move(recipe)} {
+  // If the driver is going to refuse a kernel, that is an error of the build.
+  Batch doubtful;
   for (const module::Kernel& kernel : module_.kernels) {
-    std::uint64_t bytes = 0;
-    for (const Parameter& parameter : kernel.signature.parameters)
-      bytes +=
-          parameter.kind == Parameter::Kind::value ? parameter.type.size : sizeof(std::uint64_t);
-    if (bytes + room_for_hidden_parameters <= limit) continue;
-    fail(Reason::parameter_size,
-         "the parameters of '{}' take {} bytes, and with Koine's own pass the limit of {} on {}: "
-         "pass "
-         "large values in a buffer",
-         kernel.signature.name, bytes, limit, device_.description());
+    if (excess_of(kernel, device)) add_first_units(kernel, doubtful);
   }
-}
-
-void ProgramState::load_code() {
-  try {
-    for (const module::CodeUnit& unit : module_.units) {
-      units_.push_back(device_.driver().load(unit, module_.driver_options));
-    }
-  } catch (const Error& error) {
-    if (const std::string tool = vendor_compiler();
-        error.code() == Code::no_compiler && !tool.empty()) {
-      fail(error.code(), "{} It was compiled by {}, and the driver is {}.", error.what(), tool,
-           device_.info().driver_version);
-    }
-    // Some drivers refuse the whole program for this, which is no bug of Koine's.
-    const std::uint64_t limit = device_.info().local_memory_size;
-    for (const module::Kernel& kernel : module_.kernels) {
-      if (kernel.local_size <= limit) continue;
-      fail(Reason::local_memory,
-           "'{}' declares {} bytes of local memory, but the limit on {} is {}",
-           kernel.signature.name, kernel.local_size, device_.description(), limit);
-    }
-    check_parameter_sizes();
-    throw;
-  }
+  code_.need(std::move(doubtful), BatchPlanner::Extent::exact);
+  if (!module_.kernels.empty() && module_.variables_size > 0) initialize_variables();
 }
 
 void ProgramState::initialize_variables() {
@@ -155,9 +143,11 @@ void ProgramState::initialize_variables() {
          size, device_.description(), device_.info().max_buffer_size);
   }
   variables_ = device_.pool().allocate(backend::Memory::Kind::fixed, size);
-  const auto initializer = module_.initializer.empty()
-                               ? nullptr
-                               : units_[module_.initializer_unit]->function(module_.initializer);
+  std::unique_ptr<backend::Function> initializer;
+  if (!module_.initializer.empty()) {
+    code_.need({module_.initializer_unit}, BatchPlanner::Extent::with_others);
+    initializer = code_.function(module_.initializer_unit, module_.initializer);
+  }
   device_.run_aside([&](backend::Stream& stream) {
     stream.fill(*variables_, 0, size, std::array{std::byte{0}});
     for (auto& [offset, bytes] : module_.initial_bytes) {
@@ -171,12 +161,9 @@ void ProgramState::initialize_variables() {
   });
 }
 
-std::vector<std::string> ProgramState::driver_binaries() const {
+void ProgramState::save_code_into(kbin::Entry& entry) {
   check_not_inherited(device_.birthplace());
-  std::vector<std::string> binaries;
-  binaries.reserve(units_.size());
-  for (const auto& unit : units_) binaries.push_back(unit->driver_binary());
-  return binaries;
+  code_.save_into(entry);
 }
 
 KernelState& ProgramState::kernel(std::string_view name) {
@@ -184,21 +171,31 @@ KernelState& ProgramState::kernel(std::string_view name) {
     return kernel.signature.name;
   };
   check_not_inherited(device_.birthplace());
-  const std::lock_guard lock{mutex_};
+  std::unique_lock lock{mutex_};
   if (const auto known = kernels_.find(name); known != kernels_.end()) return known->second;
+  lock.unlock();
+
   const auto found = std::ranges::find(module_.kernels, name, name_of);
   if (found == module_.kernels.end()) {
     fail(Reason::unknown_name, "the program has no kernel '{}'; it has {}", name,
          module_.kernels.empty() ? "none" : joined(module_.kernels, ", ", name_of));
   }
-  if (children_.empty() && has_slot(*found, module::Slot::Source::enqueue_buffer)) {
+  const bool enqueues = has_slot(*found, module::Slot::Source::enqueue_buffer);
+  Batch units;
+  add_first_units(*found, units);
+  if (enqueues) {
+    for (const module::Kernel& child : module_.children) add_first_units(child, units);
+  }
+  code_.need(std::move(units), BatchPlanner::Extent::with_others);
+
+  lock.lock();
+  if (children_.empty() && enqueues) {
     std::vector<KernelState> children;
     children.reserve(module_.children.size());
-    for (const module::Kernel& child : module_.children)
-      children.emplace_back(*this, units_, child);
+    for (const module::Kernel& child : module_.children) children.emplace_back(*this, code_, child);
     children_.swap(children);
   }
-  return kernels_.try_emplace(name_of(*found), *this, units_, *found).first->second;
+  return kernels_.try_emplace(name_of(*found), *this, code_, *found).first->second;
 }
 
 }  // namespace koine::detail

@@ -8,26 +8,45 @@
 
 #include "module/module.hpp"
 #include "runtime/backend/backend.hpp"
+#include "runtime/program/code_table.hpp"
 #include "runtime/program/launch_limits.hpp"
 #include "runtime/program/origin.hpp"
 
 namespace koine::detail {
 
-struct LoadedEntry {
-  const module::Variant& variant;
-  std::unique_ptr<backend::Function> function;
-};
+/// A variant and its function. One that only large ranges run is built when the first comes.
+class LoadedEntry {
+ public:
+  explicit LoadedEntry(const module::Variant& described) : variant{described} {}
 
-/// By the index of each unit in the module.
-using LoadedUnits = std::vector<std::unique_ptr<backend::Code>>;
+  /// Null until it is loaded, and for good if that has failed.
+  backend::Function* function() const { return function_.load(std::memory_order_acquire); }
+
+  const module::Variant& variant;
+
+ private:
+  friend class KernelState;
+
+  std::unique_ptr<backend::Function> owner_;
+  std::atomic<backend::Function*> function_ = nullptr;
+  std::atomic<std::uint64_t> built_from_ = UINT64_MAX;  ///< Work-items that call for its build.
+  std::once_flag build_;
+};
 
 /// It belongs to its program, and handles to it keep that alive.
 class KernelState {
  public:
   using Entry = LoadedEntry;
 
-  KernelState(const ProgramState& program, const LoadedUnits& units,
-              const module::Kernel& description);
+  /// `code` has the units of the variants that any range may run.
+  KernelState(const ProgramState& program, CodeTable& code, const module::Kernel& description);
+
+  /// Builds the variants that a range of this size may run, if it is the first such.
+  void prepare_for(std::uint64_t items) const {
+    for (Entry& entry : entries_) {
+      if (items >= entry.built_from_.load(std::memory_order_relaxed)) build_late(entry);
+    }
+  }
 
   /// From 1, and never reused, as an address may be.
   std::uint64_t serial() const { return serial_; }
@@ -51,12 +70,16 @@ class KernelState {
   bool may_be_given_addresses() const { return may_be_given_addresses_; }
 
  private:
+  void load(Entry& entry) const;
+  void build_late(Entry& entry) const;
+
   static inline std::atomic<std::uint64_t> last_serial = 0;
 
   std::uint64_t serial_ = ++last_serial;
   const ProgramState& program_;
+  CodeTable& code_;
   const module::Kernel& description_;
-  std::vector<Entry> entries_;
+  mutable std::vector<Entry> entries_;
   KernelInfo info_;
   LaunchLimits limits_;
   bool enqueues_;
@@ -69,35 +92,37 @@ class KernelState {
 
 class ProgramState {
  public:
-  /// The result's last copy retires the program, so work in flight can finish with it.
+  /// `recipe` is set if the module's units have yet to be built. The result's last copy retires the
+  /// program, so work in flight can finish with it.
   static std::shared_ptr<ProgramState> load(DeviceState& device, module::Module module,
-                                            Origin origin, bool was_cached);
-  ProgramState(DeviceState& device, module::Module module, Origin origin, bool was_cached);
+                                            Origin origin, std::optional<Recipe> recipe = {},
+                                            bool was_cached = false);
+  ProgramState(DeviceState& device, module::Module module, Origin origin,
+               std::optional<Recipe> recipe, bool was_cached);
 
   DeviceState& device() const { return device_; }
-  /// Without its code, which the driver has.
+  /// Without the code that the driver has.
   const module::Module& module() const { return module_; }
   const Origin& origin() const { return origin_; }
-  /// Of each unit; empty if the driver has none but the unit's own code.
-  std::vector<std::string> driver_binaries() const;
-  std::string vendor_compiler() const;
+  /// See `CodeTable::save_into`.
+  void save_code_into(kbin::Entry& entry);
+  std::string vendor_compiler() const { return vendor_compiler_of(module_); }
   bool was_cached() const { return was_cached_; }
   const backend::Memory* variables() const { return variables_.get(); }
 
+  /// Builds it, if this is the first call for it.
   KernelState& kernel(std::string_view name);
   /// Loaded with the first kernel that enqueues.
   std::span<const KernelState> children() const { return children_; }
 
  private:
-  void check_parameter_sizes() const;
-  void load_code();
   void initialize_variables();
 
   DeviceState& device_;
   module::Module module_;
   Origin origin_;
   bool was_cached_;
-  LoadedUnits units_;
+  CodeTable code_;
   std::unique_ptr<backend::Memory> variables_;
 
   std::mutex mutex_;

@@ -3,10 +3,10 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-#include <poll.h>
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -15,7 +15,6 @@
 #include <csignal>
 #include <forward_list>
 #include <system_error>
-#include <thread>
 
 #include "support/os/thread.hpp"
 
@@ -97,36 +96,7 @@ void watch_this_thread(std::size_t stack_bytes) {
   setitimer(ITIMER_PROF, &ticks, nullptr);
 }
 
-/// The system's own signal for a parent's death comes when a mere thread of it ends. A broken
-/// connection tells at once, unless a child of the parent has a copy of its end.
-[[noreturn]] void end_with(pid_t parent, int connection) {
-  constexpr int milliseconds = 50;
-  for (pollfd broken{connection, 0, 0};
-       getppid() == parent && poll(&broken, 1, milliseconds) <= 0;) {
-  }
-  // With whatever a vendor's compiler has started.
-  if (getpgrp() == getpid()) kill(0, SIGKILL);
-  _exit(1);
-}
-
 }  // namespace
-
-void Confinement::follow_parent() {
-  // Run by hand, it must stay in the terminal's reach.
-  if (isatty(STDIN_FILENO) != 0) return;
-  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGUSR1, SIGUSR2}) {
-    std::signal(signal, SIG_IGN);
-  }
-  // A write past the limit on a file's size then fails, and can be explained.
-  std::signal(SIGXFSZ, SIG_IGN);
-  // Signals that came before it had left its parent's process group were not meant for it.
-  sigset_t all;
-  sigfillset(&all);
-  for (constexpr timespec at_once{}; sigtimedwait(&all, nullptr, &at_once) > 0;) {
-  }
-  std::thread{end_with, getppid(), fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)}.detach();
-  pthread_sigmask(SIG_UNBLOCK, &all, nullptr);
-}
 
 std::string Confinement::read_request() {
   std::string request;
@@ -165,6 +135,8 @@ void Confinement::answer_and_exit(std::string_view answer) {
     if (count < 0 && errno != EINTR) _exit(1);
     if (count > 0) answer.remove_prefix(static_cast<std::size_t>(count));
   }
+  // The host need not wait while this process's memory is freed.
+  shutdown(answer_descriptor, SHUT_WR);
   _exit(0);
 }
 

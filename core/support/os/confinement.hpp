@@ -8,7 +8,7 @@
 
 namespace koine::os {
 
-/// Makes this whole process a helper that answers one request within limits. Past a limit it gives
+/// Makes this whole process a worker that answers one request within limits. Past a limit it gives
 /// an answer prepared for that, and ends.
 class Confinement {
  public:
@@ -21,10 +21,6 @@ class Confinement {
     std::string out_of_memory;
     std::string out_of_stack;
   };
-
-  /// Call this first. The process then ends with the one that started it, however that ends, and
-  /// leaves the signals of a terminal or a job's scheduler to that one.
-  static void follow_parent();
 
   /// All of the standard input.
   static std::string read_request();

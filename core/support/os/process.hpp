@@ -18,17 +18,10 @@ struct ProcessResult {
   std::string ending() const;
 };
 
-enum class Child : bool {
-  ordinary,
-  /// One that calls `Confinement::follow_parent`. It gets a process group of its own, out of the
-  /// terminal's reach, and starts with all signals blocked.
-  helper,
-};
-
 /// Runs the program `command[0]`, with no shell, and collects what it writes. It is killed after
 /// `patience`, which leaves out time that this process spends stopped. No signal reaches the
 /// caller. Throws `std::system_error` if it cannot be started.
 ProcessResult run_process(std::span<const std::string> command, std::string_view input,
-                          std::chrono::milliseconds patience, Child kind = Child::ordinary);
+                          std::chrono::milliseconds patience);
 
 }  // namespace koine::os
