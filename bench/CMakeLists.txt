@@ -3,7 +3,8 @@ set(KOINE_BENCH_CUDA_ARCH sm_90 CACHE STRING "The GPU that nvcc builds the basel
 set(kernel_folder "${PROJECT_BINARY_DIR}/share/koine-bench")
 file(MAKE_DIRECTORY "${kernel_folder}")
 
-add_library(koine_bench_harness STATIC harness/bench.cpp harness/plain_launch.cpp)
+add_library(koine_bench_harness STATIC
+  harness/bench.cpp harness/plain_launch.cpp harness/programs.cpp)
 target_include_directories(koine_bench_harness PUBLIC . PRIVATE ..)
 target_link_libraries(koine_bench_harness PUBLIC koine koine_support)
 
@@ -59,6 +60,15 @@ set_source_files_properties(harness/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(koine-bench PRIVATE koine_bench_harness nlohmann_json::nlohmann_json)
 add_dependencies(koine-bench koine-bench-footprint)
 add_subdirectory(libraries)
+
+if(TARGET koine_opencl_client)
+  add_executable(koine-bench-builds build_client.cpp)
+  target_link_libraries(koine-bench-builds PRIVATE koine_opencl_client)
+  add_executable(koine-bench-particles particle_step.cpp)
+  target_link_libraries(koine-bench-particles PRIVATE koine_bench_harness)
+  target_sources(koine-bench PRIVATE first_results.cpp)
+  add_dependencies(koine-bench koine-bench-builds koine-bench-particles koine_command)
+endif()
 
 find_library(KOINE_CLBLAST clblast)
 if(TARGET koine_opencl_client AND KOINE_CLBLAST)

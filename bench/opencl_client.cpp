@@ -13,28 +13,9 @@
 #include <stdexcept>
 #include <vector>
 
+#include "opencl_device.hpp"
+
 namespace {
-
-void expect_success(cl_int status) {
-  if (status != CL_SUCCESS) throw std::runtime_error{"error " + std::to_string(status)};
-}
-
-cl_device_id find_device(std::string_view wanted) {
-  std::array<cl_platform_id, 16> platforms{};
-  clGetPlatformIDs(platforms.size(), platforms.data(), nullptr);
-  for (std::size_t p = 0; p < platforms.size() && platforms[p] != nullptr; ++p) {
-    std::array<cl_device_id, 16> devices{};
-    clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), nullptr);
-    for (std::size_t d = 0; d < devices.size() && devices[d] != nullptr; ++d) {
-      std::array<char, 256> name{};
-      clGetDeviceInfo(devices[d], CL_DEVICE_NAME, name.size(), name.data(), nullptr);
-      if (name.data() != wanted) continue;
-      std::cout << p << ' ' << d << '\n';
-      return devices[d];
-    }
-  }
-  throw std::runtime_error{"no OpenCL platform has this device"};
-}
 
 double median_seconds(const std::function<void()>& work) {
   std::array<double, 16> times{};

@@ -1,6 +1,10 @@
-// How long translation takes, helper process and all, and how that grows. No device takes part.
+// How long translation takes in a running helper, and how that grows. No device takes part.
 
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
 
 #include "harness/bench.hpp"
 #include "support/formatted.hpp"
@@ -42,11 +46,23 @@ float4 step_{0}(global const float4* in, local float* tile, float4 v, int n) {{
          calls + "  out[get_global_id(0)] = v;\n}\n";
 }
 
-/// The most that any child process has taken, so a translation's memory shows only if it is the
-/// most so far: run this benchmark by itself.
-double peak_megabytes_of_children() {
+/// A changed environment makes the next build start a new helper, and the old one end.
+void replace_helper(const std::string& target) {
+  static int count = 0;
+  ::setenv("KOINE_BENCH_HELPER", std::to_string(++count).c_str(), 1);
+  translate({{"empty.cl", ""}}, target);
+}
+
+/// The most memory that a worker of the helper takes during `work`.
+double peak_megabytes_of(const Work& work, const std::string& target) {
+  // A helper leaves its host's children, unless the host adopts orphans.
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+  replace_helper(target);
+  ::prctl(PR_SET_CHILD_SUBREAPER, 0);
+  work();
+  replace_helper(target);
   rusage usage{};
-  getrusage(RUSAGE_CHILDREN, &usage);
+  require(::wait3(nullptr, 0, &usage) > 0, "the helper's end");
   return static_cast<double>(usage.ru_maxrss) / 1024;
 }
 
@@ -68,15 +84,14 @@ void measure_translation(Bench& bench) {
   for (const Case& size :
        {Case{200, 21, 20, 0}, Case{10'000, 5, 300, 200}, Case{100'000, 1, 3000, 2000}}) {
     const Source source{"generated.cl", source_of(size.lines)};
-    const double peak_before = peak_megabytes_of_children();
     const Work work = [&] {
       require(translate({source}, bench.device.info().target).signatures.size() == 1,
               "the translation");
     };
     const std::string name = formatted("translate {} lines", size.lines);
     report(name, "ms", 1e3 * race({work}, size.rounds)[0], size.most_milliseconds);
-    if (size.most_megabytes > 0 && peak_megabytes_of_children() > peak_before) {
-      report(name, "MB", peak_megabytes_of_children(), size.most_megabytes);
+    if (size.most_megabytes > 0) {
+      report(name, "MB", peak_megabytes_of(work, bench.device.info().target), size.most_megabytes);
     }
   }
 }
