@@ -1,5 +1,6 @@
 # The runs of the suite that CTest makes; docs/testing.md says what each is evidence for.
 
+option(KOINE_THOROUGH_TESTS "Also run the suite on Oclgrind, and compile it for older GPUs" OFF)
 set(KOINE_INTEL_OPENCL "" CACHE PATH "A conda environment with intel-opencl-rt, to test on")
 
 set(suite $<TARGET_FILE:koine-conformance>)
@@ -16,10 +17,10 @@ endfunction()
 
 # The emulated runs take every kernel through the real compilers for sm_90 and gfx90a.
 set(compile_for "")
-if(TARGET koine_cuda_headers)
+if(KOINE_THOROUGH_TESTS AND TARGET koine_cuda_headers)
   list(APPEND compile_for --compile-for cuda:sm_75)
 endif()
-if(TARGET koine_hip_headers)
+if(KOINE_THOROUGH_TESTS AND TARGET koine_hip_headers)
   list(APPEND compile_for --compile-for hip:gfx1030)
 endif()
 if(TARGET koine_opencl_headers)
@@ -73,7 +74,7 @@ else()
 endif()
 
 find_library(KOINE_OCLGRIND oclgrind-rt-icd PATH_SUFFIXES oclgrind)
-if(KOINE_OCLGRIND AND TARGET koine_opencl_headers)
+if(KOINE_THOROUGH_TESTS AND KOINE_OCLGRIND AND TARGET koine_opencl_headers)
   file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/oclgrind/oclgrind.icd" "${KOINE_OCLGRIND}\n")
   # It cannot interpret all that its optimiser and inliner make, and its rounding conversions and some
   # mixed vector and scalar overloads are wrong, so it does not get the built-ins' tests.
@@ -82,7 +83,7 @@ if(KOINE_OCLGRIND AND TARGET koine_opencl_headers)
     "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/oclgrind" ${suite} --backend opencl --expect opencl
     "-ts=${model_suites},cases,language" "-tce=the traps of OpenCL C 1.2")
 else()
-  koine_skip_test(conformance.oclgrind "Oclgrind is not installed.")
+  koine_skip_test(conformance.oclgrind "scripts/test --thorough runs it, if Oclgrind is installed.")
 endif()
 
 if(KOINE_INTEL_OPENCL AND TARGET koine-reference)
