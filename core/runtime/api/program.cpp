@@ -5,6 +5,7 @@
 #include "runtime/command/plan.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/program/build.hpp"
+#include "runtime/program/precompiled.hpp"
 #include "runtime/program/program_state.hpp"
 #include "runtime/program/request.hpp"
 #include "support/os/files.hpp"
@@ -42,7 +43,8 @@ Program Program::from_sources(const Device& device, const std::vector<Source>& s
   // By its name too, so that one whose start is lost is not taken for source.
   if (sources.size() == 1 &&
       (kbin::has_magic(sources[0].text) || sources[0].name.ends_with(".kbin"))) {
-    return from_binary(device, detail::parse_binary(sources[0].text, sources[0].name), options);
+    auto binary = detail::parse_binary(sources[0].text, sources[0].name);
+    return from_binary(device, Internals::wrap<Binary>(std::move(binary)), options);
   }
   return link(device, {{sources, options}});
 }
@@ -57,6 +59,31 @@ Program Program::link(const Device& device, const std::vector<Unit>& units) {
   Origin origin{std::make_shared<const kbin::Contents>(std::move(contents))};
   return Internals::wrap<Program>(ProgramState::load(
       state_of(device), std::move(module), std::move(origin), std::move(recipe), was_cached));
+}
+
+Program Program::from_binary(const Device& device, const Binary& binary,
+                             const BuildOptions& options) {
+  using namespace detail;
+  const auto& file = Internals::handle(binary).shared();
+  const auto loaded = load_precompiled(state_of(device), file, options);
+  const auto* unsuited = std::get_if<Unsuited>(&loaded);
+  if (unsuited == nullptr) return Program{std::get<std::shared_ptr<ProgramState>>(loaded)};
+
+  const std::string failure = formatted("cannot load {} on {}: {}", file->name,
+                                        state_of(device).description(), unsuited->obstacle);
+  if (file->contents.units.empty()) {
+    fail(Code::unsupported, "{}\nCompile it {}, or with --keep-source.", failure, unsuited->cure);
+  }
+  try {
+    return link(device, units_in(file->contents, options));
+  } catch (const Error& error) {
+    if (error.code() != Code::no_compiler) throw;
+    fail(Code::no_compiler, "{}\nNor can its source be built: {}", failure, error.what());
+  }
+}
+
+Binary Program::binary(Keep keep) const {
+  return Internals::wrap<Binary>(detail::parse_binary(kbin::encode(contents_of(*state_, keep))));
 }
 
 Kernel Program::kernel(std::string_view name) const {

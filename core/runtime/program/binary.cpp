@@ -1,9 +1,8 @@
-// Making, reading and writing .kbin files. Nothing here touches a device.
+#include "runtime/program/binary.hpp"
 
 #include <algorithm>
 #include <map>
 #include <set>
-#include <system_error>
 
 #include "runtime/backend/backend.hpp"
 #include "runtime/base/internals.hpp"
@@ -11,11 +10,9 @@
 #include "runtime/program/origin.hpp"
 #include "runtime/program/request.hpp"
 #include "support/kept_files.hpp"
-#include "support/os/files.hpp"
 #include "support/text.hpp"
 
-namespace koine {
-namespace detail {
+namespace koine::detail {
 namespace {
 
 /// One line for each format among its units, and one for its driver's binaries.
@@ -109,99 +106,38 @@ void add_entries(const module::Request& request, std::vector<kbin::Entry>& entri
 
 }  // namespace
 
-Binary parse_binary(std::string bytes, const std::string& name) {
+std::shared_ptr<const BinaryState> parse_binary(std::string bytes, const std::string& name) {
   try {
     BinaryState state{name, {}, kbin::decode(bytes)};
     state.info = info_of(state.contents, kbin::version_of(bytes));
     state.bytes = std::move(bytes);
-    return Internals::wrap<Binary>(std::make_shared<const BinaryState>(std::move(state)));
+    return std::make_shared<const BinaryState>(std::move(state));
   } catch (const module::Malformed& fault) {
     fail(Code::invalid_binary, "cannot load {}: {}", name, fault.what());
   }
 }
 
-}  // namespace detail
-
-Binary Binary::compile(const std::vector<Source>& sources, const std::vector<std::string>& targets,
-                       const BuildOptions& options, Keep keep) {
-  return link({{sources, options}}, targets, keep);
-}
-
-Binary Binary::link(const std::vector<Unit>& units, const std::vector<std::string>& targets,
-                    Keep keep) {
+kbin::Contents precompile(const std::vector<Unit>& units, const std::vector<std::string>& targets,
+                          Keep keep) {
   using Stage = module::Request::Stage;
-  if (targets.empty() && keep == Keep::code) {
-    throw Error{Error::Code::invalid_argument, "a binary needs a target, or else its source"};
-  }
-  module::Request request = detail::request_for(units, backend_names().back(), Stage::prepare);
-  detail::refuse_race_checks(request);
-  kbin::Contents contents = detail::contents_for(units);
+  module::Request request = request_for(units, backend::built_in().back()->name, Stage::prepare);
+  refuse_race_checks(request);
+  kbin::Contents contents = contents_for(units);
   const auto describe_by = [&](const module::Module& module) {
-    if (contents.signatures.empty()) contents.signatures = detail::signatures_in(module);
-    if (keep == Keep::code_and_source) detail::keep_includes(module, contents.includes);
+    if (contents.signatures.empty()) contents.signatures = signatures_in(module);
+    if (keep == Keep::code_and_source) keep_includes(module, contents.includes);
   };
-  for (const std::string& target : detail::expanded_targets(targets)) {
+  for (const std::string& target : expanded_targets(targets)) {
     request.target = target;
-    detail::add_entries(request, contents.entries);
+    add_entries(request, contents.entries);
   }
   for (const kbin::Entry& entry : contents.entries) describe_by(entry.module);
   if (targets.empty()) {
     request.stage = Stage::translate;
-    describe_by(detail::build(request).module);
+    describe_by(build(request).module);
   }
   if (keep == Keep::code) contents.units.clear();
-  return detail::parse_binary(kbin::encode(std::move(contents)));
+  return contents;
 }
 
-Binary Binary::from_units(const std::vector<Unit>& units, BinaryInfo::Kind kind) {
-  const auto is_whole = [](const Unit& unit) { return !unit.sources.empty() && unit.files; };
-  if (units.empty() || !std::ranges::all_of(units, is_whole)) {
-    throw Error{Error::Code::invalid_argument,
-                "only units with their sources and files can be stored; check_unit gives those"};
-  }
-  kbin::Contents contents = detail::contents_for(units);
-  contents.kind = kind;
-  return detail::parse_binary(kbin::encode(std::move(contents)));
-}
-
-Binary Binary::from_file(const std::filesystem::path& path) {
-  // It stops an endless stream.
-  constexpr std::uint64_t most_bytes = 1 << 30;
-  try {
-    return detail::parse_binary(os::read_file(path.string(), most_bytes), path.string());
-  } catch (const std::system_error& error) {
-    throw Error{Error::Code::file, error.what()};
-  }
-}
-
-Binary Binary::from_bytes(std::span<const std::byte> bytes) {
-  return detail::parse_binary(std::string{as_text(bytes)});
-}
-
-bool Binary::is_binary(std::span<const std::byte> bytes) { return kbin::has_magic(as_text(bytes)); }
-
-std::span<const std::byte> Binary::bytes() const { return std::as_bytes(std::span{state_->bytes}); }
-
-void Binary::save(const std::filesystem::path& path) const {
-  try {
-    os::replace_file(path.string(), {state_->bytes});
-  } catch (const std::system_error& error) {
-    throw Error{Error::Code::file, error.what()};
-  }
-}
-
-const BinaryInfo& Binary::info() const { return state_->info; }
-
-std::vector<Unit> Binary::units() const { return detail::units_in(state_->contents); }
-
-Binary Binary::without_source() const {
-  if (info().kind != BinaryInfo::Kind::program) {
-    throw Error{Error::Code::invalid_argument, "an object or a library has nothing but its source"};
-  }
-  kbin::Contents contents = state_->contents;
-  contents.units.clear();
-  contents.includes.clear();
-  return detail::parse_binary(kbin::encode(std::move(contents)), state_->name);
-}
-
-}  // namespace koine
+}  // namespace koine::detail

@@ -13,8 +13,7 @@
 #include "support/os/files.hpp"
 #include "support/text.hpp"
 
-namespace koine {
-namespace detail {
+namespace koine::detail {
 namespace {
 
 namespace fs = std::filesystem;
@@ -176,10 +175,4 @@ void Cache::clear() const {
   }
 }
 
-}  // namespace detail
-
-CacheInfo cache_info() { return detail::Cache::from_environment().info(); }
-
-void clear_cache() { detail::Cache::from_environment().clear(); }
-
-}  // namespace koine
+}  // namespace koine::detail

@@ -10,16 +10,6 @@
 
 namespace koine::detail {
 
-struct BinaryState {
-  std::string name;  ///< For messages.
-  std::string bytes;
-  kbin::Contents contents;
-  BinaryInfo info;
-};
-
-/// `name` is the file that the bytes came from, if any.
-Binary parse_binary(std::string bytes, const std::string& name = "the precompiled kernels");
-
 /// What a program was made from, so that it can be saved.
 struct Origin {
   std::shared_ptr<const kbin::Contents> contents;

@@ -1,4 +1,4 @@
-// Programs from binaries, and binaries from programs.
+#include "runtime/program/precompiled.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -6,13 +6,10 @@
 #include "runtime/base/internals.hpp"
 #include "runtime/base/trace.hpp"
 #include "runtime/memory/device_state.hpp"
-#include "runtime/program/origin.hpp"
-#include "runtime/program/program_state.hpp"
 #include "runtime/program/request.hpp"
 #include "support/text.hpp"
 
-namespace koine {
-namespace detail {
+namespace koine::detail {
 namespace {
 
 std::string driver_identity(const DeviceInfo& info) {
@@ -41,10 +38,10 @@ std::vector<std::size_t> suitable_entries(const kbin::Contents& contents,
   return entries;
 }
 
-Program load_entry(DeviceState& device, const Origin& origin) {
+std::shared_ptr<ProgramState> load_entry(DeviceState& device, const Origin& origin) {
   const kbin::Entry& entry = origin.contents->entries[origin.entry];
   const auto load = [&](module::Module module) {
-    return Internals::wrap<Program>(ProgramState::load(device, std::move(module), origin));
+    return ProgramState::load(device, std::move(module), origin);
   };
   if (entry.driver == driver_identity(device.info())) {
     module::Module module = entry.module;
@@ -53,9 +50,9 @@ Program load_entry(DeviceState& device, const Origin& origin) {
       module.units[i] = {module::CodeUnit::Format::driver_binary, entry.driver_codes[i]};
     }
     // A driver may refuse its own binary, as after an update that kept its version's number.
-    std::optional<Program> program;
+    std::shared_ptr<ProgramState> program;
     ignoring_failure([&] { program = load(std::move(module)); });
-    if (program) return *program;
+    if (program) return program;
   }
   return load(entry.module);
 }
@@ -89,68 +86,49 @@ std::string lack_of_code(const kbin::Contents& contents, const DeviceInfo& info)
 }
 
 }  // namespace
-}  // namespace detail
 
-Program Program::from_binary(const Device& device, const Binary& binary,
-                             const BuildOptions& options) {
-  using namespace detail;
-  DeviceState& state = state_of(device);
-  const auto& shared = Internals::handle(binary).shared();
-  const kbin::Contents& contents = shared->contents;
-
-  std::string obstacle = lack_of_code(contents, state.info());
-  std::string cure = "with --target " + state.info().target;
+std::variant<std::shared_ptr<ProgramState>, Unsuited> load_precompiled(
+    DeviceState& device, const std::shared_ptr<const BinaryState>& binary,
+    const BuildOptions& options) {
+  const kbin::Contents& contents = binary->contents;
   if (const auto lacking = lacking_options(contents, options); !lacking.empty()) {
-    obstacle = formatted(
-        "it was not built with {}, which an option, KOINE_CHECK or KOINE_DEBUG "
-        "asks for",
-        joined(lacking, " "));
-    cure = "with that";
-  } else {
-    for (const std::size_t entry : suitable_entries(contents, state)) {
-      try {
-        const trace::HostSpan span{"load", shared->name};
-        return load_entry(state, {{shared, &contents}, entry});
-      } catch (const Error& error) {
-        // The code is too new for the driver, and the next entry may not be.
-        if (error.code() != Code::no_compiler) throw;
-        obstacle = error.what();
-        cure = "with an older toolkit";
-      }
+    return Unsuited{
+        formatted("it was not built with {}, which an option, KOINE_CHECK or KOINE_DEBUG asks for",
+                  joined(lacking, " ")),
+        "with that"};
+  }
+  Unsuited unsuited{lack_of_code(contents, device.info()), "with --target " + device.info().target};
+  for (const std::size_t entry : suitable_entries(contents, device)) {
+    try {
+      const trace::HostSpan span{"load", binary->name};
+      return load_entry(device, {{binary, &contents}, entry});
+    } catch (const Error& error) {
+      // The code is too new for the driver, and the next entry may not be.
+      if (error.code() != Code::no_compiler) throw;
+      unsuited = {error.what(), "with an older toolkit"};
     }
   }
-
-  const std::string failure =
-      formatted("cannot load {} on {}: {}", shared->name, state.description(), obstacle);
-  if (contents.units.empty()) {
-    fail(Code::unsupported, "{}\nCompile it {}, or with --keep-source.", failure, cure);
-  }
-  try {
-    return link(device, units_in(contents, options));
-  } catch (const Error& error) {
-    if (error.code() != Code::no_compiler) throw;
-    fail(Code::no_compiler, "{}\nNor can its source be built: {}", failure, error.what());
-  }
+  return unsuited;
 }
 
-Binary Program::binary(Keep keep) const {
-  const auto& [origin, index] = state_->origin();
+kbin::Contents contents_of(ProgramState& program, Keep keep) {
+  const auto& [origin, index] = program.origin();
   kbin::Contents contents{
-      origin->producer, origin->options, signatures(), {origin->entries[index]}};
+      origin->producer, origin->options, signatures_in(program.module()), {origin->entries[index]}};
   kbin::Entry& entry = contents.entries.front();
   const std::vector<std::string> kept_codes = std::exchange(entry.driver_codes, {});
-  state_->save_code_into(entry);
+  program.save_code_into(entry);
   if (entry.driver_codes.empty()) {
     entry.driver_codes = kept_codes;
   } else {
-    entry.driver = detail::driver_identity(device().info());
+    entry.driver = driver_identity(program.device().info());
   }
   if (keep == Keep::code_and_source) {
     contents.units = origin->units;
     contents.includes = origin->includes;
-    detail::keep_includes(entry.module, contents.includes);
+    keep_includes(entry.module, contents.includes);
   }
-  return detail::parse_binary(kbin::encode(std::move(contents)));
+  return contents;
 }
 
-}  // namespace koine
+}  // namespace koine::detail

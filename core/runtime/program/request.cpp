@@ -29,7 +29,7 @@ module::Request request_for(const std::vector<Unit>& units, std::string_view tar
 }
 
 module::Request request_for(const std::vector<Unit>& units, const Device& device) {
-  const DeviceInfo& info = device.info();
+  const DeviceInfo& info = state_of(device).info();
   module::Request request = request_for(units, info.target, module::Request::Stage::prepare);
   if (!info.name.starts_with("Oclgrind") || environment("OCLGRIND_DATA_RACES") != "1") {
     refuse_race_checks(request);
