@@ -69,6 +69,7 @@ class KOINE_API Program {
   /// are kept are read again, and must not have changed. A source that was never kept stays lost.
   Binary binary(Keep keep = Keep::code) const;
 
+  /// The first call for a name has the vendor's compiler build that kernel, unless it is cached.
   Kernel kernel(std::string_view name) const;
   std::vector<Signature> signatures() const;
   /// As the compiler printed them; the same when the program came from the cache.
