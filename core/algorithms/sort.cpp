@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <future>
 #include <koine/error.hpp>
 
 #include "algorithms/kernel_source.hpp"
@@ -49,6 +50,7 @@ struct SortPlan {
   std::uint64_t chunk_size;
   std::uint64_t chunks;
   Range range;
+  std::future<void> first_build;  ///< Of the largest kernel, while the scan's is built too.
 };
 
 SortPlan plan_sort(const Device& device, const Elements& keys, const Elements* values, HostType key,
@@ -65,17 +67,22 @@ SortPlan plan_sort(const Device& device, const Elements& keys, const Elements* v
   const std::uint32_t lanes = warp_lanes(device);
   const bool is_serial = lanes == 0 || items == 0;
   const std::string carried = carried_type(values);
+  std::future<void> first_build;
   const auto build = [&] {
     AlgorithmSource source{order.declarations};
     source.add_type("Element", keys.type, order.element_type, "Order::element_type");
     source.add_type("Key", key, "", "");
     source.add_function("koine_Key koine_key_of(koine_Element x)", key, order.key, "Order::key");
-    return source.build(
+    Program program = source.build(
         device,
         formatted("#define DIGITS {}\n#define THREADS {}\n#define LANES {}\n#define ITEMS {}\n",
                   digits, threads, lanes, items) +
             carried + digit_function(key, order.is_descending),
         is_serial ? "sort_in_series.cl" : "sort_in_groups.cl");
+    program.kernel("koine_count_digits");
+    first_build = std::async(std::launch::async | std::launch::deferred,
+                             [program] { program.kernel("koine_scatter"); });
+    return program;
   };
   const Program& program =
       built_once(build, device, part_for(keys.type), part_for(key), carried, order.key,
@@ -85,14 +92,14 @@ SortPlan plan_sort(const Device& device, const Elements& keys, const Elements* v
     const std::uint64_t size =
         std::max<std::uint64_t>(series_length(device, keys.count()), std::uint64_t{4} * digits);
     const std::uint64_t chunks = divide_up(keys.count(), size);
-    return {program, size, chunks, series_range(device, chunks)};
+    return {program, size, chunks, series_range(device, chunks), std::move(first_build)};
   }
 
   const std::uint64_t tile = std::uint64_t{threads} * items;
   const std::uint64_t size =
       tile * divide_up(keys.count(), tile * device.info().compute_units * chunks_per_unit);
   const std::uint64_t chunks = divide_up(keys.count(), size);
-  return {program, size, chunks, Range{chunks * threads}.local(threads)};
+  return {program, size, chunks, Range{chunks * threads}.local(threads), std::move(first_build)};
 }
 
 }  // namespace

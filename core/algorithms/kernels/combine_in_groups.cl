@@ -54,6 +54,10 @@ Value scan_lanes(Value x) {
 /// Where this work-item's run begins in the first of its rows.
 uint place_in_tile(void) { return get_sub_group_id() * ROWS * ROW + get_sub_group_local_id() * RUN; }
 
+/// How many elements there are from `first` on, as far as a tile needs to know. Each is then tested
+/// against a constant, which keeps the code for the last tile small.
+uint elements_from(ulong first, ulong count) { return min(sub_sat(count, first), (ulong)TILE); }
+
 void load_rows(global const Element* in, ulong count, ulong start, Values* rows) {
   const ulong first = start + place_in_tile();
   if (count - start >= TILE && (size_t)in % __alignof__(Elements) == 0) {
@@ -64,10 +68,12 @@ void load_rows(global const Element* in, ulong count, ulong start, Values* rows)
     }
     return;
   }
+  const uint left = elements_from(first, count);
+  in += first;
   UNROLLED for (uint r = 0; r < ROWS; ++r) {
     UNROLLED for (uint k = 0; k < RUN; ++k) {
-      const ulong i = first + r * ROW + k;
-      rows[r].at[k] = i < count ? value_of(in[i], i) : identity();
+      const uint i = r * ROW + k;
+      rows[r].at[k] = i < left ? value_of(in[i], first + i) : identity();
     }
   }
 }
@@ -78,9 +84,11 @@ void store_rows(global Value* out, ulong count, ulong start, const Values* rows)
     UNROLLED for (uint r = 0; r < ROWS; ++r) *(global Values*)(out + first + r * ROW) = rows[r];
     return;
   }
+  const uint left = elements_from(first, count);
+  out += first;
   UNROLLED for (uint r = 0; r < ROWS; ++r) {
     UNROLLED for (uint k = 0; k < RUN; ++k) {
-      if (first + r * ROW + k < count) out[first + r * ROW + k] = rows[r].at[k];
+      if (r * ROW + k < left) out[r * ROW + k] = rows[r].at[k];
     }
   }
 }

@@ -20,6 +20,7 @@
 #define combine koine_combine
 #define count_digits koine_count_digits
 #define digit_of koine_digit_of
+#define elements_from koine_elements_from
 #define identity koine_identity
 #define key_of koine_key_of
 #define load_rows koine_load_rows

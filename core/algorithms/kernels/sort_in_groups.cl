@@ -65,23 +65,24 @@ uint rank_in_warp(local Shared* shared, uint digit) {
   return sub_group_shuffle(before, last) + popcount(peers & (own - 1));
 }
 
-/// Sorts `size` elements in local memory, so that those with one digit are written together.
+/// Sorts `size` elements in local memory, so that those with one digit are written together. Each
+/// work-item takes up to `rows` of them, which is a constant.
 /// `next` is where the next element goes whose digit is this work-item's number.
-__attribute__((always_inline)) void scatter_tile(local Shared* shared, global const Element* in, uint size, uint shift,
+__attribute__((always_inline)) void scatter_tile(local Shared* shared, global const Element* in, uint rows, uint size, uint shift,
                   ulong* next, global Element* out, global const Carried* values_in, global Carried* values_out) {
   const uint me = get_local_id(0), warp = get_sub_group_id();
-  const uint first = warp * LANES * ITEMS + get_sub_group_local_id();
+  const uint first = warp * LANES * rows + get_sub_group_local_id();
   Element items[ITEMS];
   uint places[ITEMS];
-  UNROLLED for (uint k = 0; k < ITEMS; ++k) items[k] = in[min(first + k * LANES, size == TILE ? UINT_MAX : size - 1)];
+  UNROLLED for (uint k = 0; k < rows; ++k) items[k] = in[min(first + k * LANES, size == TILE ? UINT_MAX : size - 1)];
   UNROLLED for (uint digit = get_sub_group_local_id(); digit < DIGITS; digit += LANES) {
     shared->counts[warp][digit] = 0;
-shared->peers[warp][digit] = 0;
+    shared->peers[warp][digit] = 0;
   }
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
   // What lies beyond the end takes the last digit, and so stays last.
 #define DIGIT(k) (size == TILE || first + k * LANES < size ? digit_of(items[k], shift) : DIGITS - 1)
-  UNROLLED for (uint k = 0; k < ITEMS; ++k) places[k] = rank_in_warp(shared, DIGIT(k));
+  UNROLLED for (uint k = 0; k < rows; ++k) places[k] = rank_in_warp(shared, DIGIT(k));
   barrier(CLK_LOCAL_MEM_FENCE);
 
   uint counts[WARPS], total = 0;
@@ -97,13 +98,13 @@ shared->peers[warp][digit] = 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  UNROLLED for (uint k = 0; k < ITEMS; ++k) {
+  UNROLLED for (uint k = 0; k < rows; ++k) {
     places[k] += shared->counts[warp][DIGIT(k)];
     shared->elements[places[k]] = items[k];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   uint digits[ITEMS];
-  UNROLLED for (uint k = 0; k < ITEMS; ++k) {
+  UNROLLED for (uint k = 0; k < rows; ++k) {
     const uint place = k * THREADS + me;
     const Element x = shared->elements[place];
     digits[k] = digit_of(x, shift);
@@ -112,11 +113,11 @@ shared->peers[warp][digit] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   if (!HAS_VALUES) return;
 
-  UNROLLED for (uint k = 0; k < ITEMS; ++k) {
+  UNROLLED for (uint k = 0; k < rows; ++k) {
     if (size == TILE || first + k * LANES < size) shared->values[places[k]] = values_in[first + k * LANES];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  UNROLLED for (uint k = 0; k < ITEMS; ++k) {
+  UNROLLED for (uint k = 0; k < rows; ++k) {
     const uint place = k * THREADS + me;
     if (size == TILE || place < size) values_out[shared->shifts[digits[k]] + place] = shared->values[place];
   }
@@ -132,7 +133,12 @@ GROUP_KERNEL void scatter(global const Element* restrict in, ulong count, ulong 
   const ulong end = min((get_group_id(0) + 1) * chunk_size, count);
   ulong start = get_group_id(0) * chunk_size;
   for (; start + TILE <= end; start += TILE) {
-    scatter_tile(&shared, in + start, TILE, shift, &next, out, values_in + start, values_out);
+    scatter_tile(&shared, in + start, ITEMS, TILE, shift, &next, out, values_in + start, values_out);
   }
-  if (start < end) scatter_tile(&shared, in + start, end - start, shift, &next, out, values_in + start, values_out);
+  // The rest goes in smaller tiles, since compiling a second one of full size would double the build.
+  const uint rows = (ITEMS + 3) / 4;
+  for (; start < end; start += THREADS * rows) {
+    const uint size = min(end - start, (ulong)(THREADS * rows));
+    scatter_tile(&shared, in + start, rows, size, shift, &next, out, values_in + start, values_out);
+  }
 }
