@@ -26,9 +26,8 @@ std::vector<std::uint32_t> pieces_reached(const module::Module& module,
     }
   };
   for (const std::uint32_t unit : units) reach(module.units.at(unit).pieces);
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    reach(module.pieces.at(reached[next]).uses);
-  }
+  std::size_t followed = 0;
+  while (followed < reached.size()) reach(module.pieces.at(reached[followed++]).uses);
   return reached;
 }
 
