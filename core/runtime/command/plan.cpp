@@ -102,25 +102,23 @@ void check_group(const Shape& shape, const std::string& kernel, const LaunchLimi
   }
 }
 
-std::optional<Region> whole_region(const Shape& shape, const module::Variant& variant,
-                                   const LaunchLimits& limits) {
+/// Gives false if one launch cannot cover the range.
+bool count_whole_groups(const Shape& shape, const module::Variant& variant,
+                        const LaunchLimits& limits, Sizes& counts) {
   constexpr std::uint64_t id_limit = std::uint64_t{1} << 31;
-  if (shape.local[2] > limits.max_group_shape[2]) return std::nullopt;
-  Region region{.group_size = shape.local, .enqueued_size = shape.local};
+  if (shape.local[2] > limits.max_group_shape[2]) return false;
   for (std::size_t d = 0; d < 3; ++d) {
-    if (shape.offset[d] != 0 || shape.global[d] >= id_limit) return std::nullopt;
+    if (shape.offset[d] != 0 || shape.global[d] >= id_limit) return false;
     const std::uint64_t stride = shape.local[d] * (d == 0 ? variant.items_per_thread : 1);
     const std::uint64_t groups = stride == 1 ? shape.global[d] : divide_up(shape.global[d], stride);
     const std::uint64_t covered = groups * stride;
     if (covered >= id_limit || (covered != shape.global[d] && !variant.padded[d]) ||
         groups > limits.max_groups[d] || groups * shape.local[d] > limits.max_items[d]) {
-      return std::nullopt;
+      return false;
     }
-    region.groups[d] = groups;
+    counts[d] = groups;
   }
-  const auto& [x, y, z] = region.groups;
-  if (x * y * z > limits.max_total_groups) return std::nullopt;
-  return region;
+  return counts[0] * counts[1] * counts[2] <= limits.max_total_groups;
 }
 
 }  // namespace
@@ -158,19 +156,22 @@ Shape shape_for(const Range& range, const module::Kernel& kernel, const LaunchLi
 }
 
 Fit fit_of(const module::Variant& variant, const LaunchFacts& facts) {
-  Fit fit;
-  fit.meets_conditions =
-      std::ranges::all_of(variant.conditions, [&](const module::Condition& condition) {
-        switch (condition.kind) {
-          case module::Condition::Kind::whole_range:
-            if (!facts.needs_slice_offsets)
-              fit.whole = whole_region(facts.shape, variant, facts.limits);
-            return fit.whole.has_value();
-          case module::Condition::Kind::least_items: return facts.shape.items() >= condition.value;
-        }
-        return false;
-      });
-  return fit;
+  const Shape& shape = facts.shape;
+  bool is_whole = false;
+  Sizes groups{};
+  for (const module::Condition& condition : variant.conditions) {
+    switch (condition.kind) {
+      case module::Condition::Kind::whole_range:
+        is_whole = !facts.needs_slice_offsets && count_whole_groups(shape, variant, facts.limits, groups);
+        if (!is_whole) return {};
+        break;
+      case module::Condition::Kind::least_items:
+        if (shape.items() < condition.value) return {};
+        break;
+    }
+  }
+  if (!is_whole) return {true};
+  return {true, Region{.groups = groups, .group_size = shape.local, .enqueued_size = shape.local}};
 }
 
 Regions::Regions(const Shape& shape, const std::array<bool, 3>& padded, const LaunchLimits& limits)
