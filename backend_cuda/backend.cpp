@@ -169,6 +169,7 @@ extern const Backend cuda_backend{"cuda",
                                   cuda::discover,
                                   {"KOINE_NVRTC_LIBRARY", "CUDA_HOME", "CUDA_PATH"},
                                   cuda::precompiled_targets,
-                                  cuda::fitness};
+                                  cuda::fitness,
+                                  2 << 10};
 
 }  // namespace koine::backend

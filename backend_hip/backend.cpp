@@ -118,6 +118,7 @@ extern const Backend hip_backend{"hip",
                                  hip::discover,
                                  {"KOINE_HIPRTC_LIBRARY", "ROCM_PATH", "HIP_PATH"},
                                  hip::precompiled_targets,
-                                 hip::fitness};
+                                 hip::fitness,
+                                 16 << 10};
 
 }  // namespace koine::backend

@@ -240,6 +240,6 @@ Sharing ClDevice::find_sharing() const {
 }  // namespace opencl
 
 extern const Backend opencl_backend{
-    "opencl", opencl::discover, {}, opencl::precompiled_targets, opencl::fitness};
+    "opencl", opencl::discover, {}, opencl::precompiled_targets, opencl::fitness, 48 << 10};
 
 }  // namespace koine::backend

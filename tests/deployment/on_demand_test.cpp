@@ -16,7 +16,7 @@ constexpr int kernel_count = 8;
 std::string long_kernels() {
   std::string text = "constant int table[2] = {3, 4};\n";
   for (int n = 0; n < kernel_count; ++n) {
-    const std::string name(4000, 'x');
+    const std::string name(6000, 'x');
     text += formatted("kernel void add_{0}(global int* {1}) {{ {1}[get_global_id(0)] += {0}; }}\n",
                       n, name);
   }

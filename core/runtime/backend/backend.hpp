@@ -270,6 +270,8 @@ struct Backend {
   /// How well a code unit for one of its targets suits a device: more is better, and 0 cannot run.
   int (*fitness)(std::string_view target, module::CodeUnit::Format format,
                  const DeviceInfo& device);
+  /// The bytes of emitted text that take its compiler about as long as a run's fixed cost does.
+  std::uint64_t least_batch = 0;
 };
 
 /// In order of preference.

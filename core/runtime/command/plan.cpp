@@ -162,7 +162,8 @@ Fit fit_of(const module::Variant& variant, const LaunchFacts& facts) {
   for (const module::Condition& condition : variant.conditions) {
     switch (condition.kind) {
       case module::Condition::Kind::whole_range:
-        is_whole = !facts.needs_slice_offsets && count_whole_groups(shape, variant, facts.limits, groups);
+        is_whole =
+            !facts.needs_slice_offsets && count_whole_groups(shape, variant, facts.limits, groups);
         if (!is_whole) return {};
         break;
       case module::Condition::Kind::least_items:

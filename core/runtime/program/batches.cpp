@@ -4,17 +4,22 @@
 #include <numeric>
 #include <unordered_set>
 
+#include "runtime/backend/backend.hpp"
+
 namespace koine::detail {
 namespace {
 
 // Work is measured in the bytes of text that a unit reaches, since compilers inline nearly all.
 
-/// What takes as long as an empty program does: in NVRTC or hiprtc, and in an OpenCL driver.
-constexpr std::uint64_t least_batch_in_helper = 2 << 10;
-constexpr std::uint64_t least_batch_in_driver = 48 << 10;
-constexpr std::uint64_t least_batch_of_all = 32 << 10;
 /// It bounds the memory of the compilers that run at once, and the copies of shared functions.
 constexpr unsigned batch_limit = 16;
+
+std::uint64_t least_batch_for(const module::Module& module) {
+  for (const backend::Backend* backend : backend::built_in()) {
+    if (module.target.starts_with(backend->name)) return backend->least_batch;
+  }
+  return 2 << 10;
+}
 
 std::vector<std::uint32_t> pieces_reached(const module::Module& module,
                                           std::span<const std::uint32_t> units) {
@@ -77,7 +82,8 @@ std::string text_of(const module::Module& module, const Batch& batch) {
 std::vector<Batch> batches_for_all(const module::Module& module) {
   Batch all(module.units.size());
   std::iota(all.begin(), all.end(), 0);
-  return divided(module, std::move(all), least_batch_of_all,
+  // Few processors may be there, so each batch is long enough for its fixed cost not to count.
+  return divided(module, std::move(all), 16 * least_batch_for(module),
                  is_built_by_driver(module) ? 1 : batch_limit);
 }
 
@@ -100,7 +106,7 @@ module::Module with_built_units(module::Module module, std::span<const Batch> ba
 
 BatchPlanner::BatchPlanner(const module::Module& module, unsigned processors)
     : module_{module},
-      least_batch_{is_built_by_driver(module) ? least_batch_in_driver : least_batch_in_helper},
+      least_batch_{least_batch_for(module)},
       // OpenCL drivers build one program at a time.
       most_batches_{is_built_by_driver(module) ? 1 : std::clamp(processors, 1U, batch_limit)},
       is_worth_adding_(module.units.size()) {
