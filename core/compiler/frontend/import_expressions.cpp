@@ -283,15 +283,19 @@ ir::Expression Importer::unary(const clang::UnaryOperator* source) {
   return update(operation, place(operand), ir::constant(step_type, 1));
 }
 
+/// Long chains recurse through this, so the rest keeps its large frame out of the way.
 ir::Expression Importer::binary(const clang::BinaryOperator* source) {
   const ir::Type* type = type_of(source);
+  ir::Expression left =
+      source->isAssignmentOp() ? place(source->getLHS()) : value(source->getLHS());
+  return combined(source, type, std::move(left), value(source->getRHS()));
+}
+
+ir::Expression Importer::combined(const clang::BinaryOperator* source, const ir::Type* type,
+                                  ir::Expression left, ir::Expression right) {
   const clang::BinaryOperatorKind kind = source->getOpcode();
   const bool may_fuse =
       source->getFPFeaturesInEffect(context_.getLangOpts()).allowFPContractWithinStatement();
-  ir::Expression left =
-      source->isAssignmentOp() ? place(source->getLHS()) : value(source->getLHS());
-  ir::Expression right = value(source->getRHS());
-
   if (kind == clang::BO_Comma) {
     return ir::after(left.is<ir::Sequence>() ? std::move(left.operands) : ir::list(std::move(left)),
                      std::move(right));

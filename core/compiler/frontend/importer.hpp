@@ -123,6 +123,8 @@ class Importer {
                                                    const ir::Expression& operand);
   ir::Expression unary(const clang::UnaryOperator* source);
   ir::Expression binary(const clang::BinaryOperator* source);
+  ir::Expression combined(const clang::BinaryOperator* source, const ir::Type* type,
+                          ir::Expression left, ir::Expression right);
   ir::Expression pointer_arithmetic(ir::BinaryOp op, ir::Expression left, ir::Expression right);
   ir::Expression update(ir::Update operation, ir::Expression target, ir::Expression operand);
   ir::Expression conditional(const clang::AbstractConditionalOperator* source);

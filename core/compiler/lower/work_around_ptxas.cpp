@@ -105,7 +105,8 @@ void hide_bytes_at(ir::Program& program, const ir::Expression& place, ir::Block&
     wrap_in("koine_opaque", program.types.scalar(Scalar::u32), value);
     block.push_back(ir::evaluate(ir::assign(place, std::move(value))));
   } else if (type->is_vector()) {
-    for (std::uint8_t lane = 0; lane < type->lanes(); ++lane)
+    const auto lanes = static_cast<std::uint8_t>(type->lanes());
+    for (std::uint8_t lane = 0; lane < lanes; ++lane)
       hide_bytes_at(program, ir::swizzle(program.types, place, {&lane, 1}), block);
   } else if (type->is_record()) {
     for (std::uint32_t field = 0; field < type->record->fields.size(); ++field)

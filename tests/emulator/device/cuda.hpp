@@ -69,7 +69,7 @@ DEFINE_TO_INTEGER(rmi, floorf)
 
 // From double, NaN does not become 0.
 inline void cvt_rzi_s32_f64(int& result, double x) {
-  result = saturated(x != x ? -0x1p31 : trunc(x), -0x1p31, 0x1p31 - 1);
+  result = static_cast<int>(saturated(x != x ? -0x1p31 : trunc(x), -0x1p31, 0x1p31 - 1));
 }
 inline void cvt_rzi_u32_f64(unsigned& result, double x) {
   result = saturated(x != x ? 0x1p31 : trunc(x), 0, 0x1p32 - 1);
