@@ -12,9 +12,17 @@ target_link_libraries(koine_testing PUBLIC doctest::doctest koine_support koine)
 add_library(koine_test_main STATIC support/main.cpp)
 target_link_libraries(koine_test_main PUBLIC koine_testing)
 
+option(KOINE_THOROUGH_TESTS "Also run the slowest tests, and compile the suite for older GPUs" OFF)
+set(koine_slow_tests
+  builtins differential.csmith icd.emulated_cuda icd.emulated_hip icd.pyopencl load.failures_opencl)
+
 # Registers a test whose built programs are cached in the build folder, not in the user's.
 function(koine_add_test name)
-  add_test(NAME ${name} COMMAND ${ARGN})
+  if(name IN_LIST koine_slow_tests AND NOT KOINE_THOROUGH_TESTS AND NOT KOINE_SANITIZE)
+    add_test(NAME ${name} COMMAND sh -c "echo 'scripts/test --thorough runs it.' && exit 77")
+  else()
+    add_test(NAME ${name} COMMAND ${ARGN})
+  endif()
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "KOINE_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;KOINE_VERIFY=1;KOINE_BACKEND=;KOINE_DEVICE="
     SKIP_RETURN_CODE 77)

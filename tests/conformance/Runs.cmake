@@ -1,6 +1,5 @@
 # The runs of the suite that CTest makes; docs/testing.md says what each is evidence for.
 
-option(KOINE_THOROUGH_TESTS "Also run the suite on Oclgrind, and compile it for older GPUs" OFF)
 set(KOINE_INTEL_OPENCL "" CACHE PATH "A conda environment with intel-opencl-rt, to test on")
 
 set(suite $<TARGET_FILE:koine-conformance>)
