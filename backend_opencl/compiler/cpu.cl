@@ -25,3 +25,6 @@ INTRINSIC("pown($0, $1)") double pown(double, int);
 INTRINSIC("powr($0, $1)") double powr(double, double);
 INTRINSIC("remainder($0, $1)") double remainder(double, double);
 INTRINSIC("rootn($0, $1)") double rootn(double, int);
+
+// Without AVX-512, Intel's `half_exp2` of zero is not 1.
+INTRINSIC("exp2($0)") float half_exp2(float);
