@@ -31,7 +31,7 @@ set_target_properties(koine-pack-library PROPERTIES
 set(builtins "${PROJECT_SOURCE_DIR}/core/builtins")
 file(GLOB layered_files CONFIGURE_DEPENDS "${builtins}/*.cl")
 file(GLOB_RECURSE library_inputs CONFIGURE_DEPENDS "${builtins}/*.cl" "${builtins}/*.h")
-foreach(layout IN ITEMS enqueue image layout pipe report)
+foreach(layout IN ITEMS enqueue image layout pipe report staging)
   list(APPEND library_inputs "${PROJECT_SOURCE_DIR}/core/module/${layout}.hpp")
 endforeach()
 list(TRANSFORM layered_files PREPEND "common=")

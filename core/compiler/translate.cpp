@@ -46,6 +46,7 @@
 #include "compiler/lower/widen_private_pointers.hpp"
 #include "compiler/lower/work_around_ptxas.hpp"
 #include "compiler/optimize/coarsen_kernels.hpp"
+#include "compiler/optimize/rewrite_kernel.hpp"
 #include "compiler/pass_watcher.hpp"
 
 namespace koine::compiler {
@@ -85,22 +86,39 @@ class Translation {
     lower_undefined_behaviour();
     lower_builtins();
     const ir::Function* initializer = lower_memory();
+    if (request.specialization) return specialized(*request.specialization);
 
     const CoarsenedKernels coarsened = coarsen_kernels(program_, target_, options_);
     std::vector<LaunchableKernel> kernels =
         add_entry_points(program_, coarsened, target_, options_);
     watcher_.after("coarsen_kernels and add_entry_points");
-    lower_builtins();  // Entry points ask the hardware where they are.
-    lower_to_language();
-    if (options_.checks_races) apply("place_builtins_at_calls", place_builtins_at_calls);
-
-    for (ir::Function* function : ir::reachable(program_)) ir::verify_lowered(*function);
-    describe(emit(program_, target_, options_), kernels, signatures, initializer);
-    return std::move(module_);
+    Emitted emitted = lowered_and_emitted();
+    describe(emitted, kernels, signatures, initializer);
+    return finished(std::move(emitted));
   }
 
  private:
   using Functions = std::vector<ir::Function*>;
+
+  /// All that comes before this is as in the program's own build, so the two agree about its
+  /// variables and samplers.
+  module::Module specialized(const module::Specialization& wanted) {
+    std::erase_if(program_.kernels,
+                  [&](const ir::Function* kernel) { return kernel->name != wanted.kernel; });
+    program_.entry_points.clear();
+    auto [rewritten, obstacles] =
+        rewrite_kernel(program_, *program_.kernels.at(0), wanted.facts, target_, options_);
+    for (RewrittenKernel& kernel : rewritten)
+      add_entry_point(program_, *kernel.function, kernel.rewrite.variant, target_);
+    watcher_.after("rewrite_kernel and add_entry_point");
+    Emitted emitted = lowered_and_emitted();
+    for (std::size_t i = 0; i < rewritten.size(); ++i) {
+      name_entry_point(rewritten[i].rewrite.variant, emitted, program_.entry_points[i]);
+      std::ranges::move(launches_of(rewritten[i]), std::back_inserter(module_.rewrites));
+    }
+    module_.obstacles = std::move(obstacles);
+    return finished(std::move(emitted));
+  }
 
   /// Settles what OpenCL C leaves to each compiler, so that all targets give one answer.
   void fix_meaning(const std::vector<std::string>& missing_extensions) {
@@ -195,16 +213,27 @@ class Translation {
     apply(all, "limit_expression_depth", limit_expression_depth);
   }
 
-  void describe(Emitted emitted, std::vector<LaunchableKernel>& kernels,
+  Emitted lowered_and_emitted() {
+    lower_builtins();  // Entry points ask the hardware where they are.
+    lower_to_language();
+    if (options_.checks_races) apply("place_builtins_at_calls", place_builtins_at_calls);
+    for (ir::Function* function : ir::reachable(program_)) ir::verify_lowered(*function);
+    return emit(program_, target_, options_);
+  }
+
+  static void name_entry_point(module::Variant& variant, const Emitted& emitted,
+                               const ir::Function* entry_point) {
+    variant.symbol = emitted.entry_points.at(entry_point).symbol;
+    variant.unit = emitted.entry_points.at(entry_point).unit;
+  }
+
+  void describe(const Emitted& emitted, std::vector<LaunchableKernel>& kernels,
                 std::vector<Signature>& signatures, const ir::Function* initializer) {
     for (std::size_t k = 0; k < kernels.size(); ++k) {
       module::Kernel& kernel = kernels[k].description;
       kernel.signature = std::move(signatures[k]);
-      for (std::size_t i = 0; i < kernel.variants.size(); ++i) {
-        const auto& [symbol, unit] = emitted.entry_points.at(kernels[k].entry_points[i]);
-        kernel.variants[i].symbol = symbol;
-        kernel.variants[i].unit = unit;
-      }
+      for (std::size_t i = 0; i < kernel.variants.size(); ++i)
+        name_entry_point(kernel.variants[i], emitted, kernels[k].entry_points[i]);
       const bool is_child = program_.kernels[k]->role == ir::Function::Role::child;
       (is_child ? module_.children : module_.kernels).push_back(std::move(kernel));
     }
@@ -213,10 +242,14 @@ class Translation {
       module_.initializer = emitted.entry_points.at(initializer).symbol;
       module_.initializer_unit = emitted.entry_points.at(initializer).unit;
     }
+  }
+
+  module::Module finished(Emitted emitted) {
     module_.target = target_.name;
     module_.units = std::move(emitted.units);
     module_.pieces = std::move(emitted.pieces);
     module_.warnings += watcher_.dumps();
+    return std::move(module_);
   }
 
   void apply(std::string_view name, const auto& pass, auto&&... arguments) {

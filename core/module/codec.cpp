@@ -8,24 +8,27 @@ namespace {
 
 /// Raise this when the compiler and the library of different releases could misunderstand each
 /// other. Nothing that users keep depends on it.
-constexpr std::uint32_t codec_version = 2;
+constexpr std::uint32_t codec_version = 3;
 
-/// One of the last three is set. As it is one field, no shorter part of it is taken for the whole.
+/// One of the others is set. As it is one field, no shorter part of it is taken for the whole.
 struct Envelope {
   std::uint32_t version = 0;
   std::optional<Request> request;
   std::optional<Module> module;
   std::optional<Failure> failure;
+  std::optional<Verdicts> verdicts;
 };
 
-constexpr tagged::Tag version_tag = 1, request_tag = 2, module_tag = 3, failure_tag = 4;
+constexpr tagged::Tag version_tag = 1, request_tag = 2, module_tag = 3, failure_tag = 4,
+                      verdicts_tag = 5;
 
 }  // namespace
 
 template <>
 inline constexpr auto tagged::schema<Envelope> = tagged::message(
     tagged::field<version_tag, &Envelope::version>, tagged::field<request_tag, &Envelope::request>,
-    tagged::field<module_tag, &Envelope::module>, tagged::field<failure_tag, &Envelope::failure>);
+    tagged::field<module_tag, &Envelope::module>, tagged::field<failure_tag, &Envelope::failure>,
+    tagged::field<verdicts_tag, &Envelope::verdicts>);
 
 namespace {
 
@@ -59,6 +62,7 @@ T required(std::optional<T> value, std::string_view kind) {
 
 std::string encode(const Request& request) { return enveloped(request_tag, request); }
 std::string encode(const Module& module) { return enveloped(module_tag, module); }
+std::string encode(const Verdicts& verdicts) { return enveloped(verdicts_tag, verdicts); }
 
 std::string encode(const Reply& reply) {
   const auto* module = std::get_if<Module>(&reply);
@@ -71,6 +75,10 @@ Request decode_request(std::string_view bytes) {
 
 Module decode_module(std::string_view bytes) {
   return required(opened(bytes, "module").module, "module");
+}
+
+Verdicts decode_verdicts(std::string_view bytes) {
+  return required(opened(bytes, "list of verdicts").verdicts, "list of verdicts");
 }
 
 Reply decode_reply(std::string_view bytes) {

@@ -15,10 +15,12 @@ namespace koine::module {
 std::string encode(const Request& request);
 std::string encode(const Reply& reply);
 std::string encode(const Module& module);
+std::string encode(const Verdicts& verdicts);
 
 /// These throw `Malformed`, and take memory in proportion to `bytes` whatever those hold.
 Request decode_request(std::string_view bytes);
 Reply decode_reply(std::string_view bytes);
 Module decode_module(std::string_view bytes);
+Verdicts decode_verdicts(std::string_view bytes);
 
 }  // namespace koine::module

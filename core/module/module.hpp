@@ -91,6 +91,17 @@ struct Variant {
   std::vector<Slot> row;  ///< What it reads from its row of a child table.
 };
 
+/// A variant that the optimiser has made for a `Specialization`, whose facts are its conditions. It
+/// covers a whole range. No .kbin file holds one.
+struct Rewrite {
+  Variant variant;
+  /// As `Variant::items_per_thread`, in dimension 1.
+  std::uint32_t rows_per_thread = 1;
+  /// It is launched with this local size, whatever the program gave. Zeros: with the launch's.
+  std::array<std::uint32_t, 3> group_size{};
+  std::string summary;  ///< What sets it apart, for the user.
+};
+
 struct Kernel {
   Signature signature;
   /// Fastest first. The last has no conditions, and is the only one of a child.
@@ -151,6 +162,8 @@ struct Dependency {
   Kind kind = Kind::contents;
   std::string path;
   std::string identity;
+
+  bool operator==(const Dependency&) const = default;
 };
 
 struct InitialBytes {
@@ -197,6 +210,10 @@ struct Module {
   std::uint32_t initializer_unit = 0;
   std::string warnings;
   std::vector<Dependency> dependencies;
+  /// These two take the place of `kernels` in the answer to a `Specialization`. The most rewritten
+  /// comes first. An obstacle says what stopped a better one, and at which line.
+  std::vector<Rewrite> rewrites;
+  std::vector<std::string> obstacles;
 };
 
 }  // namespace koine::module

@@ -24,6 +24,9 @@ struct Options {
   bool fast_math = false;  ///< `-cl-fast-relaxed-math`; it sets the three above too.
   /// Wherever it is safe, and for ranges of any size. Unset: as many as pay.
   std::optional<std::uint32_t> items_per_thread;
+  bool allows_rewrites = true;
+  /// Which of a kernel's rewrites `KOINE_OPTIMIZE=force` runs, modulo their number.
+  std::uint32_t forced_rewrite = 0;
   bool checks_bounds = false;
   bool checks_races = false;  ///< The code is for Oclgrind.
   bool warns_of_portability = false;

@@ -13,6 +13,7 @@
 
 #include "module/module.hpp"
 #include "module/options.hpp"
+#include "module/specialization.hpp"
 
 namespace koine::module {
 
@@ -45,6 +46,7 @@ struct Request {
   std::vector<std::string> missing_extensions;
   Stage stage = Stage::prepare;
   std::string emitted;  ///< In place of `units`.
+  std::optional<Specialization> specialization;
 };
 
 struct Failure {

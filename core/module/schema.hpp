@@ -79,6 +79,12 @@ template <> inline constexpr auto schema<Variant> = message(
     field<7, &Variant::slots>,
     field<8, &Variant::row>);
 
+template <> inline constexpr auto schema<Rewrite> = message(
+    field<1, &Rewrite::variant>,
+    field<2, &Rewrite::rows_per_thread>,
+    field<3, &Rewrite::group_size>,
+    field<4, &Rewrite::summary>);
+
 template <> inline constexpr auto schema<Kernel> = message(
     field<1, &Kernel::signature>,
     field<2, &Kernel::variants>,
@@ -145,7 +151,9 @@ template <> inline constexpr auto schema<Module> = message(
     field<13, &Module::initializer_unit>,
     field<14, &Module::warnings>,
     field<15, &Module::dependencies>,
-    field<16, &Module::pieces>);
+    field<16, &Module::pieces>,
+    field<17, &Module::rewrites>,
+    field<18, &Module::obstacles>);
 
 // .kbin files.
 
@@ -176,7 +184,27 @@ template <> inline constexpr auto schema<kbin::Contents> = message(
     field<6, &kbin::Contents::includes>,
     field<7, &kbin::Contents::kind>);
 
-// The compiler's pipe, of which users keep nothing.
+// The compiler's pipe and the cache, of which users keep nothing.
+
+template <> inline constexpr auto last<Fact::Kind> = Fact::Kind::image_format;
+template <> inline constexpr auto schema<Fact> = message(
+    field<1, &Fact::kind>,
+    field<2, &Fact::index>,
+    field<3, &Fact::value>);
+
+template <> inline constexpr auto schema<Specialization> = message(
+    field<1, &Specialization::kernel>,
+    field<2, &Specialization::facts>);
+
+template <> inline constexpr auto schema<Verdict> = message(
+    field<1, &Verdict::facts>,
+    field<2, &Verdict::winner>,
+    field<3, &Verdict::speed_percent>,
+    field<4, &Verdict::nanoseconds_a_launch>,
+    field<5, &Verdict::is_final>);
+
+template <> inline constexpr auto schema<Verdicts> = message(
+    field<1, &Verdicts::all>);
 
 template <> inline constexpr auto last<Standard> = Standard::cl3_0;
 template <> inline constexpr auto schema<Options> = message(
@@ -196,7 +224,9 @@ template <> inline constexpr auto schema<Options> = message(
     field<14, &Options::checks_races>,
     field<15, &Options::warns_of_portability>,
     field<16, &Options::dump_passes>,
-    field<17, &Options::suited_compilers>);
+    field<17, &Options::suited_compilers>,
+    field<18, &Options::forced_rewrite>,
+    field<19, &Options::allows_rewrites>);
 
 template <> inline constexpr auto schema<Unit> = message(
     field<1, &Unit::sources>,
@@ -211,7 +241,8 @@ template <> inline constexpr auto schema<Request> = message(
     field<3, &Request::target>,
     field<4, &Request::missing_extensions>,
     field<5, &Request::stage>,
-    field<6, &Request::emitted>);
+    field<6, &Request::emitted>,
+    field<7, &Request::specialization>);
 
 template <> inline constexpr auto last<Failure::Cause> = Failure::Cause::internal;
 template <> inline constexpr auto schema<Failure> = message(

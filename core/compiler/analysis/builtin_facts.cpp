@@ -36,6 +36,7 @@ constexpr BuiltinFacts pipe(State state, Party party = Party::item) {
 }
 
 constexpr BuiltinFacts computes{};
+constexpr BuiltinFacts exact{.is_exact = true};
 constexpr BuiltinFacts gives_second_result{.reach = Reach::elements};
 constexpr BuiltinFacts changes_state{.state = State::written};
 
@@ -89,8 +90,23 @@ constexpr auto families = std::to_array<Family>({
     {"koine_overflows_", gives_second_result},
     {"to_", {.result = Result::same_pointer}},
 
-    {"read_image", {.state = State::read}},
-    {"write_image", changes_state},
+    {"ceil", exact},
+    {"clamp", exact},
+    {"convert_", exact},
+    {"copysign", exact},
+    {"fabs", exact},
+    {"floor", exact},
+    {"fma", exact},
+    {"fmin", exact},
+    {"max", exact},
+    {"min", exact},
+    {"rint", exact},
+    {"round", exact},
+    {"select", exact},
+    {"trunc", exact},
+
+    {"read_image", {.state = State::read, .uses_image = true}},
+    {"write_image", {.state = State::written, .uses_image = true}},
     {"printf", changes_state},
     {"koine_print", changes_state},
     {"koine_enqueue", changes_state},

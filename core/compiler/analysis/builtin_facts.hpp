@@ -47,6 +47,9 @@ struct BuiltinFacts {
   Result result = Result::of_operands;
   bool is_atomic = false;
   bool uses_pipe = false;
+  bool uses_image = false;
+  /// A floating-point result has one right value, whether a compiler or the device works it out.
+  bool is_exact = false;
 
   bool gives_varying() const {
     return result != Result::of_operands && result != Result::same_pointer;

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "compiler/analysis/builtin_facts.hpp"
+#include "compiler/analysis/statement_facts.hpp"
 #include "compiler/ir/build.hpp"
 #include "compiler/ir/query.hpp"
 #include "compiler/ir/walk.hpp"
@@ -13,8 +14,6 @@ namespace {
 
 /// Of all the rounds of nested loops together.
 constexpr std::uint64_t most_tested_rounds = 64;
-
-using VariableSet = std::set<const ir::Variable*>;
 
 bool is_binary(const ir::Expression& node, ir::BinaryOp op) {
   return node.is<ir::Binary>() && node.as<ir::Binary>()->op == op;

@@ -78,7 +78,7 @@ class DivergenceWalk {
 
   void follow(ir::Block& block) {
     for (ir::Statement& statement : block) {
-      std::visit(ir::Overloaded{
+      std::visit(Overloaded{
                      [&](ir::Block& inner) { follow(inner); },
                      [&](ir::Declare& declared) { set(declared.variable, varies(declared.value)); },
                      [&](ir::Evaluate& evaluated) { varies(evaluated.value); },

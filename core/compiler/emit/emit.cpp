@@ -158,7 +158,7 @@ class ProgramPrinter {
 
   void print_here(const ir::Statement& statement) {
     std::visit(
-        ir::Overloaded{
+        Overloaded{
             [&](const ir::Block& block) { print(block); },
             [&](const ir::Declare& declared) {
               declare(*declared.variable, names_.declare(declared.variable), declared.value);

@@ -50,7 +50,7 @@ const ir::Expression& written(const ir::Expression& expression) {
 }
 
 Binding binding_of(const ir::Expression& expression) {
-  return std::visit(ir::Overloaded{
+  return std::visit(Overloaded{
                         [](const ir::Sequence&) { return Binding::comma; },
                         [](const ir::Assign&) { return Binding::assignment; },
                         [](const ir::Update& update) {
@@ -101,7 +101,7 @@ void ExpressionPrinter::print_bare(const ir::Expression& node) {
     print_list(brackets.open, node.operands, brackets.close);
   };
   std::visit(
-      ir::Overloaded{
+      Overloaded{
           [&](const ir::Integer&) { print_integer(node); },
           [&](const ir::Real&) { print_real(node); },
           [&](const ir::Zero&) { print_zero(node.type); },

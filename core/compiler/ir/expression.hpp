@@ -145,6 +145,7 @@ struct PointsInto {
 };
 struct Call {
   Function* callee = nullptr;
+  const std::string* builtin = nullptr;  ///< What it was before `link_builtins`, if a built-in.
 };
 /// A call, by name and operand types, that `link_builtins` has yet to resolve.
 struct Builtin {
@@ -155,6 +156,7 @@ constexpr std::string_view assertion_prefix = "assert ";
 /// An expression of the target's language, with `$0`, `$1`... for the operands.
 struct Intrinsic {
   std::string spelling;
+  const std::string* builtin = nullptr;  ///< As in `Call`.
 };
 
 struct Expression {

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -170,6 +171,8 @@ class Program {
   Record* shared_record(const std::string& name);
   /// The bytes of local memory whose size the launch gives: the only static `local` variable.
   Variable* dynamic_local_block();
+  /// A copy of the name that lasts as long as the program.
+  const std::string* kept_name(const std::string& name) { return &*names_.insert(name).first; }
   /// The one struct whose only field is this array.
   const Type* box_for(const Type* array);
 
@@ -184,6 +187,7 @@ class Program {
  private:
   std::deque<Variable> variables_;
 
+  std::set<std::string> names_;
   std::map<Ambient, Variable*> ambients_;
   std::map<const Type*, Record*> boxes_;
   std::map<std::string, Record*> shared_records_;

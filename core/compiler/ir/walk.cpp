@@ -70,6 +70,12 @@ void for_each_expression(Block& block, const ExpressionVisitor& visit) {
   for_each_root(block, [&](Expression& root) { for_each_expression(root, visit); });
 }
 
+void for_each_expression(Statement& statement, const ExpressionVisitor& visit) {
+  for_each_child(
+      statement, [&](Expression& root) { for_each_expression(root, visit); },
+      [&](Block& inner) { for_each_expression(inner, visit); });
+}
+
 void for_each_variable(Function& function, const std::function<void(Variable*&)>& visit) {
   std::ranges::for_each(function.parameters, visit);
   std::ranges::for_each(function.temporaries, visit);

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "compiler/ir/program.hpp"
+#include "support/overloaded.hpp"
 
 namespace koine::compiler::ir {
 
@@ -22,6 +23,7 @@ void for_each_root(Block& block, const ExpressionVisitor& visit);
 /// Every node, operands first. The visitor may replace a node; the replacement is not visited.
 void for_each_expression(Expression& root, const ExpressionVisitor& visit);
 void for_each_expression(Block& block, const ExpressionVisitor& visit);
+void for_each_expression(Statement& statement, const ExpressionVisitor& visit);
 
 /// The parameters, temporaries and declared variables. The visitor may substitute another.
 void for_each_variable(Function& function, const std::function<void(Variable*&)>& visit);
@@ -42,12 +44,5 @@ void rename(Expression& root, const Renaming& renaming);
 void rename(Block& block, const Renaming& renaming);
 /// A copy of `function` with variables of its own.
 Function& clone(Program& program, const Function& function);
-
-template <class... Visitors>
-struct Overloaded : Visitors... {
-  using Visitors::operator()...;
-};
-template <class... Visitors>
-Overloaded(Visitors...) -> Overloaded<Visitors...>;
 
 }  // namespace koine::compiler::ir

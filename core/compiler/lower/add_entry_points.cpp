@@ -106,4 +106,15 @@ std::vector<LaunchableKernel> add_entry_points(ir::Program& program,
   return kernels;
 }
 
+const ir::Function& add_entry_point(ir::Program& program, ir::Function& rewritten,
+                                    module::Variant& variant, const Target& target) {
+  rewritten.inlining = ir::Function::Inlining::always;
+  variant.conditions = {{module::Condition::Kind::whole_range}};
+  variant.may_start_early = target.kernels_can_await && !assumes_steady_memory(rewritten);
+  const LocalLayout locals{program, rewritten, target};
+  program.entry_points.push_back(
+      &build_entry_point(program, {rewritten, nullptr, locals, true}, target, variant));
+  return *program.entry_points.back();
+}
+
 }  // namespace koine::compiler

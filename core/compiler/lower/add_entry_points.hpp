@@ -28,4 +28,9 @@ std::vector<LaunchableKernel> add_entry_points(ir::Program& program,
                                                const CoarsenedKernels& coarsened,
                                                const Target& target, const Options& options);
 
+/// The same for a function that the optimiser has made of a kernel, to cover a whole range. If the
+/// variant is `padded`, the function drops the extra threads by itself.
+const ir::Function& add_entry_point(ir::Program& program, ir::Function& rewritten,
+                                    module::Variant& variant, const Target& target);
+
 }  // namespace koine::compiler

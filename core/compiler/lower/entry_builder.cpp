@@ -49,7 +49,7 @@ class EntryBuilder {
                                              : arguments_.argument(*parameter, position));
     }
     for (unsigned d = 0; d < entry_.padded.size(); ++d) {
-      if (entry_.padded.at(d)) drop_padding(d);
+      if (entry_.padded.at(d) && !work_.drops_padding) drop_padding(d);
     }
     // The slot also tells the runtime that it may fold a group, so it is there even if unused.
     if (target_.has_hardware_threads && !slots_.is_whole()) range_.answer({Query::local_size, 1});

@@ -12,6 +12,7 @@ struct EntryWork {
   ir::Function& kernel;
   ir::Function* interleaved;  ///< Several work-items of it; null if a thread runs one.
   const LocalLayout& locals;
+  bool drops_padding = false;  ///< The kernel does, so the entry point must not.
 };
 
 /// The function that launches the work under the conditions in `entry`, whose slots it fills in.

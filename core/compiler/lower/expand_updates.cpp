@@ -65,6 +65,11 @@ void expand_updates(ir::Program& program, ir::Function& function,
   });
 }
 
+ir::Expression expanded_update(ir::Program& program, ir::Function& function,
+                               ir::Expression update) {
+  return UpdateExpansion{program, function}.expanded(update);
+}
+
 bool is_irregular_update(const ir::Expression& update) {
   const ir::Type* computed_in = update.as<ir::Update>()->computed_in;
   return update.type->is_half() || computed_in->is_half() || update.type->is(Scalar::boolean) ||

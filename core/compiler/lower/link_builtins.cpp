@@ -195,6 +195,17 @@ class Linker {
   const Options& options_;
 };
 
+/// The optimiser still needs to know what the call does.
+void note_builtin(ir::Expression& linked, const std::string* name) {
+  if (auto* call = linked.as<ir::Call>()) {
+    call->builtin = name;
+  } else if (auto* intrinsic = linked.as<ir::Intrinsic>()) {
+    intrinsic->builtin = name;
+  } else if (linked.is<ir::Convert>() || linked.is<ir::Sequence>()) {
+    note_builtin(linked.operands.back(), name);
+  }
+}
+
 }  // namespace
 
 void link_builtins(ir::Program& program, ir::Function& function, Library& library,
@@ -205,7 +216,9 @@ void link_builtins(ir::Program& program, ir::Function& function, Library& librar
   ir::for_each_expression(function.body, [&](ir::Expression& expression) {
     if (!expression.is<ir::Builtin>()) return;
     function.synchronizes |= joins_others(expression);
+    const std::string* name = program.kept_name(expression.as<ir::Builtin>()->name);
     expression.become(linker.linked(expression));
+    note_builtin(expression, name);
   });
 }
 

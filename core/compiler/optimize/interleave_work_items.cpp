@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "compiler/analysis/statement_facts.hpp"
 #include "compiler/ir/build.hpp"
 #include "compiler/ir/query.hpp"
 #include "compiler/ir/walk.hpp"
 #include "compiler/lower/expand_updates.hpp"
+#include "compiler/optimize/remove_returns.hpp"
 #include "support/formatted.hpp"
 
 namespace koine::compiler {
@@ -14,36 +16,6 @@ namespace {
 /// Each interleaved branch comes with a plain copy for work-items that part ways, so the code grows
 /// with their depth. Early returns count, since they become branches.
 constexpr unsigned deepest_branch = 8;
-
-template <class Kind>
-bool contains(ir::Block& block) {
-  bool found = false;
-  ir::for_each_statement(block, [&](ir::Statement& statement) { found |= statement.is<Kind>(); });
-  return found;
-}
-
-bool ends_in_return(const ir::Block& block) {
-  return !block.empty() && block.back().is<ir::Return>();
-}
-
-/// Turns `if (c) return; rest` into `if (c) {} else { rest }`, wherever nothing follows the block.
-void remove_returns(ir::Block& block, unsigned depth = 0) {
-  for (auto next = block.begin(); next != block.end() && depth < deepest_branch; ++next) {
-    if (next->is<ir::Return>()) return void(block.erase(next, block.end()));
-    if (auto* scope = next->as<ir::Block>(); scope != nullptr && next + 1 == block.end())
-      remove_returns(*scope, depth);
-    auto* branch = next->as<ir::If>();
-    if (branch == nullptr) continue;
-    if (ends_in_return(branch->then) || ends_in_return(branch->otherwise)) {
-      ir::Block& goes_on = ends_in_return(branch->then) ? branch->otherwise : branch->then;
-      std::move(next + 1, block.end(), std::back_inserter(goes_on));
-      block.erase(next + 1, block.end());
-    }
-    if (next + 1 != block.end()) continue;
-    remove_returns(branch->then, depth + 1);
-    remove_returns(branch->otherwise, depth + 1);
-  }
-}
 
 bool touches_memory(const ir::Expression& node) {
   const bool is_access = node.is<ir::Load>() || node.is<ir::Assign>();
@@ -208,7 +180,10 @@ ir::Function* interleave_work_items(ir::Program& program, const ir::Function& ke
                                     std::uint32_t count) {
   ir::Function& function = ir::clone(program, kernel);
   remove_returns(function.body);
-  if (contains<ir::Return>(function.body) || contains<ir::Label>(function.body)) return nullptr;
+  if (find_statement<ir::Return>(function.body) != nullptr ||
+      find_statement<ir::Label>(function.body) != nullptr) {
+    return nullptr;
+  }
 
   function.name += "_interleaved";
   expand_updates(program, function, [](const ir::Expression& update) {
