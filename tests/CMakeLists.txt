@@ -14,7 +14,8 @@ target_link_libraries(koine_test_main PUBLIC koine_testing)
 
 option(KOINE_THOROUGH_TESTS "Also run the slowest tests, and compile the suite for older GPUs" OFF)
 set(koine_slow_tests
-  builtins differential.csmith icd.emulated_cuda icd.emulated_hip icd.pyopencl load.failures_opencl)
+  builtins conformance.emulated_cuda_optimized differential.csmith icd.emulated_cuda
+  icd.emulated_hip icd.pyopencl load.failures_opencl)
 
 # Registers a test whose built programs are cached in the build folder, not in the user's.
 function(koine_add_test name)
@@ -63,7 +64,8 @@ endif()
 koine_add_test(layers.compiler "${CMAKE_CURRENT_SOURCE_DIR}/check-layers"
   "${PROJECT_SOURCE_DIR}/core/compiler" ir "frontend library" analysis lower check optimize emit)
 koine_add_test(layers.runtime "${CMAKE_CURRENT_SOURCE_DIR}/check-layers" --nothing-on-top
-  "${PROJECT_SOURCE_DIR}/core/runtime" base backend timeline memory program command queue api)
+  "${PROJECT_SOURCE_DIR}/core/runtime" base backend timeline memory program command optimizer
+  queue api)
 add_subdirectory(golden)
 add_subdirectory(unit/compiler)
 add_subdirectory(unit/runtime)

@@ -22,6 +22,8 @@ add_library(koine_runtime STATIC
   command/binding.cpp command/command.cpp command/copy.cpp command/failure_text.cpp
   command/launch.cpp command/plan.cpp command/print_format.cpp command/reporter.cpp
   command/stored_launch.cpp
+  optimizer/facts.cpp optimizer/kernel_optimizer.cpp optimizer/rewrite_set.cpp
+  optimizer/situation.cpp optimizer/tournament.cpp
   queue/capture.cpp queue/event_state.cpp queue/graph_replay.cpp queue/graph_state.cpp
   queue/pipe_turn.cpp queue/queue_lifetime.cpp queue/queue_state.cpp queue/relay.cpp
   queue/request_tree.cpp queue/runner.cpp queue/watcher.cpp

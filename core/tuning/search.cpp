@@ -12,6 +12,10 @@ namespace koine {
 namespace tuning {
 namespace {
 
+/// The optimiser would speed up whichever candidate happened to run late, and override its local
+/// size.
+constexpr const char* without_rewrites = "-koine-rewrite=none";
+
 using LocalSize = std::vector<std::uint64_t>;
 using Seconds = std::chrono::duration<double>;
 
@@ -97,12 +101,12 @@ class Tuner {
     std::deque<std::future<Kernel>> builds;
     for (std::size_t done = 0, started = 0; done < combinations.size(); ++done) {
       for (; started < std::min(done + workers, combinations.size()); ++started) {
-        builds.push_back(
-            std::async(std::launch::async, [this, variant = Variant{combinations[started]}] {
-              return Program::from_sources(queue_.device(), tunable_.sources,
-                                           variant.applied_to(tunable_.options))
-                  .kernel(tunable_.kernel);
-            }));
+        builds.push_back(std::async(std::launch::async, [this,
+                                                         variant = Variant{combinations[started]}] {
+          return Program::from_sources(queue_.device(), tunable_.sources,
+                                       variant.applied_to(tunable_.options).add(without_rewrites))
+              .kernel(tunable_.kernel);
+        }));
       }
       add_candidates(combinations[done], builds.front());
       builds.pop_front();

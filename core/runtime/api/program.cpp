@@ -52,8 +52,10 @@ Program Program::from_sources(const Device& device, const std::vector<Source>& s
 Program Program::link(const Device& device, const std::vector<Unit>& units) {
   using namespace detail;
   std::vector<Unit> as_built = with_environment(units);
-  const module::Request request = request_for(as_built, device);
+  module::Request request = request_for(as_built, device);
+  const bool is_optimized = may_optimize(request.options, device.info());
   auto [module, recipe, was_cached] = build(request);
+  if (is_optimized) recipe.request = std::make_shared<const module::Request>(std::move(request));
   kbin::Contents contents = contents_for(std::move(as_built));
   contents.entries.push_back({.needs_fp64 = device.info().has_fp64});
   Origin origin{std::make_shared<const kbin::Contents>(std::move(contents))};

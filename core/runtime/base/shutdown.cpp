@@ -3,8 +3,10 @@
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
+#include <thread>
 
 #include "runtime/base/trace.hpp"
+#include "support/os/fork.hpp"
 #include "support/os/thread.hpp"
 
 namespace koine {
@@ -13,11 +15,21 @@ namespace {
 std::atomic<bool> shutdown_has_begun = false;
 std::atomic<void (*)() noexcept> finish_work = nullptr;
 
+/// A child of `fork` inherits its parent's count, but not the threads that would lower it.
+std::atomic<int> delays = 0;
+std::atomic<int> delayed_process = 0;
+
+void await_delays() {
+  while (delays > 0 && delayed_process == os::process_id())
+    std::this_thread::sleep_for(std::chrono::milliseconds{1});
+}
+
 void begin_shutdown() {
   if (shutdown_has_begun) return;
   if (const auto finish = finish_work.load()) finish();
   detail::trace::finish();
   shutdown_has_begun = true;
+  await_delays();
 }
 
 /// `exit` destroys its thread's objects before it runs any handler, even the ones that a driver's
@@ -43,5 +55,13 @@ void finish_work_at_shutdown(void (*finish)() noexcept) {
 }
 
 bool is_shutting_down() { return shutdown_has_begun; }
+
+ShutdownDelay::ShutdownDelay() {
+  const std::lock_guard lock{os::table_mutex()};
+  if (delayed_process.exchange(os::process_id()) != os::process_id()) delays = 0;
+  ++delays;
+}
+
+ShutdownDelay::~ShutdownDelay() { --delays; }
 
 }  // namespace koine

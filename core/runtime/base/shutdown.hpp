@@ -13,4 +13,13 @@ void finish_work_at_shutdown(void (*finish)() noexcept);
 
 bool is_shutting_down();
 
+/// Lets a thread that nothing else waits for call a driver: the process does not begin to end until
+/// this is dropped. If `is_shutting_down` once it is made, it has come too late.
+class ShutdownDelay {
+ public:
+  ShutdownDelay();
+  ShutdownDelay(const ShutdownDelay&) = delete;
+  ~ShutdownDelay();
+};
+
 }  // namespace koine

@@ -53,6 +53,12 @@ class Recording {
     if (profile_) profile_->add(span);
   }
 
+  void add_remark(std::string_view kernel, std::string_view remark) {
+    const std::lock_guard lock{mutex_};
+    if (trace_) trace_->add_remark(kernel, remark, TraceClock::now().time_since_epoch());
+    if (profile_) profile_->add_remark(kernel, remark);
+  }
+
   void finish() {
     const std::lock_guard lock{mutex_};
     if (profile_) std::fputs(profile_->text().c_str(), stderr);
@@ -110,6 +116,10 @@ bool is_recording() { return recording() != nullptr; }
 int add_queue_track(std::string_view device) { return recording()->add_queue(device); }
 
 void add(const Span& span) { recording()->add(span); }
+
+void add_remark(std::string_view kernel, std::string_view remark) {
+  if (recording() != nullptr) recording()->add_remark(kernel, remark);
+}
 
 void finish() noexcept {
   try {

@@ -16,12 +16,17 @@ struct Span {
   std::chrono::duration<double> start;
   std::chrono::duration<double> duration;
   std::uint64_t bytes = 0;
+  std::string_view variant;  ///< How the optimiser has rewritten a kernel; empty if it has not.
 };
 
 bool is_recording();
 /// These two are for a process that is recording. A queue's spans go on the track that this gives.
 int add_queue_track(std::string_view device);
 void add(const Span& span);
+
+/// What the optimiser has found out about a kernel. It does nothing unless the process is
+/// recording.
+void add_remark(std::string_view kernel, std::string_view remark);
 
 /// The host's work from here to the end of the scope, on the calling thread's track.
 class HostSpan {

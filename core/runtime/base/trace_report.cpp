@@ -34,11 +34,29 @@ void ChromeTrace::add(const Span& span) {
       R"({{"ph": "X", "pid": {}, "tid": {}, "cat": "{}", "name": {}, "ts": {:.3f}, "dur": {:.3f})",
       process_, span.track, span.category, json_string(span.name), span.start.count() * 1e6,
       span.duration.count() * 1e6);
-  events_ += span.bytes != 0 ? formatted(R"(, "args": {{"bytes": {}}}}})", span.bytes) : "}";
+  if (span.bytes != 0) events_ += formatted(R"(, "args": {{"bytes": {}}})", span.bytes);
+  if (!span.variant.empty())
+    events_ += formatted(R"(, "args": {{"variant": {}}})", json_string(span.variant));
+  events_ += '}';
+}
+
+void ChromeTrace::add_remark(std::string_view kernel, std::string_view remark,
+                             std::chrono::duration<double> time) {
+  events_ += ",\n";
+  events_ += formatted(R"({{"ph": "i", "s": "p", "pid": {}, "cat": "optimiser", "name": {}, )"
+                       R"("ts": {:.3f}, "args": {{"remark": {}}}}})",
+                       process_, json_string(kernel), time.count() * 1e6, json_string(remark));
+}
+
+void Profile::add_remark(std::string_view kernel, std::string_view remark) {
+  const std::string line = formatted("{}: {}\n", kernel, remark);
+  if (remarks_.find(line) == std::string::npos) remarks_ += line;
 }
 
 void Profile::add(const Span& span) {
-  Row& row = rows_[{std::string{span.category}, std::string{span.name}}];
+  std::string name{span.name};
+  if (!span.variant.empty()) name += formatted(" ({})", span.variant);
+  Row& row = rows_[{std::string{span.category}, std::move(name)}];
   const double seconds = span.duration.count();
   row.least = row.calls++ == 0 ? seconds : std::min(row.least, seconds);
   row.most = std::max(row.most, seconds);
@@ -65,7 +83,7 @@ std::string Profile::text() const {
         has_rate ? formatted("{:.1f}", static_cast<double>(bytes) / seconds / 1e9) : "",
         entry->first.first, entry->first.second);
   }
-  return table;
+  return remarks_.empty() ? table : table + "\n" + remarks_;
 }
 
 }  // namespace koine::detail::trace

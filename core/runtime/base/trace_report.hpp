@@ -16,6 +16,8 @@ class ChromeTrace {
 
   void name_track(int track, std::string_view name);
   void add(const Span& span);
+  void add_remark(std::string_view kernel, std::string_view remark,
+                  std::chrono::duration<double> time);
   std::string text() const { return "{\"traceEvents\": [\n" + events_ + "\n]}\n"; }
 
  private:
@@ -27,6 +29,7 @@ class ChromeTrace {
 class Profile {
  public:
   void add(const Span& span);
+  void add_remark(std::string_view kernel, std::string_view remark);
   std::string text() const;
 
  private:
@@ -39,6 +42,7 @@ class Profile {
   };
 
   std::map<std::pair<std::string, std::string>, Row> rows_;  ///< By category and name.
+  std::string remarks_;
 };
 
 }  // namespace koine::detail::trace

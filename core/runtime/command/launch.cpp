@@ -183,6 +183,15 @@ std::size_t CheckedLaunch::issue(backend::Launcher& launcher, std::vector<Operan
   return count;
 }
 
+std::optional<Placement> CheckedLaunch::placement_for(const module::Rewrite& rewrite,
+                                                      const LoadedEntry& entry) const {
+  // No more than the driver promises: a launch that it refused would have worked without this.
+  const auto region = region_of(rewrite, {shape_, kernel_.limits(), needs_slice_offsets()},
+                                entry.function()->info.max_group_size);
+  if (!region) return std::nullopt;
+  return Placement{&entry, *region};
+}
+
 /// Any large number may be an address, if only in disguise. A small one is mostly a count.
 bool CheckedLaunch::has_address_as_number() const {
   const std::vector<Parameter>& parameters = kernel_.signature().parameters;
@@ -295,9 +304,20 @@ void CheckedLaunch::with_memory_ready(backend::Stream& stream,
   }
 }
 
+bool CheckedLaunch::needs_memory_readied() const {
+  return kernel_.takes_images() || kernel_.takes_details() || borrows_shared_memory();
+}
+
+void CheckedLaunch::run(backend::Stream& stream, std::vector<Operand>& operands,
+                        const Placement& placement) const {
+  const auto work = [&](const LaunchExtras& extras) {
+    issue_region(stream, *placement.entry, placement.region, operands, extras);
+  };
+  needs_memory_readied() ? with_memory_ready(stream, work) : work({});
+}
+
 std::size_t CheckedLaunch::run(backend::Stream& stream, std::vector<Operand>& operands) const {
-  if (!kernel_.takes_images() && !kernel_.takes_details() && !borrows_shared_memory())
-    return issue(stream, operands);
+  if (!needs_memory_readied()) return issue(stream, operands);
   std::size_t count = 0;
   with_memory_ready(stream,
                     [&](const LaunchExtras& extras) { count = issue(stream, operands, extras); });

@@ -36,10 +36,25 @@ struct LaunchExtras {
   std::span<const module::ImageTextures> textures;  ///< By parameter; empty if there are none.
 };
 
+/// The one launch of the driver's in which a rewritten variant covers a range.
+struct Placement {
+  const LoadedEntry* entry = nullptr;
+  Region region;
+};
+
 /// A launch that has passed every check. It borrows the kernel and the binding.
 class CheckedLaunch {
  public:
   CheckedLaunch(const KernelState& kernel, const Binding& binding, const Shape& shape);
+
+  const KernelState& kernel() const { return kernel_; }
+  const Binding& binding() const { return binding_; }
+  const Shape& shape() const { return shape_; }
+  /// False if its offset, or that of a buffer, rules out every variant for a whole range.
+  bool may_be_whole() const { return shape_.offset == Sizes{} && !needs_slice_offsets(); }
+  /// Unset if the device's limits do not allow it. The rewrite's facts hold.
+  std::optional<Placement> placement_for(const module::Rewrite& rewrite,
+                                         const LoadedEntry& entry) const;
 
   /// Gives how many of the driver's launches it took.
   std::size_t issue(backend::Launcher& launcher, std::vector<backend::Operand>& operands,
@@ -49,6 +64,8 @@ class CheckedLaunch {
                          const std::function<void(const LaunchExtras&)>& work) const;
   /// `issue`, with the memory ready.
   std::size_t run(backend::Stream& stream, std::vector<backend::Operand>& operands) const;
+  void run(backend::Stream& stream, std::vector<backend::Operand>& operands,
+           const Placement& placement) const;
 
   /// It may read an image through a texture, which the host must first bring up to date.
   bool may_use_textures() const;
@@ -62,6 +79,7 @@ class CheckedLaunch {
  private:
   std::uint64_t local_offset(std::size_t index) const;
   bool needs_slice_offsets() const;
+  bool needs_memory_readied() const;
   bool has_address_as_number() const;
   bool borrows_shared_memory() const;
   /// The flags of the program's constant samplers, then those of the first `count` arguments.

@@ -175,6 +175,21 @@ Fit fit_of(const module::Variant& variant, const LaunchFacts& facts) {
   return {true, Region{.groups = groups, .group_size = shape.local, .enqueued_size = shape.local}};
 }
 
+std::optional<Region> region_of(const module::Rewrite& rewrite, const LaunchFacts& facts,
+                                std::uint64_t largest_group) {
+  constexpr std::uint64_t most_rows = std::uint64_t{1} << 30;
+  Shape threads = facts.shape;
+  if (const auto& [x, y, z] = rewrite.group_size; x != 0) threads.local = {x, y, z};
+  if (threads.global[1] > most_rows || threads.group_size() > largest_group ||
+      threads.local[0] > facts.limits.max_group_shape[0] ||
+      threads.local[1] > facts.limits.max_group_shape[1] ||
+      (threads.dimensions == 1 && threads.local[1] != 1)) {
+    return std::nullopt;
+  }
+  threads.global[1] = divide_up(threads.global[1], rewrite.rows_per_thread);
+  return fit_of(rewrite.variant, {threads, facts.limits, facts.needs_slice_offsets}).whole;
+}
+
 Regions::Regions(const Shape& shape, const std::array<bool, 3>& padded, const LaunchLimits& limits)
     : shape_{shape} {
   std::uint64_t room = limits.max_total_groups;

@@ -64,6 +64,10 @@ struct Fit {
 
 Fit fit_of(const module::Variant& variant, const LaunchFacts& facts);
 
+/// The one launch of a rewritten variant, whose groups may have up to that many threads.
+std::optional<Region> region_of(const module::Rewrite& rewrite, const LaunchFacts& facts,
+                                std::uint64_t largest_group);
+
 /// Cuts a shape that is not empty into regions within the limits.
 class Regions {
  public:

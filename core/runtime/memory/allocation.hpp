@@ -25,6 +25,8 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
   const backend::Memory* memory() const { return block_.memory.get(); }
   /// The program has the memory's native handle, so no later buffer may be given it.
   void share() { is_shared_ = true; }
+  /// Another allocation may be the same memory.
+  bool is_borrowed() const { return block_.memory && block_.capacity == 0; }
   Usage& usage() { return usage_; }
   /// The earlier buffer's last command. Other queues must come after it.
   const Use& inherited() const { return inherited_; }

@@ -3,6 +3,7 @@
 // Requests to `koine-compiler`. Whatever becomes of it, a failure is a `koine::Error`.
 
 #include <future>
+#include <memory>
 #include <span>
 
 #include "module/module.hpp"
@@ -19,6 +20,8 @@ struct Recipe {
   std::string name;  ///< Of the source, for messages.
   std::string key;   ///< Of the module in the cache.
   module::Options options;
+  /// That gave the module. It is kept only if the optimiser may ask for it again.
+  std::shared_ptr<const module::Request> request;
 };
 
 struct Built {

@@ -21,6 +21,8 @@ class CodeTable {
   /// The module outlives it. `recipe` is set if the module's units have yet to be built.
   CodeTable(DeviceState& device, module::Module& module, std::optional<Recipe> recipe);
 
+  const std::optional<Recipe>& recipe() const { return recipe_; }
+
   /// Returns once the units are loaded. Only their own faults make it throw.
   void need(Batch units, BatchPlanner::Extent extent);
   bool has(std::uint32_t unit);

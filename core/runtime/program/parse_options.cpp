@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <charconv>
 #include <string_view>
 #include <utility>
 
@@ -38,6 +39,16 @@ std::uint32_t parse_items_per_thread(const std::string& digits) {
   refuse_option(formatted("a thread can run from 1 to {} work-items, not '{}'", most, digits));
 }
 
+std::uint32_t parse_rewrite_number(const std::string& digits) {
+  std::uint32_t number = 0;
+  const char* end = digits.data() + digits.size();
+  if (const auto [stop, error] = std::from_chars(digits.data(), end, number);
+      error != std::errc{} || stop != end) {
+    refuse_option(formatted("-koine-rewrite takes 'none' or a number from 0, not '{}'", digits));
+  }
+  return number;
+}
+
 /// False if `word` is not one of the options that only set a flag.
 bool set_flag(std::string_view word, Options& options) {
   struct Flag {
@@ -62,6 +73,7 @@ bool set_flag(std::string_view word, Options& options) {
       {"-koine-check=races", &Options::checks_races, true},
       {"-Wportability", &Options::warns_of_portability, true},
       {"-Wno-portability", &Options::warns_of_portability, false},
+      {"-koine-rewrite=none", &Options::allows_rewrites, false},
       {"-koine-dump-passes", &Options::dump_passes, true},
   });
   const auto* flag = std::ranges::find(flags, word, &Flag::word);
@@ -90,6 +102,7 @@ bool is_hint(std::string_view word) {
 Options parse_options(std::span<const std::string> words) {
   constexpr std::string_view standard_flag = "-cl-std=";
   constexpr std::string_view items_flag = "-koine-items-per-thread=";
+  constexpr std::string_view rewrite_flag = "-koine-rewrite=";
   Options options;
   for (auto next = words.begin(); next != words.end(); ++next) {
     const std::string& word = *next;
@@ -105,6 +118,8 @@ Options parse_options(std::span<const std::string> words) {
       options.items_per_thread = parse_items_per_thread(word.substr(items_flag.size()));
     } else if (set_flag(word, options)) {
       continue;
+    } else if (word.starts_with(rewrite_flag)) {
+      options.forced_rewrite = parse_rewrite_number(word.substr(rewrite_flag.size()));
     } else if (word == "-w" || word == "-cl-single-precision-constant" ||
                word == "-cl-uniform-work-group-size" ||
                (word.starts_with("-W") && word.find(',') == std::string::npos)) {
@@ -123,9 +138,9 @@ Options linked_options(std::span<const module::Unit> units) {
   Options all = units.front().options;
   for (const module::Unit& other : units.subspan(1)) {
     const Options& unit = other.options;
-    for (const auto freedom :
-         {&Options::optimize, &Options::flush_denormals, &Options::vendor_may_fuse,
-          &Options::unsafe_math, &Options::finite_math, &Options::fast_math}) {
+    for (const auto freedom : {&Options::optimize, &Options::allows_rewrites,
+                               &Options::flush_denormals, &Options::vendor_may_fuse,
+                               &Options::unsafe_math, &Options::finite_math, &Options::fast_math}) {
       all.*freedom &= unit.*freedom;
     }
     for (const auto demand :

@@ -68,7 +68,12 @@ KernelState::KernelState(const ProgramState& program, CodeTable& code,
       takes_details_{has_slot(description, module::Slot::Source::argument_details)},
       may_be_given_addresses_{program.variables() != nullptr ||
                               std::ranges::any_of(signature().parameters, has_room_for_address)} {
+  if (program.recipe() && program.recipe()->request && !reports_ && need_of_host() == nullptr &&
+      !takes_details_) {
+    history_ = std::make_unique<KernelHistory::Slot>();
+  }
   for (Entry& entry : entries_) {
+    if (entry.variant.least_items() != 0 && program.optimization() == Optimization::off) continue;
     if (code.has(entry.variant.unit)) {
       load(entry);
     } else {

@@ -11,6 +11,7 @@
 #include "runtime/program/code_table.hpp"
 #include "runtime/program/launch_limits.hpp"
 #include "runtime/program/origin.hpp"
+#include "runtime/program/request.hpp"
 
 namespace koine::detail {
 
@@ -18,6 +19,8 @@ namespace koine::detail {
 class LoadedEntry {
  public:
   explicit LoadedEntry(const module::Variant& described) : variant{described} {}
+  LoadedEntry(const module::Variant& described, std::unique_ptr<backend::Function> loaded)
+      : variant{described}, owner_{std::move(loaded)}, function_{owner_.get()} {}
 
   /// Null until it is loaded, and for good if that has failed.
   backend::Function* function() const { return function_.load(std::memory_order_acquire); }
@@ -31,6 +34,19 @@ class LoadedEntry {
   std::atomic<backend::Function*> function_ = nullptr;
   std::atomic<std::uint64_t> built_from_ = UINT64_MAX;  ///< Work-items that call for its build.
   std::once_flag build_;
+};
+
+/// What the optimiser, which is a higher layer, has learnt and built for a kernel.
+class KernelHistory {
+ public:
+  struct Slot {
+    std::once_flag made;
+    std::unique_ptr<KernelHistory> history;
+  };
+
+  KernelHistory() = default;
+  KernelHistory(const KernelHistory&) = delete;
+  virtual ~KernelHistory() = default;
 };
 
 /// It belongs to its program, and handles to it keep that alive.
@@ -56,6 +72,9 @@ class KernelState {
   std::span<const Entry> entries() const { return entries_; }
   const KernelInfo& info() const { return info_; }
   const LaunchLimits& limits() const { return limits_; }
+
+  /// Null unless the optimiser takes it on.
+  KernelHistory::Slot* history() const { return history_.get(); }
 
   /// It prints or has checks, or a block that it may enqueue does.
   bool reports() const { return reports_; }
@@ -88,6 +107,7 @@ class KernelState {
   bool takes_images_;
   bool takes_details_;
   bool may_be_given_addresses_;
+  std::unique_ptr<KernelHistory::Slot> history_;
 };
 
 class ProgramState {
@@ -107,6 +127,10 @@ class ProgramState {
   /// See `CodeTable::save_into`.
   void save_code_into(kbin::Entry& entry);
   std::string vendor_compiler() const { return vendor_compiler_of(module_); }
+  /// Unset if its units came built.
+  const std::optional<Recipe>& recipe() const { return code_.recipe(); }
+  /// As `KOINE_OPTIMIZE` was when it was loaded.
+  Optimization optimization() const { return optimization_; }
   bool was_cached() const { return was_cached_; }
   const backend::Memory* variables() const { return variables_.get(); }
 
@@ -122,6 +146,7 @@ class ProgramState {
   module::Module module_;
   Origin origin_;
   bool was_cached_;
+  Optimization optimization_ = optimization_from_environment();
   CodeTable code_;
   std::unique_ptr<backend::Memory> variables_;
 

@@ -75,4 +75,21 @@ std::vector<std::string> options_from_environment() {
   return words;
 }
 
+Optimization optimization_from_environment() {
+  const std::string word = lower_case(trimmed(environment("KOINE_OPTIMIZE").value_or("")));
+  if (word.empty() || word == "auto") return Optimization::automatic;
+  if (word == "off") return Optimization::off;
+  if (word == "force") return Optimization::forced;
+  fail(Code::invalid_options, "KOINE_OPTIMIZE is '{}', but can only be 'auto', 'off' or 'force'",
+       word);
+}
+
+bool may_optimize(const module::Options& options, const DeviceInfo& device) {
+  const Optimization wanted = optimization_from_environment();
+  return options.allows_rewrites && options.optimize && !options.debug_info &&
+         !options.checks_bounds && !options.checks_races && !options.items_per_thread &&
+         wanted != Optimization::off &&
+         (wanted == Optimization::forced || device.type == DeviceInfo::Type::gpu);
+}
+
 }  // namespace koine::detail

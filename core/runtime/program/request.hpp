@@ -26,4 +26,12 @@ std::vector<Unit> with_environment(std::vector<Unit> units);
 /// What those two ask for. Throws if `KOINE_CHECK` names no check.
 std::vector<std::string> options_from_environment();
 
+enum class Optimization : std::uint8_t { automatic, off, forced };
+
+/// What `KOINE_OPTIMIZE` asks for. Throws if it is none of the three.
+Optimization optimization_from_environment();
+
+/// Whether the optimiser takes on a program that is built now, with these options.
+bool may_optimize(const module::Options& options, const DeviceInfo& device);
+
 }  // namespace koine::detail

@@ -94,6 +94,7 @@ void QueueState::report_to(std::shared_ptr<Reporter> reporter) {
 
 void QueueState::share_stream() {
   is_stream_shared_ = true;
+  runner_.stop_timing();
   submit_through(timeline_.last());
 }
 

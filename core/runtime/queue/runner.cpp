@@ -17,10 +17,13 @@ Runner::Runner(DeviceState& device, backend::Stream& stream) : device_{device}, 
 Runner::~Runner() = default;
 
 void Runner::run(const Command& command, Reporter* reporter) {
+  const auto* launch = std::get_if<StoredLaunch>(&command);
+  if (launch != nullptr && launch->kernel->history() != nullptr && !is_empty(command))
+    return run(launch->checked(), launch->kernel->signature().name);
   const auto label = track_ ? label_of(command) : std::nullopt;
   const trace::DeviceSpan span{label ? track_.get() : nullptr, stream_,
                                label.value_or(trace::Label{})};
-  if (const auto* launch = std::get_if<StoredLaunch>(&command); launch && blocks_host(command)) {
+  if (launch != nullptr && blocks_host(command)) {
     run_with_help(*launch, launch->kernel->reports() ? reporter : nullptr);
   } else {
     issue(command, stream_, operands_);
@@ -30,6 +33,14 @@ void Runner::run(const Command& command, Reporter* reporter) {
 void Runner::run(const RunStretch& part) {
   const trace::DeviceSpan span{track_.get(), stream_, {"graph", "graph"}};
   part.replay->run(stream_, part.stretch);
+}
+
+void Runner::run_optimized(KernelOptimizer& optimizer, const CheckedLaunch& launch,
+                           std::string_view name) {
+  const KernelOptimizer::Choice choice = optimizer.choose(launch, may_time_);
+  const trace::DeviceSpan span{
+      track_.get(), stream_, {.category = "kernel", .name = name, .variant = choice.summary}};
+  optimizer.run(choice, launch, stream_, operands_);
 }
 
 /// Blocks until the kernel and its descendants are done.

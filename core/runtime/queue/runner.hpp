@@ -1,10 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <vector>
 
 #include "runtime/command/command.hpp"
 #include "runtime/command/reporter.hpp"
+#include "runtime/optimizer/kernel_optimizer.hpp"
 #include "runtime/queue/graph_replay.hpp"
 
 namespace koine::detail {
@@ -19,8 +21,11 @@ class Runner {
   Runner(const Runner&) = delete;
   ~Runner();
 
-  /// It allocates nothing for a launch that has only buffers and values.
+  /// It allocates nothing for a launch that has only buffers and values, unless the optimiser times
+  /// it.
   void run(const CheckedLaunch& launch, std::string_view name) {
+    if (KernelOptimizer* optimizer = KernelOptimizer::for_launch(launch))
+      return run_optimized(*optimizer, launch, name);
     const trace::DeviceSpan span{track_.get(), stream_, {"kernel", name}};
     launch.run(stream_, operands_);
   }
@@ -28,11 +33,17 @@ class Runner {
   void run(const Command& command, Reporter* reporter = nullptr);
   void run(const RunStretch& part);
 
+  /// The program may be capturing the stream into a graph of its own, where events have no times.
+  /// Any thread may call it.
+  void stop_timing() { may_time_ = false; }
+
   bool is_tracing() const { return track_ != nullptr; }
   /// Any thread may call it.
   void collect_trace() noexcept;
 
  private:
+  void run_optimized(KernelOptimizer& optimizer, const CheckedLaunch& launch,
+                     std::string_view name);
   void run_with_help(const StoredLaunch& launch, Reporter* reporter);
 
   DeviceState& device_;
@@ -40,6 +51,7 @@ class Runner {
   std::unique_ptr<trace::Track> track_;  ///< Null unless the process is being traced.
   std::unique_ptr<Relay> relay_;
   std::vector<backend::Operand> operands_;
+  std::atomic<bool> may_time_ = true;
 };
 
 }  // namespace koine::detail

@@ -23,16 +23,17 @@ void Track::collect() noexcept {
   const std::lock_guard lock{mutex_};
   ignoring_failure([this] {
     for (; !pending_.empty() && pending_.front().end->is_reached(); pending_.pop_front()) {
-      const auto& [category, name, bytes, start, end] = pending_.front();
+      const auto& [category, name, bytes, variant, start, end] = pending_.front();
       trace::add({number_, category, name, clock_.time_of(*start).time_since_epoch(),
-                  std::chrono::duration<double>{end->seconds_since(*start)}, bytes});
+                  std::chrono::duration<double>{end->seconds_since(*start)}, bytes, variant});
     }
   });
 }
 
 void DeviceSpan::begin(const Label& label) {
-  interval_ = std::make_unique<Track::Interval>(Track::Interval{
-      label.category, std::string{label.name}, label.bytes, stream_.mark(Timing::on)});
+  interval_ = std::make_unique<Track::Interval>(
+      Track::Interval{label.category, std::string{label.name}, label.bytes,
+                      std::string{label.variant}, stream_.mark(Timing::on)});
 }
 
 void DeviceSpan::end() noexcept {

@@ -17,6 +17,7 @@ struct Label {
   const char* category;
   std::string_view name;
   std::uint64_t bytes = 0;
+  std::string_view variant;  ///< As in `Span`.
 };
 
 /// A queue's commands, until the device has done them and their times are known.
@@ -26,6 +27,7 @@ class Track {
     const char* category;
     std::string name;
     std::uint64_t bytes;
+    std::string variant;
     std::unique_ptr<backend::Marker> start;
     std::unique_ptr<backend::Marker> end;
   };

@@ -1,0 +1,199 @@
+#include "runtime/optimizer/kernel_optimizer.hpp"
+
+#include <limits>
+
+#include "module/codec.hpp"
+#include "runtime/base/internals.hpp"
+#include "runtime/base/trace.hpp"
+#include "runtime/memory/device_state.hpp"
+#include "runtime/program/cache.hpp"
+#include "support/hash.hpp"
+
+namespace koine::detail {
+namespace {
+
+// A launch below either of these is mostly the driver's time.
+constexpr std::uint64_t least_optimized_items = 1024;
+constexpr double least_optimized_seconds = 8e-6;
+
+constexpr double seconds_until_hot = 0.03;
+constexpr std::uint64_t launches_until_hot = 8;
+constexpr std::uint32_t launches_compared = 8;
+constexpr std::size_t most_situations = 4;
+constexpr std::uint64_t most_launches_untimed = 1024;
+constexpr std::uint32_t most_launches_unpolled = 64;
+
+constexpr double never = std::numeric_limits<double>::infinity();
+
+std::string key_of_verdicts(const KernelState& kernel) {
+  const DeviceInfo& device = kernel.program().device().info();
+  std::string key = formatted("verdicts {} {} {} {}", kernel.program().recipe()->key,
+                              kernel.signature().name, device.name, device.driver_version);
+  for (const module::Dependency& dependency : kernel.program().module().dependencies)
+    key += dependency.identity;
+  return content_hash(key);
+}
+
+bool has_same_range(const Facts& facts, const Facts& others) {
+  return std::ranges::all_of(facts, [&](const module::Fact& fact) {
+    return fact.kind != module::Fact::Kind::global_size || std::ranges::count(others, fact) > 0;
+  });
+}
+
+}  // namespace
+
+KernelOptimizer* KernelOptimizer::for_optimized_kernel(const CheckedLaunch& launch) {
+  const KernelState& kernel = launch.kernel();
+  const bool is_forced = kernel.program().optimization() == Optimization::forced;
+  if ((!is_forced && launch.shape().items() < least_optimized_items) || !launch.may_be_whole())
+    return nullptr;
+  KernelHistory::Slot& slot = *kernel.history();
+  std::call_once(slot.made, [&] { slot.history = std::make_unique<KernelOptimizer>(kernel); });
+  return static_cast<KernelOptimizer*>(slot.history.get());
+}
+
+KernelOptimizer::KernelOptimizer(const KernelState& kernel)
+    : kernel_{kernel},
+      is_forced_{kernel.program().optimization() == Optimization::forced},
+      cache_key_{key_of_verdicts(kernel)} {
+  if (!is_forced_) recall_verdicts();
+}
+
+KernelOptimizer::Choice KernelOptimizer::choose(const CheckedLaunch& launch, bool may_time) {
+  const std::lock_guard lock{mutex_};
+  if (may_time && !timed_.empty()) collect_times();
+  for (Situation& situation : situations_) {
+    if (all_hold(situation.verdict().facts, launch)) return choose_in(situation, launch, may_time);
+  }
+  if (is_forced_) return choose_in(forced_situation(launch), launch, false);
+  return {.is_timed = may_time && situations_.size() < most_situations && watch(launch)};
+}
+
+KernelOptimizer::Choice KernelOptimizer::choose_in(Situation& situation,
+                                                   const CheckedLaunch& launch, bool may_time) {
+  if (situation.update_verdict()) remember_verdicts();
+  const auto [contender, lap] = situation.next(may_time);
+  Choice choice{.is_timed = lap.has_value(), .situation = &situation};
+  if (lap) choice.lap = *lap;
+  if (!contender) return choice;
+  const module::Rewrite& rewrite = situation.rewrites().rewrite(*contender);
+  choice.placement = launch.placement_for(rewrite, situation.rewrites().entry(*contender));
+  if (choice.placement) {
+    choice.summary = rewrite.summary;
+  } else if (std::exchange(choice.is_timed, false)) {
+    situation.note(choice.lap, never);
+  }
+  return choice;
+}
+
+/// A fault of the optimiser's is thrown, so that tests see it. A source that has changed is none.
+Situation& KernelOptimizer::forced_situation(const CheckedLaunch& launch) {
+  Facts facts = facts_of(launch);
+  generalize(facts);
+  Situation& situation = situations_.emplace_back(
+      kernel_, module::Verdict{.facts = std::move(facts),
+                               .winner = kernel_.program().recipe()->options.forced_rewrite,
+                               .is_final = true});
+  try {
+    situation.load_winner(std::chrono::hours{1});
+  } catch (const Error& error) {
+    if (error.code() != Code::invalid_source) throw;
+    trace::add_remark(kernel_.signature().name, formatted("not rewritten: {}", error.what()));
+  }
+  return situation;
+}
+
+bool KernelOptimizer::watch(const CheckedLaunch& launch) {
+  if (++heat_.launches > launches_until_hot && heat_.seconds >= seconds_until_hot) {
+    if (heat_.compared++ == 0) heat_.common = facts_of(launch);
+    keep_true_facts(heat_.common, launch);
+    if (heat_.compared < launches_compared) return false;
+    generalize(heat_.common);
+    const auto nanoseconds = static_cast<std::uint64_t>(heat_.seconds_a_launch * 1e9);
+    situations_.emplace_back(kernel_, module::Verdict{.facts = std::move(heat_.common),
+                                                      .nanoseconds_a_launch = nanoseconds});
+    heat_ = {};
+    return false;
+  }
+  if (heat_.launches < heat_.next_timed) return false;
+  heat_.next_timed += std::min(heat_.launches / 2, most_launches_untimed);
+  return true;
+}
+
+/// What has changed while the range has not is likely to change again, so it is left out. The last
+/// situation that there is room for keeps only what all have in common.
+void KernelOptimizer::generalize(Facts& facts) const {
+  const bool is_last = situations_.size() + 1 >= most_situations;
+  for (const Situation& earlier : situations_) {
+    const Facts& known = earlier.verdict().facts;
+    if (!is_last && !has_same_range(facts, known)) continue;
+    std::erase_if(facts,
+                  [&](const module::Fact& fact) { return std::ranges::count(known, fact) == 0; });
+  }
+}
+
+void KernelOptimizer::run(const Choice& choice, const CheckedLaunch& launch,
+                          backend::Stream& stream, std::vector<backend::Operand>& operands) {
+  const auto issue = [&] {
+    choice.placement ? launch.run(stream, operands, *choice.placement)
+                     : void(launch.run(stream, operands));
+  };
+  if (!choice.is_timed) return issue();
+  TimedLaunch timed{choice, launch.shape().items()};
+  try {
+    timed.start = stream.mark(Timing::on);
+    issue();
+    timed.end = stream.mark(Timing::on);
+  } catch (...) {
+    const std::lock_guard lock{mutex_};
+    note_time(timed, never);
+    throw;
+  }
+  const std::lock_guard lock{mutex_};
+  timed_.push_back(std::move(timed));
+}
+
+/// The host may be a thousand launches ahead of the device, and asking the driver takes time.
+void KernelOptimizer::collect_times() {
+  if (launches_until_poll_ > 0) return void(--launches_until_poll_);
+  launches_between_polls_ = std::min(2 * launches_between_polls_ + 1, most_launches_unpolled);
+  while (!timed_.empty()) {
+    const TimedLaunch& first = timed_.front();
+    bool is_over = true;
+    double seconds = never;
+    ignoring_failure([&] {
+      is_over = first.end->is_reached();
+      if (is_over) seconds = first.end->seconds_since(*first.start);
+    });
+    if (!is_over) break;
+    note_time(first, seconds);
+    timed_.pop_front();
+    launches_between_polls_ = 0;
+  }
+  launches_until_poll_ = launches_between_polls_;
+}
+
+void KernelOptimizer::note_time(const TimedLaunch& timed, double seconds) {
+  if (Situation* situation = timed.choice.situation)
+    return situation->note(timed.choice.lap, seconds / static_cast<double>(timed.items));
+  const std::uint64_t launches =
+      heat_.launches - std::exchange(heat_.launches_counted, heat_.launches);
+  if (seconds < least_optimized_seconds || seconds == never) return;
+  heat_.seconds += seconds * static_cast<double>(launches);
+  heat_.seconds_a_launch = seconds;
+}
+
+void KernelOptimizer::recall_verdicts() {
+  const std::string note = Cache::from_environment().find_note(cache_key_);
+  if (note.empty()) return;
+  for (module::Verdict& verdict : module::decode_verdicts(note).all)
+    situations_.emplace_back(kernel_, std::move(verdict));
+}
+
+void KernelOptimizer::remember_verdicts() const {
+  module::Verdicts verdicts;
+  for (const Situation& situation : situations_) verdicts.all.push_back(situation.verdict());
+  Cache::from_environment().store_note(cache_key_, module::encode(verdicts));
+}
+
+}  // namespace koine::detail

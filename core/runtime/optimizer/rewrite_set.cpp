@@ -1,0 +1,108 @@
+#include "runtime/optimizer/rewrite_set.hpp"
+
+#include <thread>
+
+#include "runtime/base/internals.hpp"
+#include "runtime/base/shutdown.hpp"
+#include "runtime/base/trace.hpp"
+#include "runtime/memory/device_state.hpp"
+#include "support/os/thread.hpp"
+
+namespace koine::detail {
+namespace {
+
+std::atomic<unsigned> builds_under_way = 0;
+
+/// The program's own threads keep most of the processors.
+bool has_room_for_build() {
+  static const unsigned most = std::clamp(os::usable_processors() / 4, 1U, 4U);
+  return builds_under_way < most;
+}
+
+}  // namespace
+
+/// All that a build needs, since the program may be gone before it ends.
+struct RewriteSet::Order {
+  backend::Device& device;
+  std::shared_ptr<const module::Request> request;
+  std::vector<module::Dependency> dependencies;
+  module::Specialization specialization;
+  std::shared_ptr<const Built> built;  ///< Null until the kernel has been translated.
+  std::uint32_t rewrite = 0;
+};
+
+RewriteSet::RewriteSet(const KernelState& kernel, const Facts& facts)
+    : kernel_{kernel}, facts_{facts} {}
+
+RewriteSet::Unit RewriteSet::build_unit(const Order& order) {
+  const auto start = std::chrono::steady_clock::now();
+  Unit unit{order.built};
+  if (!unit.built) {
+    module::Request request = *order.request;
+    request.specialization = order.specialization;
+    unit.built = std::make_shared<const Built>(build(request));
+    if (unit.built->module.dependencies != order.dependencies)
+      fail(Code::invalid_source, "a file has changed since the program was built");
+  }
+  const module::Module& module = unit.built->module;
+  if (module.rewrites.empty()) return unit;
+  const std::array batches{
+      Batch{module.rewrites[order.rewrite % module.rewrites.size()].variant.unit}};
+  const module::CodeUnit code = assemble(unit.built->recipe, module, batches).front().get();
+
+  const ShutdownDelay delay;
+  if (is_shutting_down()) return unit;
+  unit.code = order.device.load(code, module.driver_options);
+  for (std::uint32_t number = 0; number < module.rewrites.size(); ++number) {
+    const module::Variant& variant = module.rewrites[number].variant;
+    if (variant.unit == batches.front().front())
+      unit.entries.try_emplace(number, variant, unit.code->function(variant.symbol));
+  }
+  unit.time = std::chrono::steady_clock::now() - start;
+  return unit;
+}
+
+void RewriteSet::start(std::optional<std::uint32_t> rewrite, bool is_urgent) {
+  if (!is_urgent && !has_room_for_build()) return;
+  const ProgramState& program = kernel_.program();
+  Order order{program.device().driver(),
+              program.recipe()->request,
+              program.module().dependencies,
+              {kernel_.signature().name, facts_},
+              built_,
+              rewrite.value_or(first_missing().value_or(0))};
+  std::packaged_task<Unit()> task{[order = std::move(order)] { return build_unit(order); }};
+  std::future<Unit> result = task.get_future();
+  std::thread{[task = std::move(task)]() mutable {
+    ++builds_under_way;
+    task();
+    --builds_under_way;
+  }}.detach();
+  build_ = std::move(result);
+}
+
+std::vector<std::uint32_t> RewriteSet::collect(std::chrono::milliseconds patience) {
+  if (!is_building() || build_.wait_for(patience) != std::future_status::ready) return {};
+  const Unit& unit = units_.emplace_back(build_.get());
+  time_spent_ += unit.time;
+  if (!built_) {
+    built_ = unit.built;
+    for (const std::string& obstacle : built_->module.obstacles)
+      trace::add_remark(kernel_.signature().name, obstacle);
+  }
+  std::vector<std::uint32_t> added;
+  for (const auto& [number, entry] : unit.entries) {
+    entries_[number] = &entry;
+    added.push_back(number);
+  }
+  return added;
+}
+
+std::optional<std::uint32_t> RewriteSet::first_missing() const {
+  for (std::uint32_t number = 0; built_ && number < count(); ++number) {
+    if (!entries_.contains(number)) return number;
+  }
+  return std::nullopt;
+}
+
+}  // namespace koine::detail
