@@ -40,18 +40,19 @@ foreach(backend IN ITEMS cuda hip)
   endif()
 endforeach()
 
-# The tests of shared memory in one of the emulator's modes, with programs from the cache.
+# The suite again in another mode, with the plain variants from the cache.
 function(koine_add_mode_run backend name setting)
   if(NOT TARGET koine_${backend}_headers)
     return()
   endif()
   koine_add_run(emulated_${backend}_${name} ${with_emulated_gpus} ${CMAKE_COMMAND} -E env ${setting}
-    ${suite} --backend ${backend} --device 0 --expect ${backend} "-ts=shared virtual memory")
+    ${suite} --backend ${backend} --device 0 --expect ${backend} ${ARGN})
   set_tests_properties(conformance.emulated_${backend}_${name} PROPERTIES
     DEPENDS conformance.emulated_${backend})
 endfunction()
-koine_add_mode_run(cuda taking_turns KOINE_EMULATOR_CONCURRENT_ACCESS=0)
-koine_add_mode_run(hip lost_atomics KOINE_EMULATOR_LOST_ATOMICS=1)
+koine_add_mode_run(cuda taking_turns KOINE_EMULATOR_CONCURRENT_ACCESS=0 "-ts=shared virtual memory")
+koine_add_mode_run(hip lost_atomics KOINE_EMULATOR_LOST_ATOMICS=1 "-ts=shared virtual memory")
+koine_add_mode_run(cuda optimized KOINE_OPTIMIZE=force)
 
 set(KOINE_ROCM6 "" CACHE PATH "A conda environment with ROCm 6, to compile the suite with")
 if(KOINE_ROCM6 AND TARGET koine_hip_headers AND TARGET koine_opencl_headers)

@@ -11,6 +11,7 @@
 #include "dice.hpp"
 #include "generator.hpp"
 #include "kernels/support/runner.hpp"
+#include "support/environment.hpp"
 #include "support/formatted.hpp"
 
 namespace koine::differential {
@@ -92,7 +93,9 @@ std::uint64_t compare(const std::vector<Queue>& queues, const Seeds& seeds) {
   for (const std::uint64_t seed : seeds) source += generate_kernel(seed);
   const std::string reference = source + reference_kernel(seeds);
   const std::string options =
-      formatted("-w -koine-items-per-thread={}", items_per_thread(seeds[0]));
+      environment("KOINE_OPTIMIZE") == "force"
+          ? formatted("-w -koine-rewrite={}", seeds[0] / kernels_per_program)
+          : formatted("-w -koine-items-per-thread={}", items_per_thread(seeds[0]));
 
   std::uint64_t failures = 0;
   for (const Queue& queue : queues) {

@@ -51,6 +51,23 @@ TEST_SUITE("threads") {
     CHECK(failures == std::vector<std::string>{});
   }
 
+  TEST_CASE("sixteen threads launch a kernel while the optimiser builds and times it") {
+    const Device device = Device::select();
+    const Kernel add =
+        Program::from_source(device,
+                             "kernel void k(global int* p, int n) { p[get_global_id(0)] += n; }")
+            .kernel("k");
+    const auto failures = on_all_threads([&](int number) {
+      const Queue queue{device};
+      const Buffer<int> sums{queue, 4096, 0};
+      for (int round = 1; round <= 20 * thread_rounds; ++round) {
+        queue.launch(add, {sums.size()}, sums, number);
+        require_right(queue.read(sums) == std::vector(sums.size(), round * number), "the sums");
+      }
+    });
+    CHECK(failures == std::vector<std::string>{});
+  }
+
   TEST_CASE("sixteen threads share a device, a program, its kernels, a queue and a graph") {
     const Device device = Device::select();
     const Program program = load_program(device);

@@ -1,4 +1,5 @@
-add_executable(koine-process-tests child.cpp ending_test.cpp helper_test.cpp process_test.cpp)
+add_executable(koine-process-tests child.cpp ending_test.cpp helper_test.cpp optimizer_test.cpp
+  process_test.cpp)
 target_compile_definitions(koine-process-tests PRIVATE KOINE_HELPER="$<TARGET_FILE:koine-compiler>")
 target_link_libraries(koine-process-tests PRIVATE koine_test_main)
 
@@ -13,5 +14,8 @@ foreach(backend IN LISTS KOINE_ENABLED_BACKENDS)
     koine_add_test(process.emulated_${backend} ${run} -ts=emulated)
     koine_add_test(process.ending_emulated_${backend}
       ${run} -ts=ending,ending.emulated,ending.${backend} "-tce=printf*")
+  endif()
+  if(backend STREQUAL "cuda")
+    koine_add_test(process.optimizer ${run} -ts=optimiser)
   endif()
 endforeach()

@@ -3,7 +3,7 @@ add_executable(koine-compiler-tests
 target_link_libraries(koine-compiler-tests PRIVATE koine_test_main)
 koine_add_test(compiler $<TARGET_FILE:koine-compiler-tests>)
 
-koine_add_clang_program(koine-builtin-tests builtins_test.cpp verifier_test.cpp)
+koine_add_clang_program(koine-builtin-tests affine_test.cpp builtins_test.cpp verifier_test.cpp)
 target_compile_definitions(koine-builtin-tests PRIVATE KOINE_CLANG_HEADERS="${KOINE_CLANG_HEADERS}")
-target_link_libraries(koine-builtin-tests PRIVATE koine_test_main)
+target_link_libraries(koine-builtin-tests PRIVATE koine_translator koine_test_main)
 koine_add_test(builtins $<TARGET_FILE:koine-builtin-tests>)

@@ -113,8 +113,8 @@ typedef char long_long_has_64_bits[sizeof(1ULL) == 8 ? 1 : -1];
                    "= 0.1;"));
     CHECK(mentions(translated(source, "-DVALUE=sizeof(0.1) -cl-single-precision-constant").text,
                    "= 4.0;"));
-    for (const char* wrong :
-         {"-cl-faster", "-cl-std=CL4.0", "-D", "-koine-items-per-thread=0", "-load"}) {
+    for (const char* wrong : {"-cl-faster", "-cl-std=CL4.0", "-D", "-koine-items-per-thread=0",
+                              "-koine-rewrite=-1", "-load"}) {
       check_error(Error::Code::invalid_options, {}, [&] { translated(source, wrong); });
     }
     check_error(Error::Code::invalid_options, {"metal"},

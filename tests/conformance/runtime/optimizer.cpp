@@ -1,0 +1,133 @@
+#include <cstdlib>
+
+#include "harness/conformance.hpp"
+#include "support/environment.hpp"
+
+namespace koine::conformance {
+namespace {
+
+constexpr const char* rewritable_source = R"(
+kernel void product(global int *out, global const int *a, global const int *b, int n) {
+  int column = get_global_id(0), row = get_global_id(1);
+  if (column >= n || row >= n || row == 5) return;
+  for (int k = 0; k < n; ++k) out[row * n + column] += a[row * n + k] * b[k * n + column];
+}
+kernel void running_sums(global int *out, global const int *in, int rows, int columns) {
+  int row = get_global_id(0), sum = 0;
+  if (row >= rows || row == 70) return;
+  for (int j = 0; j < columns; ++j) out[row * columns + j] = sum += in[row * columns + j];
+}
+kernel void tally(global int *bins, global uint *largest, global const uchar *in) {
+  size_t i = get_global_id(0);
+  atomic_inc(&bins[in[i] % 16]);
+  atomic_max(largest, in[i] * i);
+}
+kernel void twice(global int *out, global const int *in, int step) {
+  int i = get_global_id(0);
+  out[i] = in[i] + step;
+  out[i] += in[i];
+})";
+
+constexpr const char* rounding_source = R"(
+kernel void rounded(global float *out, global const float *in, int n) {
+  int i = get_global_id(0);
+  float chosen = n > 2 ? 7.0f : in[0], counted = 0;
+  for (int j = 0; j < n; ++j) counted += 1.5f;
+  out[4 * i] = in[i] / n + in[i] / 3.0f;
+  out[4 * i + 1] = native_divide(in[i], chosen) * native_exp(chosen);
+  out[4 * i + 2] = exp((float)n) * rsqrt(counted);
+  out[4 * i + 3] = native_sin((float)get_global_size(0));
+})";
+
+/// The setting counts when a program is built.
+Program built_with(const char* setting, const char* source) {
+  struct Restorer {
+    std::string before = environment("KOINE_OPTIMIZE").value_or("");
+    ~Restorer() { ::setenv("KOINE_OPTIMIZE", before.c_str(), 1); }
+  } const restorer;
+  ::setenv("KOINE_OPTIMIZE", setting, 1);
+  return Program::from_source(device(), source);
+}
+
+Kernel forced(const char* name) { return built_with("force", rewritable_source).kernel(name); }
+
+}  // namespace
+
+TEST_SUITE("optimiser") {
+  TEST_CASE("tiles cover a range that they do not divide, whatever local size is given") {
+    constexpr int n = 20;
+    const std::vector<int> a = testing::counting<int>(std::size_t{n} * n, -7);
+    std::vector<int> expected = a;
+    for (int i = 0; i < n * n; ++i) {
+      for (int k = 0; k < n && i / n != 5; ++k) expected[i] += a[i / n * n + k] * a[k * n + i % n];
+    }
+    const Buffer<int> out{queue(), a};
+    const Buffer<int> in{queue(), a};
+    queue().launch(forced("product"), Range{n + 1, n + 2}.local(7, 2), out, in, in, n);
+    CHECK(queue().read(out) == expected);
+  }
+
+  TEST_CASE("rows go through local memory in whole groups, and directly in the others") {
+    constexpr int rows = 200;
+    constexpr int columns = 68;
+    const std::vector<int> in = testing::counting<int>(std::size_t{rows} * columns);
+    std::vector<int> expected(in.size());
+    for (std::ptrdiff_t row = 0; row < rows; ++row) {
+      const auto first = in.begin() + row * columns;
+      if (row != 70) std::partial_sum(first, first + columns, expected.begin() + row * columns);
+    }
+    const Buffer<int> out{queue(), std::vector<int>(in.size())};
+    queue().launch(forced("running_sums"), {rows + 9}, out, Buffer<int>{queue(), in}, rows,
+                   columns);
+    CHECK(queue().read(out) == expected);
+  }
+
+  TEST_CASE("counters in local memory add to what the buffer held") {
+    const std::vector<std::uint8_t> in = testing::counting<std::uint8_t>(5003, 9);
+    std::vector<int> expected(16, 100);
+    std::uint32_t most = 0;
+    const Buffer<int> bins{queue(), expected};
+    const Buffer<std::uint32_t> largest{queue(), std::vector{most}};
+    for (std::uint32_t i = 0; i < in.size(); ++i) {
+      ++expected[in[i] % 16];
+      most = std::max(most, in[i] * i);
+    }
+    queue().launch(forced("tally"), {in.size()}, bins, largest, Buffer<std::uint8_t>{queue(), in});
+    CHECK(queue().read(bins) == expected);
+    CHECK(queue().read(largest) == std::vector{most});
+  }
+
+  TEST_CASE("a variant runs only while its facts hold") {
+    constexpr std::size_t n = 64;
+    const Kernel twice = forced("twice");
+    const Buffer<int> in{queue(), std::vector(n + 1, 10)};
+    const Buffer<int> out{queue(), std::vector(n + 1, 0)};
+    const auto after = [&](const Buffer<int>& target, const Buffer<int>& source, int step) {
+      queue().launch(twice, {n}, target, source, step);
+      return queue().read(target.slice(0, n));
+    };
+    CHECK(after(out, in, 1) == std::vector(n, 21));
+    CHECK(after(out.slice(1, n), in, 2) == std::vector(n, 22));
+    CHECK(after(in, in, 3) == std::vector(n, 26));
+  }
+
+  TEST_CASE("known values do not change how divisions and maths functions round") {
+    std::vector<float> values(256);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = 0.37F * static_cast<float>(i + 1);
+    const Buffer<float> in{queue(), values};
+    const auto bits_with = [&](const char* setting) {
+      const Buffer<float> out{queue(), 4 * values.size()};
+      queue().launch(built_with(setting, rounding_source).kernel("rounded"), {values.size()}, out,
+                     in, 3);
+      return queue().read(out.as<std::uint32_t>());
+    };
+    CHECK(bits_with("Force") == bits_with("off"));
+  }
+
+  TEST_CASE("KOINE_OPTIMIZE takes three words") {
+    testing::check_error(Error::Code::invalid_options, {"KOINE_OPTIMIZE", "'yes'", "'force'"},
+                         [] { built_with("yes", rounding_source); });
+  }
+}
+
+}  // namespace koine::conformance

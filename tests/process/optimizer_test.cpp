@@ -1,0 +1,67 @@
+// The optimiser at work in the background of whole processes. Which variant wins is left open.
+
+#include <chrono>
+#include <cstdlib>
+#include <koine/koine.hpp>
+
+#include "child.hpp"
+
+namespace koine::testing {
+namespace {
+
+/// Launches one kernel for that long, each time with another step, and gives the profile.
+std::string profile_of_steps(const TemporaryFolder& cache, std::chrono::milliseconds time,
+                             const char* setting = "auto") {
+  const ChildProcess process{[&] {
+    ::setenv("KOINE_CACHE_DIR", cache.path().c_str(), 1);
+    ::setenv("KOINE_PROFILE", "1", 1);
+    ::setenv("KOINE_OPTIMIZE", setting, 1);
+    const Queue queue{Device::select()};
+    const Kernel add = Program::from_source(queue.device(), R"(
+      kernel void add(global uint* sums, uint step) {
+        sums[get_global_id(0)] += step + get_local_id(0);
+      })")
+                           .kernel("add");
+    constexpr std::uint32_t group = 2;
+    std::vector<std::uint32_t> expected(1 << 14);
+    const Buffer<std::uint32_t> sums{queue, expected};
+    const auto end = std::chrono::steady_clock::now() + time;
+    for (std::uint32_t step = 0; std::chrono::steady_clock::now() < end || step == 0; ++step) {
+      queue.launch(add, Range{expected.size()}.local(group), sums, step);
+      for (std::uint32_t i = 0; i < expected.size(); ++i) expected[i] += step + i % group;
+      if (queue.read(sums) != expected) return 1;
+    }
+    return 0;
+  }};
+  const int status = process.wait();
+  REQUIRE_MESSAGE(status == 0, process.errors());
+  return process.errors();
+}
+
+bool says(const std::string& profile, const char* words) {
+  return profile.find(words) != std::string::npos;
+}
+
+TEST_SUITE("optimiser") {
+  TEST_CASE("a hot kernel's variants are timed, and the next run remembers the verdict") {
+    using namespace std::chrono_literals;
+    const TemporaryFolder cache;
+    CHECK_FALSE(says(profile_of_steps(cache, 0ms), "add:"));
+    CHECK_FALSE(says(profile_of_steps(cache, 200ms, "off"), "add:"));
+
+    // The first of these end while a build is under way.
+    std::string profile;
+    for (auto time = 100ms; time < 30s && !says(profile, "add: fastest:"); time *= 2)
+      profile = profile_of_steps(cache, time);
+    REQUIRE_MESSAGE(says(profile, "add: fastest:"), profile);
+    CHECK(says(profile, "add (specialised)"));
+    CHECK(says(profile, "it can tell how its work-items are grouped"));
+
+    for (auto time = 100ms; time < 30s && !says(profile, "add: remembered:"); time *= 2)
+      profile = profile_of_steps(cache, time);
+    CHECK_MESSAGE(says(profile, "add: remembered:"), profile);
+  }
+}
+
+}  // namespace
+}  // namespace koine::testing
