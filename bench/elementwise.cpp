@@ -62,6 +62,7 @@ double compare_plain_kernel(Bench& bench, const PlainKernel& work, const RandomI
   constexpr int launches = 4;
   const Kernel kernel = bench.kernel("elementwise", work.name);
   const int n = static_cast<int>(work.count);
+  bench.settle(kernel, {n}, {out.own, a.own, b.own, n});
   std::vector<Work> contestants{[&] {
     for (int i = 0; i < launches; ++i) bench.queue.launch(kernel, {n}, out.own, a.own, b.own, n);
     bench.queue.wait();

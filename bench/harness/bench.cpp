@@ -39,6 +39,17 @@ void Bench::report_checked(const std::string& file, const std::string& name, con
   report({"checked " + name, "ms", seconds[0] * 1e3, "unchecked", seconds[1] * 1e3}, 0.333);
 }
 
+void Bench::settle(const Kernel& kernel, const Range& range,
+                   const std::vector<Argument>& arguments) const {
+  constexpr double seconds_to_settle = 3;
+  for (double seconds = 0; is_gpu() && seconds < seconds_to_settle;) {
+    seconds += seconds_of([&] {
+      for (int i = 0; i < 8; ++i) queue.launch(kernel, range, arguments);
+      queue.wait();
+    });
+  }
+}
+
 void Bench::report(Figure figure) {
   std::string line = formatted("  {:<38}{:>10.4g} {:<9}", figure.name, figure.koine, figure.unit);
   line += figure.baseline_name.empty() ? std::string(40, ' ')

@@ -48,6 +48,11 @@ class Bench {
   Kernel kernel(const std::string& file, const std::string& name,
                 const BuildOptions& options = {}) const;
 
+  /// On a GPU, repeats the launch for long enough that the optimiser can build and time its
+  /// variants.
+  void settle(const Kernel& kernel, const Range& range,
+              const std::vector<Argument>& arguments) const;
+
   void report(Figure figure);
   /// Reports how much slower the kernel is with bounds checks, for launches like this one.
   void report_checked(const std::string& file, const std::string& name, const Range& range,

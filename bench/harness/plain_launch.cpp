@@ -34,6 +34,16 @@ class Twins {
     }
   }
 
+  /// With a copy of the first, so that launches leave it as it is.
+  std::vector<Argument> for_rehearsal() const {
+    const Buffer<std::byte>& first = arrays_.front().first;
+    const Buffer<std::byte> copy{bench_.queue, first.size()};
+    bench_.queue.copy(first, copy);
+    std::vector<Argument> arguments = own;
+    arguments.front() = Argument{copy};
+    return arguments;
+  }
+
   /// The two compilers may fuse differently, so floats need only be close.
   bool agree_on_first(Element element) const {
     const auto& [buffer, memory] = arrays_.front();
@@ -69,6 +79,7 @@ class Twins {
 };
 
 std::vector<Range> with_each_local_size(const Range& range, bool is_cuda) {
+  if (range.local_size()[0] != 0) return {range};
   std::vector<Range> ranges;
   // A driver for OpenCL may compile again for each, and may refuse the larger ones.
   if (!is_cuda) return {range.dimensions() == 1 ? range.local(256) : range.local(32, 8)};
@@ -93,6 +104,7 @@ Figure compare_plain_launch(Bench& bench, const std::string& file, const std::st
     std::visit([&](auto value) { arguments.add(value); }, input);
 
   const Kernel kernel = bench.kernel(file, name);
+  bench.settle(kernel, launch.range, arguments.for_rehearsal());
   const Work own = [&] { bench.queue.launch(kernel, launch.range, arguments.own); };
   std::vector<Work> bare;
   for (const Range& range : with_each_local_size(launch.range, bench.is_cuda()))
