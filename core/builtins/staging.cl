@@ -11,8 +11,8 @@
 
 /// Brings each thread `length` vectors from `start` bytes into the buffer. Neighbouring threads
 /// load neighbouring vectors.
-IN_LINE void koine_load_rows(local uint4* stage, uint thread, const global uchar* buffer, long start,
-                             uint length) {
+IN_LINE void koine_load_rows(local uint4* stage, uint thread, const global uchar* buffer,
+                             long start, uint length) {
   NOTE_OF(thread).xy = as_uint2(start);
   MEET();
 #pragma unroll
