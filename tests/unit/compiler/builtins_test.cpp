@@ -44,16 +44,25 @@ std::string calling_every_builtin(compiler::Standard standard) {
   return formatted("{}kernel void k(int unused{}) {{\n{}{}}}\n", source, images, variables, calls);
 }
 
-TEST_CASE("every built-in function that Clang knows exists on every target") {
-  const Source old{"1.2.cl", calling_every_builtin(compiler::Standard::cl1_2)};
-  const Source modern{"3.0.cl", calling_every_builtin(compiler::Standard::cl3_0)};
+void check_every_builtin(compiler::Standard standard, const char* options,
+                         std::initializer_list<std::string> targets) {
+  const Source source{"every.cl", calling_every_builtin(standard)};
   const std::vector<std::string> built_in = backend_names();
-  for (const std::string target : {"cuda:sm_75", "hip", "opencl:cpu", "opencl:nvidia"}) {
+  for (const std::string& target : targets) {
     if (std::ranges::count(built_in, target.substr(0, target.find(':'))) == 0) continue;
-    INFO(target);
-    CHECK_NOTHROW(translate({old}, target, "-w -cl-std=CL1.2"));
-    CHECK_NOTHROW(translate({modern}, target, "-w -cl-std=CL3.0"));
+    INFO(target, " with ", options);
+    CHECK_NOTHROW(translate({source}, target, options));
   }
+}
+
+TEST_CASE("every built-in function that Clang knows exists in each emitted language") {
+  check_every_builtin(compiler::Standard::cl3_0, "-w -cl-std=CL3.0", {"cuda:sm_75", "opencl:cpu"});
+}
+
+TEST_CASE("the other targets have every built-in function too, and so has OpenCL C 1.2") {
+  check_every_builtin(compiler::Standard::cl3_0, "-w -cl-std=CL3.0", {"hip", "opencl:nvidia"});
+  check_every_builtin(compiler::Standard::cl1_2, "-w -cl-std=CL1.2",
+                      {"cuda:sm_75", "hip", "opencl:cpu", "opencl:nvidia"});
 }
 
 }  // namespace
