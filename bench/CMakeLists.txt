@@ -4,7 +4,7 @@ set(kernel_folder "${PROJECT_BINARY_DIR}/share/koine-bench")
 file(MAKE_DIRECTORY "${kernel_folder}")
 
 add_library(koine_bench_harness STATIC
-  harness/bench.cpp harness/plain_launch.cpp harness/programs.cpp)
+  harness/bench.cpp harness/corpus.cpp harness/plain_launch.cpp harness/programs.cpp)
 target_include_directories(koine_bench_harness PUBLIC . PRIVATE ..)
 target_link_libraries(koine_bench_harness PUBLIC koine koine_support)
 
@@ -46,6 +46,9 @@ endif()
 add_executable(koine-bench-footprint footprint.cpp)
 target_link_libraries(koine-bench-footprint PRIVATE koine_bench_harness)
 
+add_executable(koine-bench-whole-run whole_run.cpp)
+target_link_libraries(koine-bench-whole-run PRIVATE koine_bench_harness)
+
 add_executable(koine-bench harness/main.cpp
   collectives.cpp
   everyday.cpp
@@ -55,10 +58,11 @@ add_executable(koine-bench harness/main.cpp
   overheads.cpp
   shapes.cpp
   transfers.cpp
-  tree.cpp)
+  tree.cpp
+  whole_runs.cpp)
 set_source_files_properties(harness/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(koine-bench PRIVATE koine_bench_harness nlohmann_json::nlohmann_json)
-add_dependencies(koine-bench koine-bench-footprint)
+add_dependencies(koine-bench koine-bench-footprint koine-bench-whole-run)
 add_subdirectory(libraries)
 
 if(TARGET koine_opencl_client)

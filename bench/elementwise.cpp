@@ -56,9 +56,13 @@ bool agree(const PlainKernel& kernel, const std::vector<float>& own,
   return std::ranges::equal(own, bare, [](float x, float y) { return std::abs(x - y) <= 1e-5F; });
 }
 
-/// Gives Koine's advantage over the plain kernel.
-double compare_plain_kernel(Bench& bench, const PlainKernel& work, const RandomInput& a,
-                            const RandomInput& b, const RandomInput& out) {
+struct Advantages {
+  std::vector<double> over_plain;
+  std::vector<double> over_tuned;
+};
+
+void compare_plain_kernel(Bench& bench, const PlainKernel& work, const RandomInput& a,
+                          const RandomInput& b, const RandomInput& out, Advantages& advantages) {
   constexpr int launches = 4;
   const Kernel kernel = bench.kernel("elementwise", work.name);
   const int n = static_cast<int>(work.count);
@@ -92,10 +96,22 @@ double compare_plain_kernel(Bench& bench, const PlainKernel& work, const RandomI
   const Figure plain{formatted("element-wise {}", work.name), "Gitems/s", amount / seconds[0],
                      "nvcc -O3", amount / *std::min_element(first_plain, seconds.end())};
   bench.report(plain, work.least_advantage);
-  bench.report({plain.name, plain.unit, plain.koine, "tuned CUDA",
-                amount / *std::min_element(seconds.begin() + 1, first_plain)});
+  const Figure tuned{plain.name, plain.unit, plain.koine, "tuned CUDA",
+                     amount / *std::min_element(seconds.begin() + 1, first_plain)};
+  bench.report(tuned);
   bench.report_checked("elementwise", work.name, {n}, {out.own, a.own, b.own, n});
-  return plain.advantage();
+  advantages.over_plain.push_back(plain.advantage());
+  advantages.over_tuned.push_back(tuned.advantage());
+}
+
+void report_mean(Bench& bench, const std::string& baseline, const std::vector<double>& advantages,
+                 double least) {
+  const double mean = geometric_mean(advantages);
+  bench.report({.name = "element-wise, mean over " + baseline,
+                .unit = "times",
+                .koine = mean,
+                .target = formatted("at least {}", least),
+                .meets_target = mean >= least});
 }
 
 void compare_plain_kernels(Bench& bench) {
@@ -126,19 +142,13 @@ void compare_plain_kernels(Bench& bench) {
     second.push_back(random_input(bench, data, 2));
   }
   const RandomInput out = upload_to_both(bench, std::vector<float>(words));
-  std::vector<double> advantages;
-  advantages.reserve(kernels.size());
+  Advantages advantages;
   for (const PlainKernel& kernel : kernels) {
-    advantages.push_back(compare_plain_kernel(bench, kernel,
-                                              first[static_cast<std::size_t>(kernel.a)],
-                                              second[static_cast<std::size_t>(kernel.b)], out));
+    compare_plain_kernel(bench, kernel, first[static_cast<std::size_t>(kernel.a)],
+                         second[static_cast<std::size_t>(kernel.b)], out, advantages);
   }
-  const double mean = geometric_mean(advantages);
-  bench.report({.name = "element-wise, geometric mean",
-                .unit = "times",
-                .koine = mean,
-                .target = "at least 1.15",
-                .meets_target = mean >= 1.15});
+  report_mean(bench, "nvcc", advantages.over_plain, 1.15);
+  report_mean(bench, "tuned CUDA", advantages.over_tuned, 0.95);
 }
 
 const Registration elementwise{"elementwise", compare_plain_kernels};

@@ -51,6 +51,7 @@ void compare(Bench& bench, const Workload& work) {
       },
       work.number);
 
+  bench.settle(kernel, work.range, arguments);
   std::vector<Work> contestants{[&] {
     for (int i = 0; i < launches; ++i) bench.queue.launch(kernel, work.range, arguments);
     bench.queue.wait();

@@ -33,7 +33,7 @@ void measure_transfers(Bench& bench) {
         [&] { baseline.write(memory, std::as_bytes(from)); });
     compare(
         "read", [&] { bench.queue.read(buffer, to); },
-        [&] { baseline.read(memory, std::as_writable_bytes(to)); });
+        [&] { baseline.read(memory, std::as_writable_bytes(to), 0); });
     std::ranges::fill(to, -1.0F);
     bench.queue.read(buffer, to);
     require(std::ranges::equal(from, to), "a round trip");

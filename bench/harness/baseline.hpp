@@ -40,7 +40,7 @@ class Baseline {
   virtual void free_all() = 0;
   /// Both block, and take ordinary host memory.
   virtual void write(Memory target, std::span<const std::byte> source) = 0;
-  virtual void read(Memory source, std::span<std::byte> target) = 0;
+  virtual void read(Memory source, std::span<std::byte> target, std::size_t offset) = 0;
   /// The result enqueues the launch each time that it is called. The range has a local size.
   virtual Work launcher(const std::string& file, const std::string& kernel, const Range& range,
                         std::vector<Value> arguments) = 0;
@@ -64,7 +64,7 @@ class Baseline {
   template <class T>
   std::vector<T> download(Memory memory, std::size_t count) {
     std::vector<T> values(count);
-    read(memory, std::as_writable_bytes(std::span{values}));
+    read(memory, std::as_writable_bytes(std::span{values}), 0);
     return values;
   }
 };

@@ -41,13 +41,11 @@ void Bench::report_checked(const std::string& file, const std::string& name, con
 
 void Bench::settle(const Kernel& kernel, const Range& range,
                    const std::vector<Argument>& arguments) const {
-  constexpr double seconds_to_settle = 3;
-  for (double seconds = 0; is_gpu() && seconds < seconds_to_settle;) {
-    seconds += seconds_of([&] {
-      for (int i = 0; i < 8; ++i) queue.launch(kernel, range, arguments);
-      queue.wait();
-    });
-  }
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{20};
+  do {
+    for (int i = 0; i < 4; ++i) queue.launch(kernel, range, arguments);
+    queue.wait();
+  } while (!kernel.is_settled() && std::chrono::steady_clock::now() < deadline);
 }
 
 void Bench::report(Figure figure) {
@@ -55,6 +53,7 @@ void Bench::report(Figure figure) {
   line += figure.baseline_name.empty() ? std::string(40, ' ')
                                        : formatted("{:>10.4g} {:<20}{:>7.3f}x ", figure.baseline,
                                                    figure.baseline_name, figure.advantage());
+  if (figure.spread != 0) line += formatted("+-{:.1f}% ", 100 * figure.spread);
   std::cout << line << ' ' << figure.target << (figure.meets_target ? "" : "  MISSED") << '\n'
             << std::flush;
   figures.push_back(std::move(figure));
@@ -83,12 +82,21 @@ double geometric_mean(const std::vector<double>& values) {
   return std::exp(logarithms / static_cast<double>(values.size()));
 }
 
-std::vector<double> race(const std::vector<Work>& contestants, int rounds) {
+double spread_of(const std::vector<double>& values) {
+  return (std::ranges::max(values) - std::ranges::min(values)) / 2 / median(values);
+}
+
+std::vector<std::vector<double>> times_of_rounds(const std::vector<Work>& contestants, int rounds) {
   for (const Work& work : contestants) work();
   std::vector<std::vector<double>> times(contestants.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < times.size(); ++i) times[i].push_back(seconds_of(contestants[i]));
   }
+  return times;
+}
+
+std::vector<double> race(const std::vector<Work>& contestants, int rounds) {
+  const std::vector<std::vector<double>> times = times_of_rounds(contestants, rounds);
   std::vector<double> medians(times.size());
   std::ranges::transform(times, medians.begin(), median);
   return medians;

@@ -23,6 +23,7 @@ struct Figure {
   double baseline = 0;
   std::string target;
   bool meets_target = true;
+  double spread = 0;  ///< See `spread_of`: the larger of the two sides', if it was measured.
 
   /// Above 1, Koine is ahead.
   double advantage() const { return unit.ends_with("/s") ? koine / baseline : baseline / koine; }
@@ -48,8 +49,7 @@ class Bench {
   Kernel kernel(const std::string& file, const std::string& name,
                 const BuildOptions& options = {}) const;
 
-  /// On a GPU, repeats the launch for long enough that the optimiser can build and time its
-  /// variants.
+  /// Repeats the launch until the optimiser has built and timed its variants.
   void settle(const Kernel& kernel, const Range& range,
               const std::vector<Argument>& arguments) const;
 
@@ -70,6 +70,10 @@ using Work = std::function<void()>;
 /// The median seconds that each piece of work takes. They are warmed up, then run in turn, so that
 /// drift in the machine's speed touches all alike.
 std::vector<double> race(const std::vector<Work>& contestants, int rounds = 9);
+/// The same race, with each one's time in every round.
+std::vector<std::vector<double>> times_of_rounds(const std::vector<Work>& contestants, int rounds);
+/// Half the distance from the least to the greatest, as a part of the median.
+double spread_of(const std::vector<double>& values);
 double seconds_of(const Work& work);
 double median(std::vector<double> values);
 double geometric_mean(const std::vector<double>& values);

@@ -40,10 +40,10 @@ class CudaBaseline final : public Baseline {
     wait();
   }
 
-  void read(Memory source, std::span<std::byte> target) override {
+  void read(Memory source, std::span<std::byte> target, std::size_t offset) override {
     enter();
-    check_cuda(
-        api_.copy_1d(reinterpret_cast<CUdeviceptr>(target.data()), source, target.size(), stream_));
+    check_cuda(api_.copy_1d(reinterpret_cast<CUdeviceptr>(target.data()), source + offset,
+                            target.size(), stream_));
     wait();
   }
 

@@ -52,6 +52,7 @@ bool run_on(const Device& device, const std::vector<std::string>& names, Json& r
                        {"koine", figure.koine},
                        {"baseline_name", figure.baseline_name},
                        {"baseline", figure.baseline},
+                       {"spread", figure.spread},
                        {"target", figure.target},
                        {"meets_target", figure.meets_target}});
   }

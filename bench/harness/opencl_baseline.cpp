@@ -37,8 +37,8 @@ class OpenClBaseline final : public Baseline {
     wait();
   }
 
-  void read(Memory source, std::span<std::byte> target) override {
-    check_opencl(api_.read(queue_, std::bit_cast<cl_mem>(source), CL_TRUE, 0U, target.size(),
+  void read(Memory source, std::span<std::byte> target, std::size_t offset) override {
+    check_opencl(api_.read(queue_, std::bit_cast<cl_mem>(source), CL_TRUE, offset, target.size(),
                            target.data(), 0U, nullptr, nullptr));
   }
 

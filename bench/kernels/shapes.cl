@@ -1,5 +1,5 @@
 // Plain kernels of many shapes, as people first write them. shapes.cu gives this same text to nvcc,
-// so it keeps to what OpenCL C and CUDA share. Each kernel has an entry in bench/shapes.cpp.
+// so it keeps to what OpenCL C and CUDA share. Each kernel has an entry in harness/corpus.cpp.
 
 // Stencils
 
@@ -362,3 +362,16 @@ kernel void tiled_transpose(global float* out, global const float* in, int n) {
   barrier(CLK_LOCAL_MEM_FENCE);
   out[(left + y) * n + top + x] = tile[x][y];
 }
+
+// These make the inputs, and are not timed.
+
+#define DEFINE_RANDOM(name, T)                                    \
+  kernel void name(global T* out, int seed, int bound, int n) {   \
+    uint i = get_global_id(0), bits = i + 0x9E3779B9u * (seed + 1); \
+    bits = (bits ^ bits >> 16) * 0x85EBCA6Bu;                     \
+    bits = (bits ^ bits >> 13) * 0xC2B2AE35u;                     \
+    if (i < n) out[i] = (T)((bits >> 8) * 0x1p-24f * bound);      \
+  }
+DEFINE_RANDOM(random_floats, float)
+DEFINE_RANDOM(random_ints, int)
+DEFINE_RANDOM(random_bytes, uchar)

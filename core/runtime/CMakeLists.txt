@@ -25,8 +25,8 @@ add_library(koine_runtime STATIC
   optimizer/facts.cpp optimizer/kernel_optimizer.cpp optimizer/rewrite_set.cpp
   optimizer/situation.cpp optimizer/tournament.cpp
   queue/capture.cpp queue/event_state.cpp queue/graph_replay.cpp queue/graph_state.cpp
-  queue/pipe_turn.cpp queue/queue_lifetime.cpp queue/queue_state.cpp queue/relay.cpp
-  queue/request_tree.cpp queue/runner.cpp queue/watcher.cpp
+  queue/pacer.cpp queue/pipe_turn.cpp queue/queue_lifetime.cpp queue/queue_state.cpp
+  queue/relay.cpp queue/request_tree.cpp queue/runner.cpp queue/watcher.cpp
   api/argument.cpp api/binary.cpp api/buffer.cpp api/cache.cpp api/device.cpp api/event.cpp
   api/graph.cpp api/host_memory.cpp api/image.cpp api/image_transfers.cpp api/interop.cpp
   api/local_rank.cpp api/pipe.cpp api/program.cpp api/queue.cpp api/transfers.cpp)

@@ -36,6 +36,10 @@ class KOINE_API Kernel {
   /// Throws what a launch over this range would throw for the range, and launches nothing.
   void check(const Range& range) const;
 
+  /// False while the optimiser may still find a faster variant for launches like the last one. To
+  /// warm up a benchmark, launch and wait until this is true.
+  bool is_settled() const;
+
   bool operator==(const Kernel&) const = default;
 
  private:

@@ -26,6 +26,7 @@ DeviceState& device_of_backend(std::string_view backend, const Device& device) {
     fail(Code::invalid_argument, "{} has no {} handles: choose a device of that back end",
          state.description(), backend);
   }
+  state.note_interop();
   return state;
 }
 

@@ -108,6 +108,10 @@ void Kernel::check(const Range& range) const {
   detail::checked_shape(range, state_->description(), state_->limits());
 }
 
+bool Kernel::is_settled() const {
+  return state_->history() == nullptr || state_->history()->is_settled;
+}
+
 Translation translate(const std::vector<Source>& sources, std::string_view target,
                       const BuildOptions& options) {
   module::Module module =

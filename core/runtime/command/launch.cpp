@@ -65,7 +65,8 @@ CheckedLaunch::CheckedLaunch(const KernelState& kernel, const Binding& binding, 
   dynamic_local_size_ = has_local_arguments ? local_offset(binding.arguments().size()) : declared;
   const std::uint64_t needed = kernel.info().local_memory_size + dynamic_local_size_ - declared;
   if (needed > available) refuse_local_memory(needed);
-  kernel.prepare_for(shape.items());
+  // The optimiser builds better variants, and no launch waits for those.
+  if (kernel.history() == nullptr) kernel.prepare_for(shape.items());
 }
 
 /// Where that argument starts in the dynamic block; past the last one, the block's size.

@@ -54,6 +54,10 @@ void DeviceState::collect() {
   shared_heap_.reclaim();
 }
 
+void DeviceState::note_interop() {
+  if (!has_interop_.exchange(true)) Timeline::hurry_all_on(driver());
+}
+
 void DeviceState::note_known(const Error& failure) {
   if (is_drivers(failure)) has_known_fault_ = true;
 }

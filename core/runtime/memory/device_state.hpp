@@ -45,6 +45,10 @@ class DeviceState {
   /// Some work is known to be done: gives the host, and the driver, what that work was holding.
   void collect();
 
+  /// The program has a handle of the driver's, and so may wait for the device by itself.
+  void note_interop();
+  bool has_interop() const { return has_interop_; }
+
   /// A failure has been thrown to the program.
   void note_known(const Error& failure);
   /// For a failure that no call is left to throw. A driver repeats its own, so those are printed
@@ -67,6 +71,7 @@ class DeviceState {
   AsideStream aside_;
   DeviceClock clock_{aside_};
   Retirement retirement_;
+  std::atomic<bool> has_interop_ = false;
   std::atomic<bool> has_known_fault_ = false;
 };
 

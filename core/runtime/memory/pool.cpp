@@ -65,6 +65,8 @@ Pool::Block Pool::take(std::uint64_t size, const Timeline* own) {
   }
   const std::uint64_t capacity = capacity_for(size);
   std::optional<Block> block = take_kept(capacity, own);
+  // Launches that are held keep their buffers, which the program may have dropped.
+  if (!block && Timeline::hurry_all_on(device_)) block = take_kept(capacity, own);
   if (!block) {
     // Drivers that allocate at first use would fail later, or have the process killed.
     const std::uint64_t room = info.memory_size - std::min(taken_bytes_.load(), info.memory_size);

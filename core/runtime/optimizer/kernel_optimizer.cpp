@@ -17,11 +17,13 @@ constexpr std::uint64_t least_optimized_items = 1024;
 constexpr double least_optimized_seconds = 8e-6;
 
 constexpr double seconds_until_hot = 0.03;
-constexpr std::uint64_t launches_until_hot = 8;
-constexpr std::uint32_t launches_compared = 8;
+constexpr double guessed_seconds = 1e-3;
+/// Fewer launches will do if they are long.
+constexpr std::uint32_t most_launches_compared = 8;
+constexpr std::uint32_t least_launches_compared = 3;
 constexpr std::size_t most_situations = 4;
 constexpr std::uint64_t most_launches_untimed = 1024;
-constexpr std::uint32_t most_launches_unpolled = 64;
+constexpr double most_seconds_unpolled = 1e-3;
 
 constexpr double never = std::numeric_limits<double>::infinity();
 
@@ -55,13 +57,26 @@ KernelOptimizer* KernelOptimizer::for_optimized_kernel(const CheckedLaunch& laun
 KernelOptimizer::KernelOptimizer(const KernelState& kernel)
     : kernel_{kernel},
       is_forced_{kernel.program().optimization() == Optimization::forced},
-      cache_key_{key_of_verdicts(kernel)} {
+      cache_key_{key_of_verdicts(kernel)},
+      last_seconds_{guessed_seconds} {
   if (!is_forced_) recall_verdicts();
 }
 
 KernelOptimizer::Choice KernelOptimizer::choose(const CheckedLaunch& launch, bool may_time) {
+  // It will get no better variant than those that need no timing.
+  if (!may_time) kernel_.prepare_for(launch.shape().items());
   const std::lock_guard lock{mutex_};
   if (may_time && !timed_.empty()) collect_times();
+  Choice choice = choose_any(launch, may_time);
+  const bool is_open = choice.situation != nullptr ? !choice.situation->is_settled()
+                                                   : situations_.size() < most_situations &&
+                                                         last_seconds_ >= least_optimized_seconds;
+  if (may_time && is_open) choice.unsettled_seconds = last_seconds_;
+  kernel_.history()->is_settled.store(choice.unsettled_seconds == 0, std::memory_order_relaxed);
+  return choice;
+}
+
+KernelOptimizer::Choice KernelOptimizer::choose_any(const CheckedLaunch& launch, bool may_time) {
   for (Situation& situation : situations_) {
     if (all_hold(situation.verdict().facts, launch)) return choose_in(situation, launch, may_time);
   }
@@ -104,15 +119,20 @@ Situation& KernelOptimizer::forced_situation(const CheckedLaunch& launch) {
 }
 
 bool KernelOptimizer::watch(const CheckedLaunch& launch) {
-  if (++heat_.launches > launches_until_hot && heat_.seconds >= seconds_until_hot) {
+  ++heat_.launches;
+  if (heat_.seconds >= seconds_until_hot) {
     if (heat_.compared++ == 0) heat_.common = facts_of(launch);
     keep_true_facts(heat_.common, launch);
-    if (heat_.compared < launches_compared) return false;
+    if (heat_.compared < std::clamp<double>(seconds_until_hot / last_seconds_,
+                                            least_launches_compared, most_launches_compared)) {
+      return false;
+    }
     generalize(heat_.common);
-    const auto nanoseconds = static_cast<std::uint64_t>(heat_.seconds_a_launch * 1e9);
+    const auto nanoseconds = static_cast<std::uint64_t>(last_seconds_ * 1e9);
     situations_.emplace_back(kernel_, module::Verdict{.facts = std::move(heat_.common),
                                                       .nanoseconds_a_launch = nanoseconds});
     heat_ = {};
+    remember_verdicts();
     return false;
   }
   if (heat_.launches < heat_.next_timed) return false;
@@ -156,7 +176,8 @@ void KernelOptimizer::run(const Choice& choice, const CheckedLaunch& launch,
 /// The host may be a thousand launches ahead of the device, and asking the driver takes time.
 void KernelOptimizer::collect_times() {
   if (launches_until_poll_ > 0) return void(--launches_until_poll_);
-  launches_between_polls_ = std::min(2 * launches_between_polls_ + 1, most_launches_unpolled);
+  launches_between_polls_ = static_cast<std::uint32_t>(
+      std::min(2.0 * launches_between_polls_ + 1, most_seconds_unpolled / last_seconds_));
   while (!timed_.empty()) {
     const TimedLaunch& first = timed_.front();
     bool is_over = true;
@@ -174,13 +195,14 @@ void KernelOptimizer::collect_times() {
 }
 
 void KernelOptimizer::note_time(const TimedLaunch& timed, double seconds) {
+  constexpr double least_seconds = 1e-6;
+  if (seconds != never) last_seconds_ = std::max(seconds, least_seconds);
   if (Situation* situation = timed.choice.situation)
     return situation->note(timed.choice.lap, seconds / static_cast<double>(timed.items));
   const std::uint64_t launches =
       heat_.launches - std::exchange(heat_.launches_counted, heat_.launches);
   if (seconds < least_optimized_seconds || seconds == never) return;
   heat_.seconds += seconds * static_cast<double>(launches);
-  heat_.seconds_a_launch = seconds;
 }
 
 void KernelOptimizer::recall_verdicts() {

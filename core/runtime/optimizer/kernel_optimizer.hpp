@@ -19,6 +19,8 @@ class KernelOptimizer : public KernelHistory {
     /// If these are set, the time is for a match. Otherwise it tells how hot the kernel is.
     Situation* situation = nullptr;
     Tournament::Lap lap;
+    /// About how long it will take, if later launches may get another variant; otherwise 0.
+    double unsettled_seconds = 0;
   };
 
   /// Null if the launch is left alone.
@@ -41,6 +43,7 @@ class KernelOptimizer : public KernelHistory {
   };
 
   static KernelOptimizer* for_optimized_kernel(const CheckedLaunch& launch);
+  Choice choose_any(const CheckedLaunch& launch, bool may_time);
   Choice choose_in(Situation& situation, const CheckedLaunch& launch, bool may_time);
   Situation& forced_situation(const CheckedLaunch& launch);
   /// For a launch that no situation covers. Gives whether to time it.
@@ -58,6 +61,7 @@ class KernelOptimizer : public KernelHistory {
   std::mutex mutex_;
   std::list<Situation> situations_;
   std::deque<TimedLaunch> timed_;
+  double last_seconds_;  ///< Of the last launch that was timed; a guess at first.
   std::uint32_t launches_between_polls_ = 0;
   std::uint32_t launches_until_poll_ = 0;
 
@@ -67,7 +71,6 @@ class KernelOptimizer : public KernelHistory {
     std::uint64_t next_timed = 2;
     std::uint64_t launches_counted = 0;
     double seconds = 0;
-    double seconds_a_launch = 0;
     /// Once it is hot: what a few launches in a row have in common.
     Facts common;
     std::uint32_t compared = 0;

@@ -13,6 +13,12 @@ namespace {
 
 std::atomic<unsigned> builds_under_way = 0;
 
+struct CountedBuild {
+  CountedBuild() { ++builds_under_way; }
+  CountedBuild(const CountedBuild&) = delete;
+  ~CountedBuild() { --builds_under_way; }
+};
+
 /// The program's own threads keep most of the processors.
 bool has_room_for_build() {
   static const unsigned most = std::clamp(os::usable_processors() / 4, 1U, 4U);
@@ -62,28 +68,37 @@ RewriteSet::Unit RewriteSet::build_unit(const Order& order) {
   return unit;
 }
 
-void RewriteSet::start(std::optional<std::uint32_t> rewrite, bool is_urgent) {
-  if (!is_urgent && !has_room_for_build()) return;
+/// The first build also translates the kernel, which all the others need.
+void RewriteSet::start_another() {
+  if (!has_room_for_build()) return;
+  if (const auto next = built_ || is_building() ? first_unstarted() : 0) start(*next);
+}
+
+void RewriteSet::start(std::uint32_t number) {
+  if (built_) started_units_.insert(rewrite(number % count()).variant.unit);
   const ProgramState& program = kernel_.program();
   Order order{program.device().driver(),
               program.recipe()->request,
               program.module().dependencies,
               {kernel_.signature().name, facts_},
               built_,
-              rewrite.value_or(first_missing().value_or(0))};
+              number};
   std::packaged_task<Unit()> task{[order = std::move(order)] { return build_unit(order); }};
   std::future<Unit> result = task.get_future();
-  std::thread{[task = std::move(task)]() mutable {
-    ++builds_under_way;
+  std::thread{[task = std::move(task), counted = std::make_unique<CountedBuild>()]() mutable {
     task();
-    --builds_under_way;
   }}.detach();
-  build_ = std::move(result);
+  builds_.push_back(std::move(result));
 }
 
 std::vector<std::uint32_t> RewriteSet::collect(std::chrono::milliseconds patience) {
-  if (!is_building() || build_.wait_for(patience) != std::future_status::ready) return {};
-  const Unit& unit = units_.emplace_back(build_.get());
+  const auto ended = std::ranges::find_if(builds_, [&](const std::future<Unit>& build) {
+    return build.wait_for(patience) == std::future_status::ready;
+  });
+  if (ended == builds_.end()) return {};
+  std::future<Unit> build = std::move(*ended);
+  builds_.erase(ended);
+  const Unit& unit = units_.emplace_back(build.get());
   time_spent_ += unit.time;
   if (!built_) {
     built_ = unit.built;
@@ -93,14 +108,15 @@ std::vector<std::uint32_t> RewriteSet::collect(std::chrono::milliseconds patienc
   std::vector<std::uint32_t> added;
   for (const auto& [number, entry] : unit.entries) {
     entries_[number] = &entry;
+    started_units_.insert(entry.variant.unit);
     added.push_back(number);
   }
   return added;
 }
 
-std::optional<std::uint32_t> RewriteSet::first_missing() const {
+std::optional<std::uint32_t> RewriteSet::first_unstarted() const {
   for (std::uint32_t number = 0; built_ && number < count(); ++number) {
-    if (!entries_.contains(number)) return number;
+    if (!started_units_.contains(rewrite(number).variant.unit)) return number;
   }
   return std::nullopt;
 }

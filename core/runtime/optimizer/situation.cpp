@@ -21,7 +21,7 @@ Situation::Situation(const KernelState& kernel, module::Verdict verdict)
 
 void Situation::load_winner(std::chrono::milliseconds patience) {
   has_failed_ = true;
-  if (!rewrites_.is_building()) rewrites_.start(verdict_.winner, true);
+  if (!rewrites_.is_building()) rewrites_.start(verdict_.winner.value());
   const std::vector<std::uint32_t> loaded = rewrites_.collect(patience);
   has_failed_ = loaded.empty() && !rewrites_.is_building();
   if (loaded.empty()) return;
@@ -37,35 +37,37 @@ Tournament::Turn Situation::next(bool may_time) {
   try {
     if (lacks_winner_ && !has_failed_) {
       load_winner(is_first ? time_to_recall : std::chrono::milliseconds{});
-    } else if (!verdict_.is_final) {
+    } else if (!is_over_) {
       go_on_building();
     }
   } catch (const std::exception& error) {
     has_failed_ = true;
     trace::add_remark(kernel_.signature().name, formatted("no more variants: {}", error.what()));
   }
-  if (lacks_winner_) return {};
+  if (lacks_winner_) {
+    is_over_ |= has_failed_;
+    return {};
+  }
   if (is_first && verdict_.is_final && !verdict_.winner) remark_on_verdict("remembered");
-  return verdict_.is_final ? Tournament::Turn{verdict_.winner} : tournament_.next(may_time);
+  return is_over_ ? Tournament::Turn{verdict_.winner} : tournament_.next(may_time);
 }
 
 bool Situation::has_more_to_build() const {
-  return !has_failed_ && !rewrites_.is_complete() && rewrites_.time_spent() < most_build_time;
+  return !has_failed_ && rewrites_.has_unstarted() && rewrites_.time_spent() < most_build_time;
 }
 
 void Situation::go_on_building() {
   for (const std::uint32_t rewrite : rewrites_.collect({})) tournament_.enter(rewrite);
   const std::chrono::nanoseconds kernel_time{launches_ * verdict_.nanoseconds_a_launch};
-  if (!rewrites_.is_building() && has_more_to_build() &&
-      rewrites_.time_spent() <= build_time_a_second * kernel_time) {
-    rewrites_.start(std::nullopt, false);
-  }
+  if (has_more_to_build() && rewrites_.time_spent() <= build_time_a_second * kernel_time)
+    rewrites_.start_another();
 }
 
 /// A search that a failure has cut short is not final, since the next run may fare better.
 bool Situation::update_verdict() {
-  if (verdict_.is_final || lacks_winner_) return false;
-  verdict_.is_final = !has_failed_ && tournament_.is_decided() && !has_more_to_build();
+  if (is_over_ || lacks_winner_) return false;
+  is_over_ = !has_more_to_build() && !rewrites_.is_building() && tournament_.is_decided();
+  verdict_.is_final = is_over_ && !has_failed_;
   if (!verdict_.is_final && tournament_.leader() == verdict_.winner) return false;
   verdict_.winner = tournament_.leader();
   verdict_.speed_percent =

@@ -23,6 +23,8 @@ class Situation {
   void note(Tournament::Lap lap, double seconds) { tournament_.note(lap, seconds); }
   /// Brings the verdict up to date, and gives whether it has changed.
   bool update_verdict();
+  /// Its launches will run no other variant in this process than they do now.
+  bool is_settled() const { return is_over_ && (!lacks_winner_ || has_failed_); }
 
  private:
   void go_on_building();
@@ -36,6 +38,7 @@ class Situation {
   std::uint64_t launches_ = 0;
   bool lacks_winner_ = verdict_.winner.has_value();
   bool has_failed_ = false;
+  bool is_over_ = verdict_.is_final;  ///< The search has ended, if only by a failure.
 };
 
 }  // namespace koine::detail

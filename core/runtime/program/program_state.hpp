@@ -42,6 +42,7 @@ class KernelHistory {
   struct Slot {
     std::once_flag made;
     std::unique_ptr<KernelHistory> history;
+    std::atomic<bool> is_settled = true;  ///< See `Kernel::is_settled`.
   };
 
   KernelHistory() = default;

@@ -4,6 +4,7 @@
 
 #include "runtime/base/internals.hpp"
 #include "runtime/memory/device_state.hpp"
+#include "runtime/program/program_state.hpp"
 #include "runtime/queue/queue_state.hpp"
 
 namespace koine::detail {
@@ -75,6 +76,10 @@ GraphState::Parts GraphState::divide() {
     if (end == next) {
       parts.emplace_back(*next++);
       continue;
+    }
+    for (const auto& step : std::ranges::subrange{next, end}) {
+      if (const auto* launch = std::get_if<StoredLaunch>(step.get()))
+        launch->kernel->prepare_for(launch->shape.items());
     }
     if (stretches == replays_.size()) replays_.push_back(std::make_shared<GraphReplay>(device_));
     parts.emplace_back(

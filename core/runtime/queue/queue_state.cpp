@@ -46,7 +46,7 @@ void QueueState::launch(const std::shared_ptr<KernelState>& kernel, const Range&
   if (kernel->reports() || kernel->enqueues() || kernel->takes_pipes() || capture() != nullptr) {
     return add(StoredLaunch::make(kernel, range, arguments));
   }
-  const std::lock_guard lock{mutex_};
+  Lock lock{mutex_};
   const Shape& shape = shapes_.shape_for(range, *kernel);
   binding_.bind(*kernel, arguments);
   const CheckedLaunch checked{*kernel, binding_, shape};
@@ -54,8 +54,15 @@ void QueueState::launch(const std::shared_ptr<KernelState>& kernel, const Range&
   for (const Binding::Bound& bound : binding_.arguments()) {
     if (bound.allocation != nullptr) use(*bound.allocation);
   }
-  if (go_direct()) return runner_.run(checked, kernel->signature().name);
+  if (!has_backlog() && !should_delay_launch() && go_direct())
+    return runner_.run(checked, kernel->signature().name);
   hold(Work{StoredLaunch{kernel, binding_, shape}, nullptr});
+  // As a driver's own queue does, this one stops a program that is very far ahead.
+  constexpr std::size_t most_delayed = 4096;
+  const std::uint64_t number = timeline_.last();
+  if (backlog_.size() < most_delayed || !timeline_.is_unblocked(number)) return;
+  lock.unlock();
+  submit_through(number);
 }
 
 void QueueState::add(const RunStretch& part) {
@@ -111,8 +118,13 @@ void QueueState::follow_inherited(Allocation& allocation) {
 }
 
 void QueueState::hold(Entry entry) {
+  const auto* work = std::get_if<Work>(&entry);
+  const bool blocks =
+      work != nullptr ? blocks_host(work->command) : std::holds_alternative<Await>(entry);
   push(std::move(entry));
-  timeline_.next();
+  const std::uint64_t number = timeline_.next();
+  if (blocks) last_blocking_ = number;
+  if (timeline_.is_submitted(last_blocking_)) timeline_.note_unblocked();
 }
 
 void QueueState::push(Entry entry) {
@@ -131,6 +143,9 @@ void QueueState::run(const Held& held) {
       timeline_.complete(held.number - 1);
       device_.collect();
     }
+    constexpr std::chrono::microseconds pause{250};
+    while (timeline_.is_unblocked(held.number) && should_delay_launch())
+      std::this_thread::sleep_for(pause);
     runner_.run(work.command, work.reporter.get());
   };
   const auto release = [this](const Record& record) {

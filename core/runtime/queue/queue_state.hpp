@@ -20,7 +20,8 @@ namespace koine::detail {
 ///
 /// A command normally goes straight to the stream. One that has to block the host (on a signal,
 /// another device or a kernel's output) joins the backlog instead, as does everything after it
-/// until the backlog is empty. The queue's own thread works it off, or else one that is waiting.
+/// until the backlog is empty. So does a launch that the `Pacer` delays. The queue's own thread
+/// works it off, or else one that is waiting.
 class QueueState : public std::enable_shared_from_this<QueueState> {
  public:
   /// The result's last copy closes the queue.
@@ -107,6 +108,10 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
     timeline_.next();
     return true;
   }
+  /// For whoever has the stream to itself.
+  bool should_delay_launch() {
+    return runner_.is_ahead() && !timeline_.is_hurried() && !device_.has_interop();
+  }
   void hold(Entry entry);
   void push(Entry entry);
 
@@ -148,6 +153,7 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
   std::deque<Held> backlog_;
   std::uint64_t running_ = 0;  ///< The number of the command that has left the backlog, or 0.
   std::thread::id running_thread_;
+  std::uint64_t last_blocking_ = 0;  ///< The last held command that the host has to wait for.
   std::condition_variable backlog_changed_;
   std::thread worker_;
   bool is_closed_ = false;

@@ -41,6 +41,7 @@ void Runner::run_optimized(KernelOptimizer& optimizer, const CheckedLaunch& laun
   const trace::DeviceSpan span{
       track_.get(), stream_, {.category = "kernel", .name = name, .variant = choice.summary}};
   optimizer.run(choice, launch, stream_, operands_);
+  if (choice.unsettled_seconds > 0) pacer_.note(stream_, choice.unsettled_seconds);
 }
 
 /// Blocks until the kernel and its descendants are done.

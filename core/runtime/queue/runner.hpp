@@ -8,6 +8,7 @@
 #include "runtime/command/reporter.hpp"
 #include "runtime/optimizer/kernel_optimizer.hpp"
 #include "runtime/queue/graph_replay.hpp"
+#include "runtime/queue/pacer.hpp"
 
 namespace koine::detail {
 
@@ -32,6 +33,8 @@ class Runner {
   /// A launch that reports needs `reporter`. For a command that `runs_on_host`, the stream is idle.
   void run(const Command& command, Reporter* reporter = nullptr);
   void run(const RunStretch& part);
+  /// See `Pacer`.
+  bool is_ahead() { return pacer_.is_ahead(); }
 
   /// The program may be capturing the stream into a graph of its own, where events have no times.
   /// Any thread may call it.
@@ -51,6 +54,7 @@ class Runner {
   std::unique_ptr<trace::Track> track_;  ///< Null unless the process is being traced.
   std::unique_ptr<Relay> relay_;
   std::vector<backend::Operand> operands_;
+  Pacer pacer_;
   std::atomic<bool> may_time_ = true;
 };
 

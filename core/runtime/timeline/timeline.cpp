@@ -55,6 +55,18 @@ std::vector<Use> Timeline::unfinished_on(const backend::Device& device) {
   return uses;
 }
 
+bool Timeline::hurry_all_on(const backend::Device& device) {
+  bool were_any = false;
+  for (const auto& [timeline, last] : unfinished_on(device)) {
+    const std::uint64_t unblocked = timeline->last_unblocked_;
+    for (std::uint64_t held = 0; (held = timeline->first_held_) <= unblocked; were_any = true) {
+      timeline->is_hurried_ = true;
+      timeline->first_held_.wait(held);
+    }
+  }
+  return were_any;
+}
+
 std::shared_ptr<Channel> Timeline::channel() const {
   const std::lock_guard lock{timelines().mutex};
   return channel_.lock();
@@ -83,6 +95,7 @@ void Timeline::complete(std::uint64_t number) {
   for (std::uint64_t known = completed_;
        known < number && !completed_.compare_exchange_weak(known, number);) {
   }
+  if (is_hurried_ && number == last()) is_hurried_ = false;
 }
 
 void Usage::note_other(const Use& use) {

@@ -26,7 +26,7 @@ struct Use;
 
 /// Numbers the commands for one channel, and knows up to which the driver has them, and up to which
 /// they are done. Timelines are never destroyed: a new one carries on an old one's count, so a
-/// plain pointer to one is always good. Nothing here takes a queue's lock or waits for its backlog.
+/// plain pointer to one is always good. Nothing here takes a queue's lock.
 class Timeline {
  public:
   static Timeline& open(const std::shared_ptr<Channel>& channel);
@@ -36,14 +36,25 @@ class Timeline {
   /// The last command of each of the device's timelines that is not idle.
   static std::vector<Use> unfinished_on(const backend::Device& device);
 
-  /// These three are called under the queue's lock.
+  /// Has the device's queues stop pacing their launches until they are next idle, and waits until
+  /// the driver has those that they held. Gives whether there were any.
+  static bool hurry_all_on(const backend::Device& device);
+  bool is_hurried() const { return is_hurried_; }
+
+  /// These four are called under the queue's lock.
   std::uint64_t next() {
     const std::uint64_t number = last() + 1;
     last_.store(number, std::memory_order_release);
     return number;
   }
-  void hold_from(std::uint64_t number) { first_held_ = number; }
-  void hold_nothing() { first_held_ = UINT64_MAX; }
+  void hold_from(std::uint64_t number) {
+    first_held_ = number;
+    first_held_.notify_all();
+  }
+  void hold_nothing() { hold_from(UINT64_MAX); }
+  /// No held command up to the last one waits for the program, or for another queue.
+  void note_unblocked() { last_unblocked_ = last(); }
+  bool is_unblocked(std::uint64_t number) const { return number <= last_unblocked_; }
 
   std::uint64_t last() const { return last_.load(std::memory_order_acquire); }
   /// That command is not held back on the host, nor is any before it.
@@ -69,7 +80,9 @@ class Timeline {
 
   std::atomic<std::uint64_t> last_ = 0;
   std::atomic<std::uint64_t> first_held_ = UINT64_MAX;
+  std::atomic<std::uint64_t> last_unblocked_ = 0;
   std::atomic<std::uint64_t> completed_ = 0;
+  std::atomic<bool> is_hurried_ = false;
   // These are under `os::table_mutex`, and describe the present channel.
   std::weak_ptr<Channel> channel_;
   const backend::Device* device_ = nullptr;
