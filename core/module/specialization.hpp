@@ -12,9 +12,9 @@ namespace koine::module {
 /// Something that is true of a launch.
 struct Fact {
   enum class Kind : std::uint8_t {
-    least_items,  ///< The range has at least `value` work-items.
-    global_size,  ///< It is `value` in dimension `index`, as is the next.
-    local_size,
+    least_items,   ///< The range has at least `value` work-items.
+    global_size,   ///< It is `value` in dimension `index`, as is the next.
+    local_size,    ///< Of every group, so it divides the range.
     integer,       ///< Argument `index` has the bits `value`.
     aligned,       ///< Argument `index` is a buffer that starts at a multiple of `widest_access`.
     unshared,      ///< Its memory overlaps no other argument's.

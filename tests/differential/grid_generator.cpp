@@ -60,26 +60,64 @@ class GridWriter {
 
   GridKernel write() && {
     const bool is_flat = dice_.one_in(3);
-    const int beyond = dice_.one_in(2) ? 3 : 0;
+    const int beyond = grouping_ == Grouping::none && dice_.one_in(2) ? 3 : 0;
     const char* id = dice_.among({"int", "int", "uint", "size_t"});
     text_ = formatted(
         "{0}typedef {1} A;\ntypedef {2} B;\n{3}kernel void grid(global A* out, global A* other, "
         "global const B* in, global uint* counts, int w, int h, int n) {{\n",
         grid_prelude, output_.name, input_.name, grid_helpers);
-    line(is_flat ? formatted("{0} i = get_global_id(0), x = i % w, y = i / w;", id)
-                 : formatted("{0} x = get_global_id(0), y = get_global_id(1), i = y * w + x;", id));
-    if (beyond != 0 || dice_.one_in(2)) line("if (x >= w || y >= h) return;");
-    if (dice_.one_in(4)) line("if (x < 1 || y < 1 || x >= w - 1) return;");
+    if (grouping_ == Grouping::barriers) line("local uint board[256];");
+    const std::string first = global_id(0);
+    line(is_flat ? formatted("{} i = {}, x = i % w, y = i / w;", id, first)
+                 : formatted("{} x = {}, y = {}, i = y * w + x;", id, first, global_id(1)));
+    if (grouping_ != Grouping::barriers) {
+      if (beyond != 0 || dice_.one_in(2)) line("if (x >= w || y >= h) return;");
+      if (dice_.one_in(4)) line("if (x < 1 || y < 1 || x >= w - 1) return;");
+    }
     line("uint a = x, b = y * 7, c = n, kept[3] = {1, 2, 3};");
     if (cells_ >= 32 && dice_.one_in(2)) walk_row();
     statements(2 + dice_.below(4));
+    for (unsigned left = grouping_ == Grouping::barriers ? 1 + dice_.below(2) : 0; left > 0; --left)
+      exchange();
     store("out", "a ^ b * 3 ^ c * 5 ^ kept[1]");
-    const Range range =
+    Range range =
         is_flat ? Range{width_ * height_ + beyond} : Range{width_ + beyond, height_ + beyond};
+    if (grouping_ != Grouping::none) {
+      const int across = dice_.one_in(2) ? 16 : 32;
+      range = is_flat ? range.local(8 * across) : range.local(across, 8);
+    }
     return {text_ + "}\n", range, width_, height_, cells_, output_.size, input_.size};
   }
 
  private:
+  /// How much the kernel knows of its groups.
+  enum class Grouping : std::uint8_t { none, ids, barriers };
+
+  std::string global_id(unsigned dimension) {
+    if (grouping_ == Grouping::none || dice_.one_in(3))
+      return formatted("get_global_id({})", dimension);
+    return formatted("get_group_id({0}) * get_local_size({0}) + get_local_id({0})", dimension);
+  }
+
+  /// Work-items pass values through local memory, once or in a loop.
+  void exchange() {
+    const char* size = "(get_local_size(0) * get_local_size(1))";
+    const char* own = "get_local_id(1) * get_local_size(0) + get_local_id(0)";
+    line(dice_.among({"for (int turn = 0; turn < 3; ++turn) {", "{",
+                      "for (int turn = 0; turn <= get_group_id(0) % 2; ++turn) {"}));
+    ++depth_;
+    line(formatted("board[{}] = {};", own, value(1)));
+    line("barrier(CLK_LOCAL_MEM_FENCE);");
+    const char* target = variable();
+    line(formatted("{} += board[({} + {}) % {}];", target,
+                   dice_.among({own, "get_local_id(0)", "get_local_id(1)", "b"}),
+                   1 + dice_.below(70), size));
+    statement();
+    line("barrier(CLK_LOCAL_MEM_FENCE);");
+    --depth_;
+    line("}");
+  }
+
   void line(const std::string& words) { text_ += std::string(2 * depth_, ' ') + words + '\n'; }
   const char* variable() { return dice_.among({"a", "b", "c"}); }
 
@@ -138,6 +176,10 @@ class GridWriter {
 
   std::string value(unsigned room) {
     const unsigned kind = dice_.below(room == 0 ? 3 : 7);
+    if (kind == 0 && grouping_ != Grouping::none && dice_.one_in(3)) {
+      const char* query = dice_.among({"local_id", "group_id", "num_groups", "global_size"});
+      return formatted("(uint)get_{}({})", query, dice_.below(2));
+    }
     if (kind == 0) return variable();
     if (kind < 3) return load();
     const std::string left = value(room - 1);
@@ -191,6 +233,7 @@ class GridWriter {
   }
 
   void leave() {
+    if (counters_.empty() && grouping_ == Grouping::barriers) return;
     const char* jump = counters_.empty() ? "return" : dice_.among({"break", "continue", "break"});
     line(formatted("if (!({})) {};", condition(), jump));
   }
@@ -226,8 +269,9 @@ class GridWriter {
   Dice dice_;
   const GridElement& output_ = dice_.among(grid_elements());
   const GridElement& input_ = dice_.among(grid_elements());
-  int width_ = dice_.among(std::array{32, 48, 68, 36, 37});
-  int height_ = dice_.among(std::array{8, 16, 12, 9});
+  Grouping grouping_ = dice_.one_in(2) ? Grouping::none : static_cast<Grouping>(1 + dice_.below(2));
+  int width_ = grouping_ == Grouping::none ? dice_.among(std::array{32, 48, 68, 36, 37}) : 64;
+  int height_ = grouping_ == Grouping::none ? dice_.among(std::array{8, 16, 12, 9}) : 16;
   int cells_ = dice_.among(std::array{1, 1, 1, 2, 3, 4, 8, 19, 32, 64, 72});
   unsigned layout_ = dice_.below(4);
   const char* counts_ =

@@ -6,7 +6,8 @@
 
 namespace koine::differential {
 
-/// A kernel for the optimiser, with loops, guards, 2-D indices and atomics, and how to launch it:
+/// A kernel for the optimiser, with loops, guards, 2-D indices, atomics and barriers, and how to
+/// launch it:
 ///
 ///     kernel void grid(global A* out, global A* other, global const B* in, global uint* counts,
 ///                      int w, int h, int n)

@@ -57,10 +57,10 @@ kernel void reference(global uchar* all, global int* job) {
   job.reserve(arena.starts.size() + 3);
   for (const std::size_t start : arena.starts) job.push_back(static_cast<int>(start));
   job.insert(job.end(), {kernel.width, kernel.height, kernel.cells});
-  conformance::run(
-      {source, "-w -cl-opt-disable"}, "reference",
-      kernel.range.dimensions() == 1 ? kernel.range.local(1) : kernel.range.local(1, 1),
-      arena.bytes, job);
+  Range range = kernel.range;
+  if (range.local_size()[0] == 0)
+    range = range.dimensions() == 1 ? range.local(1) : range.local(1, 1);
+  conformance::run({source, "-w -cl-opt-disable"}, "reference", range, arena.bytes, job);
   return std::move(arena.bytes);
 }
 

@@ -20,6 +20,7 @@ std::string profile_of_steps(const TemporaryFolder& cache, std::chrono::millisec
     const Kernel add = Program::from_source(queue.device(), R"(
       kernel void add(global uint* sums, uint step) {
         sums[get_global_id(0)] += step + get_local_id(0);
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
       })")
                            .kernel("add");
     constexpr std::uint32_t group = 2;
@@ -55,7 +56,7 @@ TEST_SUITE("optimiser") {
       profile = profile_of_steps(cache, time);
     REQUIRE_MESSAGE(says(profile, "add: fastest:"), profile);
     CHECK(says(profile, "add (specialised)"));
-    CHECK(says(profile, "it can tell how its work-items are grouped"));
+    CHECK(says(profile, "may let work-items wait for each other"));
 
     for (auto time = 100ms; time < 30s && !says(profile, "add: remembered:"); time *= 2)
       profile = profile_of_steps(cache, time);

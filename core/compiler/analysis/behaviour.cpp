@@ -114,6 +114,12 @@ const std::string* builtin_called_by(const ir::Expression& node) {
   return builtin != nullptr ? &builtin->name : nullptr;
 }
 
+bool is_group_barrier(const ir::Expression& node) {
+  const std::string* name = builtin_called_by(node);
+  return name != nullptr && facts_of(*name).party == BuiltinFacts::Party::work_group &&
+         facts_of(*name).ordering != BuiltinFacts::Ordering::none;
+}
+
 bool is_memory_access(const ir::Expression& node) {
   return ir::is_access(node) && ir::enclosing_variable(node[0]) == nullptr;
 }

@@ -44,6 +44,9 @@ class Behaviours {
 /// The built-in that the node calls, linked or not; null for anything else.
 const std::string* builtin_called_by(const ir::Expression& node);
 
+/// It calls `barrier` or `work_group_barrier`.
+bool is_group_barrier(const ir::Expression& node);
+
 /// It loads, stores or updates an object that a pointer leads to.
 bool is_memory_access(const ir::Expression& node);
 

@@ -10,8 +10,8 @@ namespace koine::compiler {
 IdDependence::IdDependence(ir::Function& kernel, Axes considered, Behaviours& behaviours)
     : considered_{considered}, behaviours_{behaviours} {
   for (const ir::Variable* parameter : kernel.parameters) {
-    variables_[parameter] = {considered.x && parameter->is_global_id(0),
-                             considered.y && parameter->is_global_id(1)};
+    variables_[parameter] = {considered.x && parameter->is_id(0),
+                             considered.y && parameter->is_id(1)};
   }
   for (const ir::Variable* variable : EffectAnalysis::exposed_in(kernel)) {
     if (variable != nullptr && !variable->is_static) variables_[variable] = considered;
@@ -26,6 +26,7 @@ Axes IdDependence::of(const ir::Variable* variable) const {
 
 Axes IdDependence::of_node(const ir::Expression& node) const {
   if (const auto* reference = node.as<ir::Reference>()) return of(reference->variable);
+  if (is_group_barrier(node)) return {};
   return node.is<ir::Temporary>() || behaviours_.of(node).has_effect() ? considered_ : Axes{};
 }
 

@@ -18,9 +18,10 @@ struct Axes {
   bool operator==(const Axes&) const = default;
 };
 
-/// Which of a kernel's values are the same for work-items that differ only in their global ids of
-/// dimensions 0 and 1. That holds of loads too, in a kernel without data races. Code that writes
-/// memory counts as different for all. The kernel has no labels, and its loops have no starts.
+/// Which of a kernel's values are the same for work-items that differ only in their ids of
+/// dimensions 0 and 1, and not in a group id that it uses. That holds of loads too, in a kernel
+/// without data races. Code that writes memory counts as different for all, and a barrier as the
+/// same. The kernel has no labels, and its loops have no starts.
 class IdDependence {
  public:
   /// Only the axes in `considered` count.

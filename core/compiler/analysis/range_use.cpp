@@ -4,11 +4,17 @@
 
 namespace koine::compiler {
 
-bool observes_groups(const ir::Function& kernel) {
+bool cooperates_in_groups(const ir::Function& kernel) {
   return kernel.synchronizes ||
          std::ranges::any_of(kernel.parameters, [](const ir::Variable* parameter) {
            const ir::Type* type = parameter->type;
-           if (type->is_pointer()) return type->pointee.space == ir::Space::local;
+           return type->is_pointer() && type->pointee.space == ir::Space::local;
+         });
+}
+
+bool observes_groups(const ir::Function& kernel) {
+  return cooperates_in_groups(kernel) ||
+         std::ranges::any_of(kernel.parameters, [](const ir::Variable* parameter) {
            const auto* query = parameter->range_query();
            return query != nullptr && query->kind >= ir::RangeQuery::Kind::local_id;
          });

@@ -6,6 +6,9 @@ namespace koine::compiler {
 
 // What a kernel knows of its range, once its ambient variables are its parameters.
 
+/// It has local memory, a barrier or a collective.
+bool cooperates_in_groups(const ir::Function& kernel);
+
 /// It can tell how work-items are grouped.
 bool observes_groups(const ir::Function& kernel);
 

@@ -87,10 +87,16 @@ struct Variable {
   const RangeQuery* range_query() const {
     return ambient ? std::get_if<RangeQuery>(&*ambient) : nullptr;
   }
-  bool is_global_id(unsigned dimension) const {
+  bool answers(RangeQuery::Kind kind, unsigned dimension) const {
     const RangeQuery* query = range_query();
-    return query != nullptr && query->kind == RangeQuery::Kind::global_id &&
-           query->dimension == dimension;
+    return query != nullptr && query->kind == kind && query->dimension == dimension;
+  }
+  bool is_global_id(unsigned dimension) const {
+    return answers(RangeQuery::Kind::global_id, dimension);
+  }
+  /// It differs by one between neighbours in a group.
+  bool is_id(unsigned dimension) const {
+    return is_global_id(dimension) || answers(RangeQuery::Kind::local_id, dimension);
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/analysis/id_dependence.hpp"
 #include "compiler/ir/query.hpp"
 #include "module/specialization.hpp"
 
@@ -45,6 +46,7 @@ std::optional<Obstacle> obstacle_in(ir::Statement& statement, Behaviours& behavi
   const ir::Expression* discarded = discarded_value(statement);
   bool communicates = false;
   const auto check = [&](ir::Expression& node) {
+    if (&node == discarded && is_group_barrier(node)) return;
     const Behaviour behaviour = behaviours.of(node);
     communicates |= behaviour.communicates || (behaviour.is_atomic && &node != discarded);
   };
@@ -52,9 +54,35 @@ std::optional<Obstacle> obstacle_in(ir::Statement& statement, Behaviours& behavi
       statement, [&](ir::Expression& root) { ir::for_each_expression(root, check); },
       [](ir::Block&) {});
   if (!communicates) return std::nullopt;
-  return Obstacle{statement.where,
-                  "a barrier, a fence, a volatile access or an atomic's result may let work-items "
-                  "wait for each other"};
+  return Obstacle{
+      statement.where,
+      "a collective, a fence, a volatile access or an atomic's result may let work-items "
+      "wait for each other"};
+}
+
+std::uint64_t most_items_for(ir::Function& kernel) {
+  return std::min<std::uint64_t>(
+      {most_items_in_tile, most_nodes_in_tile / (node_count(kernel.body) + 1),
+       most_private_bytes / std::max<std::uint64_t>(private_bytes(kernel), 1)});
+}
+
+/// A barrier in the block that the work-items of a tile may not all reach together.
+const ir::Statement* varying_barrier(ir::Block& block, const IdDependence& dependence) {
+  const ir::Statement* found = nullptr;
+  for (ir::Statement& statement : block) {
+    if (dependence.is_common(statement)) {
+      ir::for_each_child(
+          statement, [](ir::Expression&) {},
+          [&](ir::Block& inner) {
+            if (found == nullptr) found = varying_barrier(inner, dependence);
+          });
+    } else if (dependence.of(statement).any()) {
+      ir::for_each_expression(statement, [&](ir::Expression& node) {
+        if (found == nullptr && is_group_barrier(node)) found = &statement;
+      });
+    }
+  }
+  return found;
 }
 
 }  // namespace
@@ -80,15 +108,38 @@ std::vector<Tile> plan_tiles(ir::Function& kernel, bool has_rows, Behaviours& be
     if (!has_loops) wanted.insert(wanted.begin() + 1, {width, 2});
   }
 
-  const std::uint64_t most_items = std::min<std::uint64_t>(
-      {most_items_in_tile, most_nodes_in_tile / (node_count(kernel.body) + 1),
-       most_private_bytes / std::max<std::uint64_t>(private_bytes(kernel), 1)});
+  const std::uint64_t most_items = most_items_for(kernel);
   std::vector<Tile> tiles;
   for (Tile tile : wanted) {
     for (std::uint32_t* extent : {&tile.rows, &tile.runs, &tile.width}) {
       while (*extent > 1 && tile.items() > most_items) *extent /= 2;
     }
     if (tile.items() > 1 && std::ranges::count(tiles, tile) == 0) tiles.push_back(tile);
+  }
+  return tiles;
+}
+
+std::optional<Obstacle> obstacle_to_tiles_in_groups(ir::Function& kernel, unsigned dimension,
+                                                    Behaviours& behaviours) {
+  const IdDependence dependence{kernel, {dimension == 0, dimension == 1}, behaviours};
+  const ir::Statement* barrier = varying_barrier(kernel.body, dependence);
+  if (barrier == nullptr) return std::nullopt;
+  return Obstacle{barrier->where, "a barrier is under a condition that depends on an id"};
+}
+
+/// The threads that are left are whole warps of any vendor's, so each run of a tile is a warp of
+/// the plain variant.
+std::vector<Tile> plan_tiles_in_groups(ir::Function& kernel, const GroupSize& size,
+                                       unsigned dimension) {
+  constexpr std::uint32_t widest_warp = 64;
+  std::vector<Tile> tiles;
+  for (const std::uint32_t items : {4U, 2U, 8U}) {
+    const std::uint32_t spacing = size.at(dimension) / items;
+    if (items > most_items_for(kernel) || size.at(dimension) % items != 0 ||
+        size[0] * size[1] / items % widest_warp != 0) {
+      continue;
+    }
+    tiles.push_back(dimension == 0 ? Tile{1, items, 1, spacing} : Tile{1, 1, items, spacing});
   }
   return tiles;
 }

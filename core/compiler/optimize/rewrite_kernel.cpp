@@ -38,9 +38,23 @@ bool names_table(const ir::Expression& node) {
 }
 
 std::string summary_of(Tile tile) {
+  if (tile.spacing != 0) return formatted("{} work-items of a group a thread", tile.items());
   if (tile.rows > 1) return formatted("{} x {} work-items a thread", tile.columns(), tile.rows);
   return formatted("{} {} work-items a thread", tile.columns(),
                    tile.runs == 1 ? "adjacent" : "strided");
+}
+
+std::array<bool, 3> ids_asked_by(const ir::Function& kernel) {
+  return {true, asks_for_global_id(kernel, 1), asks_for_global_id(kernel, 2)};
+}
+
+/// The smallest and the largest groups leave a GPU fewer threads, which helps a kernel whose
+/// work-items crowd each other out of the cache.
+std::vector<GroupSize> plan_group_sizes(const ThreadWork& work, bool has_rows) {
+  if (work.needs_whole_group) return {{module::staging_threads, 1, 1}};
+  if (has_rows) return {{32, 8, 1}, {8, 16, 1}, {128, 1, 1}};
+  if (work.together != nullptr || work.rounds > 1) return {{256, 1, 1}, {64, 1, 1}};
+  return {{256, 1, 1}, {128, 1, 1}, {1024, 1, 1}, {32, 1, 1}};
 }
 
 class KernelRewriter {
@@ -49,8 +63,9 @@ class KernelRewriter {
       : program_{program},
         kernel_{kernel},
         facts_{facts},
-        written_{written_arguments(kernel, behaviours_)},
-        is_free_of_groups_{!observes_groups(kernel) && !kernel.required_group_size} {}
+        written_{written_arguments(kernel, behaviours_)} {
+    if (!observes_groups(kernel) && !kernel.required_group_size) free_ids_ = ids_asked_by(kernel);
+  }
 
   Rewriting run(const Target& target, const Options& options) && {
     // Each unit has its own copy of a table, at its own address.
@@ -67,20 +82,15 @@ class KernelRewriter {
     }
     if (obstacle) {
       note("only the local size may change", *obstacle);
-      if (is_free_of_groups_) add({.item = &inlined_copy(kernel_)}, {});
+      if (free_ids_) add({.item = &inlined_copy(kernel_)}, {});
       return std::move(rewriting_);
     }
     note_buffers();
     keep_in_registers(program_, item, parameter_facts(item), behaviours_);
 
     obstacle = obstacle_to_tiles(item, behaviours_);
-    if (!obstacle && !is_free_of_groups_)
-      obstacle = {kernel_.where, "it can tell how its work-items are grouped"};
-    if (obstacle) {
-      note("one work-item a thread", *obstacle);
-    } else if (asks_for_global_id(kernel_, 0)) {
-      add_cooperating(item, target);
-    }
+    if (!obstacle) obstacle = add_tiles(item, target);
+    if (obstacle) note("one work-item a thread", *obstacle);
     add_alone(item);
     return std::move(rewriting_);
   }
@@ -131,7 +141,35 @@ class KernelRewriter {
 
   bool has_rows() const {
     const module::Fact* rows = find_fact(facts_, FactKind::global_size, 1);
-    return asks_for_global_id(kernel_, 1) && (rows == nullptr || rows->value > 1);
+    return free_ids_ && (*free_ids_)[1] && (rows == nullptr || rows->value > 1);
+  }
+
+  /// Unset unless all the groups are known to have one size.
+  std::optional<GroupSize> group_size() const {
+    GroupSize size{};
+    for (std::uint32_t d = 0; d < size.size(); ++d) {
+      const module::Fact* extent = find_fact(facts_, FactKind::local_size, d);
+      if (extent == nullptr) return std::nullopt;
+      size.at(d) = static_cast<std::uint32_t>(extent->value);
+    }
+    return size;
+  }
+
+  /// Those of any whole range fit in an `int`.
+  std::optional<std::int64_t> largest_value_of(const ir::RangeQuery& query) const {
+    const auto known = [&](FactKind kind, std::uint64_t otherwise) {
+      const module::Fact* fact = find_fact(facts_, kind, query.dimension);
+      return static_cast<std::int64_t>(
+          std::min(fact != nullptr ? fact->value : otherwise, otherwise));
+    };
+    const std::int64_t items = known(FactKind::global_size, std::uint64_t{INT32_MAX} + 1);
+    const auto size = group_size();
+    if (query.kind == ir::RangeQuery::Kind::global_id) return items - 1;
+    if (!size || free_ids_) return std::nullopt;
+    if (query.kind == ir::RangeQuery::Kind::local_id) return size->at(query.dimension) - 1;
+    if (query.kind == ir::RangeQuery::Kind::group_id)
+      return (items - 1) / size->at(query.dimension);
+    return std::nullopt;
   }
 
   ir::Function& inlined_copy(const ir::Function& function) {
@@ -147,13 +185,8 @@ class KernelRewriter {
       const ir::Variable* parameter = function.parameters[position];
       if (find_fact(facts_, FactKind::aligned, position) != nullptr)
         known.values[parameter] = {module::widest_access};
-      for (unsigned d = 0; d < 3; ++d) {
-        if (!parameter->is_global_id(d)) continue;
-        const module::Fact* size = find_fact(facts_, FactKind::global_size, d);
-        // That of any whole range fits in an `int`.
-        known.values[parameter].most = static_cast<std::int64_t>(
-            std::min<std::uint64_t>(size != nullptr ? size->value - 1 : INT32_MAX, INT32_MAX));
-      }
+      if (const ir::RangeQuery* query = parameter->range_query())
+        known.values[parameter].most = largest_value_of(*query);
       if (is_unshared(position)) known.unshared.insert(parameter);
     }
     return known;
@@ -183,13 +216,41 @@ class KernelRewriter {
   }
 
   /// The variants in which work-items share a thread or local memory.
-  void add_cooperating(ir::Function& item, const Target& target) {
+  std::optional<Obstacle> add_tiles(ir::Function& item, const Target& target) {
+    if (!free_ids_) {
+      const std::optional<GroupSize> size = group_size();
+      if (!size) return Obstacle{kernel_.where, "its groups do not all have one size"};
+      if (cooperates_in_groups(kernel_))
+        return target.has_hardware_threads ? add_tiles_in_groups(item, *size) : std::nullopt;
+      derive_group_ids(program_, item, *size);
+      free_ids_ = ids_asked_by(item);
+    }
+    if (!asks_for_global_id(item, 0)) return std::nullopt;
     // A CPU has no faster local memory, and PoCL 3.1 miscompiles the barriers that these two add.
     if (target.has_hardware_threads) {
-      if (add_with_counters(item)) return;
+      if (add_with_counters(item)) return std::nullopt;
       add_staged(item);
     }
     for (const Tile tile : plan_tiles(item, has_rows(), behaviours_)) add_tile(item, tile);
+    return std::nullopt;
+  }
+
+  std::optional<Obstacle> add_tiles_in_groups(const ir::Function& item, const GroupSize& size) {
+    const unsigned dimension = size[1] > 1 ? 1 : 0;
+    ir::Function& regrouped = inlined_copy(item);
+    derive_global_id(program_, regrouped, size, dimension);
+    if (auto obstacle = obstacle_to_tiles_in_groups(regrouped, dimension, behaviours_))
+      return obstacle;
+    for (const Tile tile : plan_tiles_in_groups(regrouped, size, dimension)) {
+      ir::Function& together = inlined_copy(regrouped);
+      ParameterFacts known = parameter_facts(together);
+      unroll_loops(program_, together, plan_unrolling(together, tile), known, behaviours_);
+      const std::vector<std::string> traits = tile_and_widen(together, tile, known);
+      together.required_group_size = size;
+      together.required_group_size->at(dimension) = tile.spacing;
+      add({.item = &together, .tile = tile}, traits);
+    }
+    return std::nullopt;
   }
 
   void add_alone(const ir::Function& item) {
@@ -224,14 +285,20 @@ class KernelRewriter {
     ParameterFacts known = parameter_facts(together);
     unroll_loops(program_, together, plan_unrolling(together, work.tile), known, behaviours_);
     commit_to_main_path(program_, together, behaviours_);
-    const Tiling tiling = tile_work_items(program_, together, work.tile, known.values, behaviours_);
-    const auto [is_wide, has_repeats] =
-        widen_accesses(program_, together, known, tiling.owners, behaviours_);
-    const bool shares_loads = tiling.shares_loads || has_repeats;
-    if (work.tile.width > 1 && !is_wide && !shares_loads) return {};
+    std::vector<std::string> traits = tile_and_widen(together, work.tile, known);
+    if (!traits.empty()) work.together = &together;
+    return traits;
+  }
 
-    work.together = &together;
-    std::vector<std::string> traits{"specialised", summary_of(work.tile)};
+  /// Gives the result's traits; none if it has gained nothing from adjacent work-items.
+  std::vector<std::string> tile_and_widen(ir::Function& function, Tile tile,
+                                          ParameterFacts& known) {
+    const Tiling tiling = tile_work_items(program_, function, tile, known.values, behaviours_);
+    const auto [is_wide, has_repeats] =
+        widen_accesses(program_, function, known, tiling.owners, behaviours_);
+    const bool shares_loads = tiling.shares_loads || has_repeats;
+    if (tile.width > 1 && !is_wide && !shares_loads) return {};
+    std::vector<std::string> traits{"specialised", summary_of(tile)};
     if (shares_loads) traits.emplace_back("shared loads");
     if (is_wide) traits.emplace_back("wide accesses");
     return traits;
@@ -267,15 +334,14 @@ class KernelRewriter {
   /// With no traits, the kernel is as it was written.
   void add(ThreadWork work, const std::vector<std::string>& traits) {
     RewrittenKernel kernel{work.item, {.summary = joined(traits, ", ")}};
-    if (is_free_of_groups_) {
-      work.padded = {true, asks_for_global_id(kernel_, 1), asks_for_global_id(kernel_, 2)};
+    kernel.rewrite.variant.items_per_thread = work.tile.columns() * work.rounds;
+    kernel.rewrite.rows_per_thread = work.tile.rows;
+    if (free_ids_) {
+      kernel.rewrite.variant.padded = work.padded = *free_ids_;
       kernel.function = &build_thread_function(program_, work);
-      kernel.rewrite.variant.padded = work.padded;
-      kernel.rewrite.variant.items_per_thread = work.tile.columns() * work.rounds;
-      kernel.rewrite.rows_per_thread = work.tile.rows;
-      kernel.group_sizes = {{256, 1, 1}, {64, 1, 1}};
-      if (has_rows()) kernel.group_sizes = {{32, 8, 1}, {8, 16, 1}, {128, 1, 1}};
-      if (work.needs_whole_group) kernel.group_sizes = {{module::staging_threads, 1, 1}};
+      kernel.group_sizes = plan_group_sizes(work, has_rows());
+    } else if (work.tile.spacing != 0) {
+      kernel.group_sizes = {work.item->required_group_size.value()};
     }
     if (!traits.empty()) restrict_buffers(*kernel.function, work.needs_whole_group);
     rewriting_.kernels.push_back(std::move(kernel));
@@ -286,7 +352,8 @@ class KernelRewriter {
   std::span<const module::Fact> facts_;
   Behaviours behaviours_;
   std::optional<std::set<std::uint32_t>> written_;
-  bool is_free_of_groups_;
+  /// The dimensions whose ids it needs, once it cannot tell how its work-items are grouped.
+  std::optional<std::array<bool, 3>> free_ids_;
   Rewriting rewriting_;
 };
 

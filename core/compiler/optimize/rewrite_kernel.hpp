@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "compiler/ir/program.hpp"
+#include "compiler/optimize/regroup_ids.hpp"
 #include "compiler/target.hpp"
 #include "module/module.hpp"
 #include "module/specialization.hpp"
@@ -15,8 +15,8 @@ namespace koine::compiler {
 struct RewrittenKernel {
   ir::Function* function = nullptr;  ///< For an entry point to call.
   module::Rewrite rewrite;
-  /// It runs in groups of any shape, and these are worth timing. None: in the launch's own.
-  std::vector<std::array<std::uint32_t, 3>> group_sizes;
+  /// The groups of threads to time it in. None: the launch's own.
+  std::vector<GroupSize> group_sizes;
 };
 
 struct Rewriting {

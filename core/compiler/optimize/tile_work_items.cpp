@@ -28,14 +28,15 @@ class Tiler {
   Tiling run(KnownValues& known) && {
     ir::Block body;
     const std::vector<ir::Variable*> parameters = function_.parameters;
-    if (tile_.runs > 1) {
+    if (tile_.runs > 1 && tile_.spacing == 0) {
       run_distance_ =
           program_.add_parameter(function_, "run_distance", program_.types.scalar(Scalar::u32));
       known[run_distance_] = {tile_.width, std::int64_t{largest_group} * tile_.width};
     }
     for (ir::Variable* parameter : parameters) {
       if (parameter->is_global_id(0)) keep_first_of(tile_.width, known[parameter]);
-      if (parameter->is_global_id(1)) keep_first_of(tile_.rows, known[parameter]);
+      if (parameter->is_global_id(1) && tile_.spacing == 0)
+        keep_first_of(tile_.rows, known[parameter]);
       copy_variable(parameter, [&](ir::Variable* copy, std::uint32_t item) {
         body.push_back(ir::declare(copy, first_value(parameter, item)));
       });
@@ -84,6 +85,11 @@ class Tiler {
       value =
           ir::arithmetic(program_.types, ir::BinaryOp::add, std::move(value), std::move(amount));
     };
+    if (tile_.spacing != 0) {
+      if (parameter->is_id(tile_.rows > 1 ? 1 : 0))
+        add(ir::constant(type, std::int64_t{item} * tile_.spacing));
+      return value;
+    }
     const std::uint32_t column = item % tile_.columns();
     if (parameter->is_global_id(1)) add(ir::constant(type, item / tile_.columns()));
     if (!parameter->is_global_id(0)) return value;

@@ -71,7 +71,9 @@ bool holds(const module::Fact& fact, const CheckedLaunch& launch) {
   switch (fact.kind) {
     case FactKind::least_items: return launch.shape().items() >= fact.value;
     case FactKind::global_size: return launch.shape().global[fact.index] == fact.value;
-    case FactKind::local_size: return launch.shape().local[fact.index] == fact.value;
+    case FactKind::local_size:
+      return launch.shape().local[fact.index] == fact.value &&
+             launch.shape().global[fact.index] % fact.value == 0;
     case FactKind::integer: return integer_argument(launch, fact.index) == fact.value;
     case FactKind::aligned:
       return points_to_memory(buffer()) && start_of(buffer()) % module::widest_access == 0;
@@ -92,7 +94,8 @@ Facts facts_of(const CheckedLaunch& launch) {
   Facts facts{{FactKind::least_items, 0, shape.items() / 4}};
   for (std::uint32_t d = 0; d < shape.global.size(); ++d) {
     facts.push_back({FactKind::global_size, d, shape.global[d]});
-    if (launch.kernel().description().observes_groups)
+    if (launch.kernel().description().observes_groups ||
+        launch.kernel().signature().required_group_size)
       facts.push_back({FactKind::local_size, d, shape.local[d]});
   }
   const std::vector<Parameter>& parameters = launch.kernel().signature().parameters;

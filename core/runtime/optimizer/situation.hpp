@@ -34,7 +34,7 @@ class Situation {
   const KernelState& kernel_;
   module::Verdict verdict_;
   RewriteSet rewrites_{kernel_, verdict_.facts};
-  Tournament tournament_;
+  Tournament tournament_{static_cast<double>(verdict_.nanoseconds_a_launch) / 1e9};
   std::uint64_t launches_ = 0;
   bool lacks_winner_ = verdict_.winner.has_value();
   bool has_failed_ = false;

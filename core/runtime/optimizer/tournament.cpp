@@ -7,13 +7,17 @@ namespace koine::detail {
 namespace {
 
 constexpr double allowance = 0.02;
-/// Times are noisy, and a rewritten variant may lose the early start that they cannot show.
-constexpr double least_gain = 1.04;
+/// A winner gains both of these. Times are noisy, and cannot show an early start that it has lost.
+constexpr double least_share = 0.015;
+constexpr double least_seconds = 1e-6;
 /// A gain this large leads after one match; any other needs two.
 constexpr double clear_gain = 1.25;
 constexpr std::size_t matches_to_confirm = 2;
 
 }  // namespace
+
+Tournament::Tournament(double seconds)
+    : least_gain_{1 + least_share + least_seconds / std::max(seconds, least_seconds)} {}
 
 double Tournament::speed_of(Contender contender) const {
   if (!contender) return 1;
@@ -23,7 +27,7 @@ double Tournament::speed_of(Contender contender) const {
 
 std::optional<std::uint32_t> Tournament::challenger() const {
   for (const auto& [rewrite, speeds] : speeds_) {
-    const bool may_win = speed_of(rewrite) >= std::max(speed_of(leader_), least_gain);
+    const bool may_win = speed_of(rewrite) >= std::max(speed_of(leader_), least_gain_);
     const bool is_playing = std::ranges::any_of(matches_, [number = rewrite](const auto& open) {
       return open.second.challenger == number;
     });
@@ -71,7 +75,8 @@ void Tournament::enter(std::uint32_t entrant, double speed) {
   speeds_[entrant].push_back(speed);
   leader_.reset();
   for (const auto& [rewrite, speeds] : speeds_) {
-    const double needed = speeds.size() < matches_to_confirm ? clear_gain : least_gain;
+    const double needed =
+        speeds.size() < matches_to_confirm ? std::max(clear_gain, least_gain_) : least_gain_;
     if (speed_of(rewrite) >= needed && speed_of(rewrite) > speed_of(leader_)) leader_ = rewrite;
   }
 }

@@ -29,6 +29,9 @@ class Tournament {
     std::optional<Lap> lap;  ///< If it is set, `note` must follow.
   };
 
+  /// `seconds` is about how long a launch takes.
+  explicit Tournament(double seconds);
+
   void enter(std::uint32_t rewrite) { speeds_.try_emplace(rewrite); }
   /// One whose speed an earlier run has measured, which counts as one match.
   void enter(std::uint32_t entrant, double speed);
@@ -57,6 +60,7 @@ class Tournament {
   std::optional<std::uint32_t> challenger() const;
   void finish(const Match& match);
 
+  double least_gain_;
   std::map<std::uint32_t, std::vector<double>> speeds_;  ///< One for each finished match.
   std::map<std::uint32_t, Match> matches_;               ///< Those without a result, by number.
   std::uint32_t last_match_ = 0;

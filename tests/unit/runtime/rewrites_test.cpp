@@ -27,6 +27,9 @@ Outcome rewritten(const std::string& body, bool is_unshared = true, const char* 
   module::Request request =
       request_for({Unit{{{"k.cl", source}}, options}}, "opencl", module::Request::Stage::translate);
   std::vector<module::Fact> facts{{FactKind::global_size, 0, has_rows ? 256U : 65536U},
+                                  {FactKind::local_size, 0, has_rows ? 16U : 256U},
+                                  {FactKind::local_size, 1, has_rows ? 16U : 1U},
+                                  {FactKind::local_size, 2, 1},
                                   {FactKind::aligned, 0},
                                   {FactKind::aligned, 1},
                                   {FactKind::unshared, 2},
@@ -51,7 +54,11 @@ TEST_SUITE("rewrites" * doctest::skip(std::ranges::count(backend_names(), "openc
          "4 x 4 work-items a thread, shared loads, wide accesses"},
         {"float s = 0; for (int j = 0; j < n; ++j) s += in[x * n + j]; out[x] = s;",
          "rows through local memory"},
-        {"atomic_inc(&bins[(int)in[x]]);", "counters in local memory"}};
+        {"atomic_inc(&bins[(int)in[x]]);", "counters in local memory"},
+        {"x = get_group_id(0) * 256 + get_local_id(0); out[x] = in[x];",
+         "4 adjacent work-items a thread, wide accesses"},
+        {"local float a[256]; a[x % 256] = in[x]; barrier(CLK_LOCAL_MEM_FENCE); out[x] = a[7];",
+         "4 work-items of a group a thread, shared loads, groups of 64"}};
     for (const auto& [body, summary] : cases) {
       const Outcome outcome = rewritten(body);
       CHECK_MESSAGE(mentions(outcome.best, summary), outcome.best);
@@ -84,8 +91,9 @@ TEST_SUITE("rewrites" * doctest::skip(std::ranges::count(backend_names(), "openc
 
   TEST_CASE("an obstacle is named at its line") {
     const std::pair<const char*, const char*> cases[]{
-        {"\nout[atomic_inc(bins)] = 1;", "k.cl:4: one work-item a thread, since a barrier"},
-        {"out[x] = get_local_id(0);", "k.cl:1: one work-item a thread, since it can tell how"},
+        {"\nout[atomic_inc(bins)] = 1;", "k.cl:4: one work-item a thread, since a collective"},
+        {"\nif (x < n) barrier(CLK_LOCAL_MEM_FENCE);",
+         "k.cl:4: one work-item a thread, since a barrier"},
         {"for (int j = 0; j < n; ++j)\nif (in[j] > x) return;", "k.cl:4: one work-item a thread"},
         {"for (int j = 1; j < 9; ++j)\nout[x] += in[j] / j;", "k.cl:4: only the local size may"},
         {"again: if (--n) goto again;",

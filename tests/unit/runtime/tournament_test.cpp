@@ -14,7 +14,7 @@ struct SimulatedRun {
   std::function<double(int)> work = [](int) { return 1.0; };
   std::size_t lag = 0;  ///< How many launches the host is ahead.
 
-  Tournament tournament;
+  Tournament tournament{1.0};
   double seconds = 0;
   double plain_seconds = 0;
 
