@@ -106,6 +106,7 @@ void prepare(Architecture wanted, module::Module& module, const Options& options
     module.warnings += formatted("warning: this NVRTC does not know {}, so it makes PTX for {}\n",
                                  wanted.name(), architecture.name());
   }
+  module.vendor_version = static_cast<std::uint32_t>(nvrtc.version());
   module.dependencies.push_back(nvrtc.as_dependency());
 }
 

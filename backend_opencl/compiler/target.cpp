@@ -20,6 +20,7 @@ void prepare(bool is_cpu, module::Module& module, const Options& options) {
   add_if(options.unsafe_math, "-cl-unsafe-math-optimizations");
   add_if(options.finite_math, "-cl-finite-math-only");
   add_if(options.fast_math, "-cl-fast-relaxed-math");
+  module.vendor_version = 1;
   module.driver_options = std::move(words);
 }
 

@@ -82,8 +82,10 @@ double geometric_mean(const std::vector<double>& values) {
   return std::exp(logarithms / static_cast<double>(values.size()));
 }
 
-double spread_of(const std::vector<double>& values) {
-  return (std::ranges::max(values) - std::ranges::min(values)) / 2 / median(values);
+double spread_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  const std::size_t quarter = values.size() / 4;
+  return (values[values.size() - 1 - quarter] - values[quarter]) / 2 / median(values);
 }
 
 std::vector<std::vector<double>> times_of_rounds(const std::vector<Work>& contestants, int rounds) {

@@ -72,8 +72,8 @@ using Work = std::function<void()>;
 std::vector<double> race(const std::vector<Work>& contestants, int rounds = 9);
 /// The same race, with each one's time in every round.
 std::vector<std::vector<double>> times_of_rounds(const std::vector<Work>& contestants, int rounds);
-/// Half the distance from the least to the greatest, as a part of the median.
-double spread_of(const std::vector<double>& values);
+/// Half the distance between the quartiles, as a part of the median.
+double spread_of(std::vector<double> values);
 double seconds_of(const Work& work);
 double median(std::vector<double> values);
 double geometric_mean(const std::vector<double>& values);

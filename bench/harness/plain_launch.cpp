@@ -137,7 +137,8 @@ Figure compare_plain_launch(Bench& bench, const std::string& name, const PlainLa
   for (const auto& [seconds, batch] : by_time) {
     if (contestants.size() <= most_finalists) contestants.push_back(batch);
   }
-  const std::vector<std::vector<double>> times = times_of_rounds(contestants, 5);
+  const std::vector<std::vector<double>> times = times_of_rounds(
+      contestants, std::clamp(static_cast<int>(0.02 / by_time.begin()->first), 5, 51));
   const std::vector<double>& best =
       *std::ranges::min_element(times.begin() + 1, times.end(), {}, median);
   bench.baseline->free_all();

@@ -50,7 +50,7 @@ struct SortPlan {
   std::uint64_t chunk_size;
   std::uint64_t chunks;
   Range range;
-  std::future<void> first_build;  ///< Of the largest kernel, while the scan's is built too.
+  std::future<void> first_build;  ///< Of the largest kernel, while the others are built too.
 };
 
 SortPlan plan_sort(const Device& device, const Elements& keys, const Elements* values, HostType key,
@@ -79,7 +79,6 @@ SortPlan plan_sort(const Device& device, const Elements& keys, const Elements* v
                   digits, threads, lanes, items) +
             carried + digit_function(key, order.is_descending),
         is_serial ? "sort_in_series.cl" : "sort_in_groups.cl");
-    program.kernel("koine_count_digits");
     first_build = std::async(std::launch::async | std::launch::deferred,
                              [program] { program.kernel("koine_scatter"); });
     return program;

@@ -237,7 +237,6 @@ class Translation {
       const bool is_child = program_.kernels[k]->role == ir::Function::Role::child;
       (is_child ? module_.children : module_.kernels).push_back(std::move(kernel));
     }
-    module_.samplers = program_.samplers;
     if (initializer != nullptr) {
       module_.initializer = emitted.entry_points.at(initializer).symbol;
       module_.initializer_unit = emitted.entry_points.at(initializer).unit;
@@ -246,6 +245,7 @@ class Translation {
 
   module::Module finished(Emitted emitted) {
     module_.target = target_.name;
+    module_.samplers = program_.samplers;
     module_.units = std::move(emitted.units);
     module_.pieces = std::move(emitted.pieces);
     module_.warnings += watcher_.dumps();

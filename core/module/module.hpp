@@ -117,6 +117,7 @@ struct Kernel {
   /// The block is aligned to 128 bytes.
   std::uint64_t dynamic_local_size = 0;
   std::uint32_t payload_words = 0;  ///< Of a request for a child.
+  bool has_loops = false;           ///< So even a small range may take long.
 };
 
 /// One `printf` call. Its record in the report buffer is its format's number plus one, then a word
@@ -194,6 +195,9 @@ struct Module {
   /// The emitted text, until the units are built. Each needs the first piece and the last.
   std::vector<Piece> pieces;
   std::string driver_options;  ///< For a driver that compiles the units itself.
+  /// Of the compiler that builds the units, such as 1300 for NVRTC 13.0; 1 if the driver does, and
+  /// 0 if it is not known.
+  std::uint32_t vendor_version = 0;
   std::vector<Kernel> kernels;
   /// The blocks that kernels enqueue. Their only parameters are pointers to local memory.
   std::vector<Kernel> children;

@@ -92,7 +92,8 @@ template <> inline constexpr auto schema<Kernel> = message(
     field<4, &Kernel::largest_group>,
     field<5, &Kernel::local_size>,
     field<6, &Kernel::dynamic_local_size>,
-    field<7, &Kernel::payload_words>);
+    field<7, &Kernel::payload_words>,
+    field<8, &Kernel::has_loops>);
 
 template <> inline constexpr auto schema<PrintFormat> = message(
     field<1, &PrintFormat::text>,
@@ -153,7 +154,8 @@ template <> inline constexpr auto schema<Module> = message(
     field<15, &Module::dependencies>,
     field<16, &Module::pieces>,
     field<17, &Module::rewrites>,
-    field<18, &Module::obstacles>);
+    field<18, &Module::obstacles>,
+    field<19, &Module::vendor_version>);
 
 // .kbin files.
 

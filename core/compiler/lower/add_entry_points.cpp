@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/analysis/range_use.hpp"
+#include "compiler/analysis/statement_facts.hpp"
 #include "compiler/ir/walk.hpp"
 #include "compiler/lower/entry_builder.hpp"
 
@@ -35,6 +36,11 @@ class KernelEntries {
         .local_size = locals_.size(),
         .dynamic_local_size = locals_.is_dynamic() ? locals_.size() : 0,
         .payload_words = kernel.payload_words,
+        .has_loops = std::ranges::any_of(ir::reachable_from({&kernel}),
+                                         [](ir::Function* function) {
+                                           return find_statement<ir::Loop>(function->body) !=
+                                                  nullptr;
+                                         }),
     };
   }
 

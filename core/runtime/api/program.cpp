@@ -53,14 +53,18 @@ Program Program::link(const Device& device, const std::vector<Unit>& units) {
   using namespace detail;
   std::vector<Unit> as_built = with_environment(units);
   module::Request request = request_for(as_built, device);
-  const bool is_optimized = may_optimize(request.options, device.info());
+  Rewritable rewritable;
   auto [module, recipe, was_cached] = build(request);
-  if (is_optimized) recipe.request = std::make_shared<const module::Request>(std::move(request));
+  if (may_optimize(request.options, device.info(), rewritable.optimization)) {
+    rewritable.request = std::make_shared<const module::Request>(std::move(request));
+    rewritable.key = recipe.key;
+  }
   kbin::Contents contents = contents_for(std::move(as_built));
   contents.entries.push_back({.needs_fp64 = device.info().has_fp64});
   Origin origin{std::make_shared<const kbin::Contents>(std::move(contents))};
-  return Internals::wrap<Program>(ProgramState::load(
-      state_of(device), std::move(module), std::move(origin), std::move(recipe), was_cached));
+  return Internals::wrap<Program>(ProgramState::load(state_of(device), std::move(module),
+                                                     std::move(origin), std::move(rewritable),
+                                                     std::move(recipe), was_cached));
 }
 
 Program Program::from_binary(const Device& device, const Binary& binary,

@@ -16,8 +16,9 @@ std::string spelled_sizes(const Sizes& sizes, std::uint32_t dimensions = 3) {
 /// Work-items in a group: as many as suit the device, but few enough to keep all of it busy.
 std::uint64_t group_budget(const Shape& shape, const LaunchLimits& limits) {
   const std::uint64_t share = shape.items() / (limits.compute_units * (limits.is_cpu ? 4 : 2));
+  const std::uint64_t warp = std::clamp<std::uint64_t>(limits.preferred_multiple, 32, 64);
   const std::uint64_t wanted = limits.is_cpu ? std::clamp<std::uint64_t>(share, 1, 1024)
-                                             : std::clamp<std::uint64_t>(share, 64, 256);
+                                             : std::clamp<std::uint64_t>(share, warp, 256);
   return std::bit_floor(std::min(wanted, limits.max_group_size));
 }
 

@@ -12,8 +12,9 @@
 namespace koine::detail {
 namespace {
 
-// A launch below either of these is mostly the driver's time.
+// A launch below any of these is mostly the driver's time.
 constexpr std::uint64_t least_optimized_items = 1024;
+constexpr std::uint64_t least_items_with_loops = 128;
 constexpr double least_optimized_seconds = 8e-6;
 
 constexpr double seconds_until_hot = 0.03;
@@ -23,13 +24,14 @@ constexpr std::uint32_t most_launches_compared = 8;
 constexpr std::uint32_t least_launches_compared = 3;
 constexpr std::size_t most_situations = 4;
 constexpr std::uint64_t most_launches_untimed = 1024;
+constexpr std::uint64_t most_launches_skipped = 512;
 constexpr double most_seconds_unpolled = 1e-3;
 
 constexpr double never = std::numeric_limits<double>::infinity();
 
 std::string key_of_verdicts(const KernelState& kernel) {
   const DeviceInfo& device = kernel.program().device().info();
-  std::string key = formatted("verdicts {} {} {} {}", kernel.program().recipe()->key,
+  std::string key = formatted("verdicts {} {} {} {}", kernel.program().rewritable().key,
                               kernel.signature().name, device.name, device.driver_version);
   for (const module::Dependency& dependency : kernel.program().module().dependencies)
     key += dependency.identity;
@@ -47,7 +49,9 @@ bool has_same_range(const Facts& facts, const Facts& others) {
 KernelOptimizer* KernelOptimizer::for_optimized_kernel(const CheckedLaunch& launch) {
   const KernelState& kernel = launch.kernel();
   const bool is_forced = kernel.program().optimization() == Optimization::forced;
-  if ((!is_forced && launch.shape().items() < least_optimized_items) || !launch.may_be_whole())
+  const std::uint64_t least_items =
+      kernel.description().has_loops ? least_items_with_loops : least_optimized_items;
+  if ((!is_forced && launch.shape().items() < least_items) || !launch.may_be_whole())
     return nullptr;
   KernelHistory::Slot& slot = *kernel.history();
   std::call_once(slot.made, [&] { slot.history = std::make_unique<KernelOptimizer>(kernel); });
@@ -101,18 +105,20 @@ KernelOptimizer::Choice KernelOptimizer::choose_in(Situation& situation,
   return choice;
 }
 
-/// A fault of the optimiser's is thrown, so that tests see it. A source that has changed is none.
+/// A fault of the optimiser's is thrown, so that tests see it. A changed source or a missing
+/// compiler is none.
 Situation& KernelOptimizer::forced_situation(const CheckedLaunch& launch) {
   Facts facts = facts_of(launch);
   generalize(facts);
   Situation& situation = situations_.emplace_back(
-      kernel_, module::Verdict{.facts = std::move(facts),
-                               .winner = kernel_.program().recipe()->options.forced_rewrite,
-                               .is_final = true});
+      kernel_,
+      module::Verdict{.facts = std::move(facts),
+                      .winner = kernel_.program().rewritable().request->options.forced_rewrite,
+                      .is_final = true});
   try {
     situation.load_winner(std::chrono::hours{1});
   } catch (const Error& error) {
-    if (error.code() != Code::invalid_source) throw;
+    if (error.code() != Code::invalid_source && error.code() != Code::no_compiler) throw;
     trace::add_remark(kernel_.signature().name, formatted("not rewritten: {}", error.what()));
   }
   return situation;
@@ -136,7 +142,7 @@ bool KernelOptimizer::watch(const CheckedLaunch& launch) {
     return false;
   }
   if (heat_.launches < heat_.next_timed) return false;
-  heat_.next_timed += std::min(heat_.launches / 2, most_launches_untimed);
+  heat_.next_timed = heat_.launches + std::min(heat_.launches / 2, most_launches_untimed);
   return true;
 }
 
@@ -201,6 +207,12 @@ void KernelOptimizer::note_time(const TimedLaunch& timed, double seconds) {
     return situation->note(timed.choice.lap, seconds / static_cast<double>(timed.items));
   const std::uint64_t launches =
       heat_.launches - std::exchange(heat_.launches_counted, heat_.launches);
+  if (seconds < least_optimized_seconds && situations_.empty()) {
+    const std::uint64_t skipped = std::min(4 * heat_.launches, most_launches_skipped);
+    kernel_.history()->skip(skipped, 2 * timed.items);
+    heat_.launches_counted = heat_.launches += skipped;
+    heat_.next_timed = heat_.launches;
+  }
   if (seconds < least_optimized_seconds || seconds == never) return;
   heat_.seconds += seconds * static_cast<double>(launches);
 }

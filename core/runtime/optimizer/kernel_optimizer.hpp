@@ -25,7 +25,9 @@ class KernelOptimizer : public KernelHistory {
 
   /// Null if the launch is left alone.
   static KernelOptimizer* for_launch(const CheckedLaunch& launch) {
-    return launch.kernel().history() != nullptr ? for_optimized_kernel(launch) : nullptr;
+    KernelHistory::Slot* slot = launch.kernel().history();
+    return slot == nullptr || slot->skips(launch.shape().items()) ? nullptr
+                                                                  : for_optimized_kernel(launch);
   }
   explicit KernelOptimizer(const KernelState& kernel);
 

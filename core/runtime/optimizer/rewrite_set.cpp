@@ -31,7 +31,9 @@ bool has_room_for_build() {
 struct RewriteSet::Order {
   backend::Device& device;
   std::shared_ptr<const module::Request> request;
-  std::vector<module::Dependency> dependencies;
+  std::vector<module::Dependency> dependencies;  ///< Of the plain variant, as are the next two.
+  std::uint32_t vendor_version = 0;
+  std::vector<std::uint32_t> samplers;
   module::Specialization specialization;
   std::shared_ptr<const Built> built;  ///< Null until the kernel has been translated.
   std::uint32_t rewrite = 0;
@@ -47,8 +49,11 @@ RewriteSet::Unit RewriteSet::build_unit(const Order& order) {
     module::Request request = *order.request;
     request.specialization = order.specialization;
     unit.built = std::make_shared<const Built>(build(request));
-    if (unit.built->module.dependencies != order.dependencies)
-      fail(Code::invalid_source, "a file has changed since the program was built");
+    const module::Module& module = unit.built->module;
+    // A binary has its own copies of the includes, and lists no dependencies.
+    if ((!order.dependencies.empty() && module.dependencies != order.dependencies) ||
+        module.vendor_version != order.vendor_version || module.samplers != order.samplers)
+      fail(Code::invalid_source, "a file or the compiler has changed since the program was built");
   }
   const module::Module& module = unit.built->module;
   if (module.rewrites.empty()) return unit;
@@ -78,8 +83,10 @@ void RewriteSet::start(std::uint32_t number) {
   if (built_) started_units_.insert(rewrite(number % count()).variant.unit);
   const ProgramState& program = kernel_.program();
   Order order{program.device().driver(),
-              program.recipe()->request,
+              program.rewritable().request,
               program.module().dependencies,
+              program.module().vendor_version,
+              program.module().samplers,
               {kernel_.signature().name, facts_},
               built_,
               number};

@@ -110,6 +110,10 @@ module::Module compile(const module::Request& request) {
   return run_compiler(find_compiler(), request, encode(request), name_of(request));
 }
 
+std::string cache_key_of(const module::Request& request) {
+  return cache_key(find_compiler(), request, encode(request));
+}
+
 Built build(const module::Request& request) { return build_named(request, name_of(request)); }
 
 std::vector<std::future<module::CodeUnit>> assemble(const Recipe& recipe,

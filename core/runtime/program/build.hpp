@@ -20,8 +20,6 @@ struct Recipe {
   std::string name;  ///< Of the source, for messages.
   std::string key;   ///< Of the module in the cache.
   module::Options options;
-  /// That gave the module. It is kept only if the optimiser may ask for it again.
-  std::shared_ptr<const module::Request> request;
 };
 
 struct Built {
@@ -29,6 +27,9 @@ struct Built {
   Recipe recipe;
   bool was_cached = false;
 };
+
+/// Where the cache has the request's module. Throws if there is no compiler.
+std::string cache_key_of(const module::Request& request);
 
 /// From the cache, or else compiled and stored there.
 Built build(const module::Request& request);

@@ -53,17 +53,24 @@ void CodeTable::need(Batch units, BatchPlanner::Extent extent) {
     return units.empty();
   };
   if (!recipe_ || is_complete()) return;
-  const std::lock_guard lock{building_};
-  if (is_complete()) return;
+  std::unique_lock lock{building_};
+  const auto lacks_any = [&] {
+    build_ended_.wait(lock, [&] {
+      return std::ranges::none_of(units,
+                                  [&](std::uint32_t unit) { return under_way_.contains(unit); });
+    });
+    return !is_complete();
+  };
+  if (!lacks_any()) return;
   std::ranges::sort(units);
   units.erase(std::ranges::unique(units).begin(), units.end());
 
   Batch unknown = units;
   std::vector<Batch> batches = earlier_batches_for(unknown);
   if (!unknown.empty()) std::ranges::move(planner_.plan(unknown, extent), back_inserter(batches));
-  build(batches, units);
+  build(batches, units, lock);
   // Those that failed in company get a chance by themselves.
-  if (!is_complete()) build(planner_.plan(units, BatchPlanner::Extent::exact), units);
+  if (lacks_any()) build(planner_.plan(units, BatchPlanner::Extent::exact), units, lock);
   remember_batches();
 }
 
@@ -85,9 +92,26 @@ std::vector<Batch> CodeTable::earlier_batches_for(Batch& units) const {
 }
 
 /// Throws only for a batch that is all `needed`.
-void CodeTable::build(const std::vector<Batch>& batches, const Batch& needed) {
-  std::vector<std::future<module::CodeUnit>> built = assemble(*recipe_, module_, batches);
-  for (const Batch& batch : batches) planner_.note_tried(batch);
+void CodeTable::build(const std::vector<Batch>& batches, const Batch& needed,
+                      std::unique_lock<std::mutex>& lock) {
+  for (const Batch& batch : batches) {
+    planner_.note_tried(batch);
+    under_way_.insert(batch.begin(), batch.end());
+  }
+  lock.unlock();
+  std::vector<std::future<module::CodeUnit>> built;
+  std::exception_ptr failure;
+  try {
+    built = assemble(*recipe_, module_, batches);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  lock.lock();
+  for (const Batch& batch : batches) {
+    for (const std::uint32_t unit : batch) under_way_.erase(unit);
+  }
+  build_ended_.notify_all();
+  if (failure) std::rethrow_exception(failure);
   for (std::size_t i = 0; i < batches.size(); ++i) {
     try {
       add(batches[i], built[i].get());

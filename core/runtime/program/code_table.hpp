@@ -1,8 +1,10 @@
 #pragma once
 
+#include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "module/kbin.hpp"
@@ -21,8 +23,6 @@ class CodeTable {
   /// The module outlives it. `recipe` is set if the module's units have yet to be built.
   CodeTable(DeviceState& device, module::Module& module, std::optional<Recipe> recipe);
 
-  const std::optional<Recipe>& recipe() const { return recipe_; }
-
   /// Returns once the units are loaded. Only their own faults make it throw.
   void need(Batch units, BatchPlanner::Extent extent);
   bool has(std::uint32_t unit);
@@ -40,7 +40,8 @@ class CodeTable {
   };
 
   std::vector<Batch> earlier_batches_for(Batch& units) const;
-  void build(const std::vector<Batch>& batches, const Batch& needed);
+  void build(const std::vector<Batch>& batches, const Batch& needed,
+             std::unique_lock<std::mutex>& lock);
   void add(Batch units, module::CodeUnit built);
   std::unique_ptr<backend::Code> load(const module::CodeUnit& unit) const;
   void recall_batches();
@@ -50,8 +51,10 @@ class CodeTable {
   const module::Module& module_;
   std::optional<Recipe> recipe_;
 
-  /// Builds take turns, and hold only this for long.
+  /// Builds hold it but for the time that the vendor's compiler takes.
   std::mutex building_;
+  std::condition_variable build_ended_;
+  std::set<std::uint32_t> under_way_;  ///< Units.
   BatchPlanner planner_;
   /// For each unit, the number of the batch that it was in during this run or an earlier one, or 0.
   /// The cache holds code by the batch, so only the same batch will find it.

@@ -38,10 +38,30 @@ std::vector<std::size_t> suitable_entries(const kbin::Contents& contents,
   return entries;
 }
 
+/// A variant must give the bits that the kept code does. So that must be what this version would
+/// make for this very device, and have no variables, which a variant might lay out otherwise.
+Rewritable rewritable_from(const kbin::Contents& contents, const module::Module& module,
+                           DeviceState& device) {
+  Rewritable rewritable;
+  if (contents.units.empty() || contents.producer != version() || module.variables_size != 0 ||
+      module.vendor_version == 0 || module.target != device.info().target) {
+    return rewritable;
+  }
+  // Without a compiler, it runs as it is.
+  ignoring_failure([&] {
+    module::Request request = request_for(units_in(contents), Internals::wrap<Device>(device));
+    if (!may_optimize(request.options, device.info(), rewritable.optimization)) return;
+    rewritable.key = cache_key_of(request);
+    rewritable.request = std::make_shared<const module::Request>(std::move(request));
+  });
+  return rewritable;
+}
+
 std::shared_ptr<ProgramState> load_entry(DeviceState& device, const Origin& origin) {
   const kbin::Entry& entry = origin.contents->entries[origin.entry];
+  const Rewritable rewritable = rewritable_from(*origin.contents, entry.module, device);
   const auto load = [&](module::Module module) {
-    return ProgramState::load(device, std::move(module), origin);
+    return ProgramState::load(device, std::move(module), origin, rewritable);
   };
   if (entry.driver == driver_identity(device.info())) {
     module::Module module = entry.module;

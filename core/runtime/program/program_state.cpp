@@ -68,8 +68,7 @@ KernelState::KernelState(const ProgramState& program, CodeTable& code,
       takes_details_{has_slot(description, module::Slot::Source::argument_details)},
       may_be_given_addresses_{program.variables() != nullptr ||
                               std::ranges::any_of(signature().parameters, has_room_for_address)} {
-  if (program.recipe() && program.recipe()->request && !reports_ && need_of_host() == nullptr &&
-      !takes_details_) {
+  if (program.rewritable().request && !reports_ && need_of_host() == nullptr && !takes_details_) {
     history_ = std::make_unique<KernelHistory::Slot>();
   }
   for (Entry& entry : entries_) {
@@ -116,19 +115,21 @@ const char* KernelState::need_of_host() const {
 }
 
 std::shared_ptr<ProgramState> ProgramState::load(DeviceState& device, module::Module module,
-                                                 Origin origin, std::optional<Recipe> recipe,
-                                                 bool was_cached) {
-  auto program = std::make_shared<ProgramState>(device, std::move(module), std::move(origin),
-                                                std::move(recipe), was_cached);
+                                                 Origin origin, Rewritable rewritable,
+                                                 std::optional<Recipe> recipe, bool was_cached) {
+  auto program =
+      std::make_shared<ProgramState>(device, std::move(module), std::move(origin),
+                                     std::move(rewritable), std::move(recipe), was_cached);
   return {program.get(),
           [&device, program](const ProgramState*) mutable { device.retire(std::move(program)); }};
 }
 
 ProgramState::ProgramState(DeviceState& device, module::Module module, Origin origin,
-                           std::optional<Recipe> recipe, bool was_cached)
+                           Rewritable rewritable, std::optional<Recipe> recipe, bool was_cached)
     : device_{device},
       module_{std::move(module)},
       origin_{std::move(origin)},
+      rewritable_{std::move(rewritable)},
       was_cached_{was_cached},
       code_{device, module_, std::move(recipe)} {
   // If the driver is going to refuse a kernel, that is an error of the build.

@@ -39,10 +39,29 @@ class LoadedEntry {
 /// What the optimiser, which is a higher layer, has learnt and built for a kernel.
 class KernelHistory {
  public:
-  struct Slot {
+  class Slot {
+   public:
+    /// So many launches of up to that size need not be shown to the optimiser. Threads that race
+    /// may make it a few more.
+    void skip(std::uint64_t launches, std::uint64_t most_items) {
+      most_items_skipped_ = most_items;
+      launches_to_skip_ = launches;
+      is_settled = true;
+    }
+    bool skips(std::uint64_t items) {
+      const std::uint64_t left = launches_to_skip_.load(std::memory_order_relaxed);
+      if (left == 0 || items > most_items_skipped_.load(std::memory_order_relaxed)) return false;
+      launches_to_skip_.store(left - 1, std::memory_order_relaxed);
+      return true;
+    }
+
     std::once_flag made;
     std::unique_ptr<KernelHistory> history;
     std::atomic<bool> is_settled = true;  ///< See `Kernel::is_settled`.
+
+   private:
+    std::atomic<std::uint64_t> launches_to_skip_ = 0;
+    std::atomic<std::uint64_t> most_items_skipped_ = 0;
   };
 
   KernelHistory() = default;
@@ -111,14 +130,22 @@ class KernelState {
   std::unique_ptr<KernelHistory::Slot> history_;
 };
 
+/// What the optimiser needs to have a program's kernels translated again.
+struct Rewritable {
+  std::shared_ptr<const module::Request> request;  ///< Null if it leaves the program alone.
+  std::string key;                                 ///< Of that request in the cache.
+  Optimization optimization = optimization_from_environment();
+};
+
 class ProgramState {
  public:
   /// `recipe` is set if the module's units have yet to be built. The result's last copy retires the
   /// program, so work in flight can finish with it.
   static std::shared_ptr<ProgramState> load(DeviceState& device, module::Module module,
-                                            Origin origin, std::optional<Recipe> recipe = {},
+                                            Origin origin, Rewritable rewritable,
+                                            std::optional<Recipe> recipe = {},
                                             bool was_cached = false);
-  ProgramState(DeviceState& device, module::Module module, Origin origin,
+  ProgramState(DeviceState& device, module::Module module, Origin origin, Rewritable rewritable,
                std::optional<Recipe> recipe, bool was_cached);
 
   DeviceState& device() const { return device_; }
@@ -128,10 +155,9 @@ class ProgramState {
   /// See `CodeTable::save_into`.
   void save_code_into(kbin::Entry& entry);
   std::string vendor_compiler() const { return vendor_compiler_of(module_); }
-  /// Unset if its units came built.
-  const std::optional<Recipe>& recipe() const { return code_.recipe(); }
+  const Rewritable& rewritable() const { return rewritable_; }
   /// As `KOINE_OPTIMIZE` was when it was loaded.
-  Optimization optimization() const { return optimization_; }
+  Optimization optimization() const { return rewritable_.optimization; }
   bool was_cached() const { return was_cached_; }
   const backend::Memory* variables() const { return variables_.get(); }
 
@@ -146,8 +172,8 @@ class ProgramState {
   DeviceState& device_;
   module::Module module_;
   Origin origin_;
+  Rewritable rewritable_;
   bool was_cached_;
-  Optimization optimization_ = optimization_from_environment();
   CodeTable code_;
   std::unique_ptr<backend::Memory> variables_;
 

@@ -84,8 +84,7 @@ Optimization optimization_from_environment() {
        word);
 }
 
-bool may_optimize(const module::Options& options, const DeviceInfo& device) {
-  const Optimization wanted = optimization_from_environment();
+bool may_optimize(const module::Options& options, const DeviceInfo& device, Optimization wanted) {
   return options.allows_rewrites && options.optimize && !options.debug_info &&
          !options.checks_bounds && !options.checks_races && !options.items_per_thread &&
          wanted != Optimization::off &&

@@ -32,6 +32,6 @@ enum class Optimization : std::uint8_t { automatic, off, forced };
 Optimization optimization_from_environment();
 
 /// Whether the optimiser takes on a program that is built now, with these options.
-bool may_optimize(const module::Options& options, const DeviceInfo& device);
+bool may_optimize(const module::Options& options, const DeviceInfo& device, Optimization wanted);
 
 }  // namespace koine::detail
