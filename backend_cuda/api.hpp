@@ -50,6 +50,7 @@ struct Api : CheckedCalls<Api> {
   KOINE_DRIVER_FUNCTION(get_device_name, cuDeviceGetName);
   KOINE_DRIVER_FUNCTION(get_device_attribute, cuDeviceGetAttribute);
   KOINE_DRIVER_FUNCTION(get_device_memory, cuDeviceTotalMem);
+  KOINE_DRIVER_FUNCTION(get_device_uuid, cuDeviceGetUuid);
   KOINE_DRIVER_FUNCTION(retain_context, cuDevicePrimaryCtxRetain);
   KOINE_DRIVER_FUNCTION(get_context, cuCtxGetCurrent);
   KOINE_DRIVER_FUNCTION(set_context, cuCtxSetCurrent);

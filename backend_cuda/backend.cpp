@@ -1,7 +1,9 @@
 // Finds NVIDIA's driver and describes its devices.
 
+#include <bit>
 #include <charconv>
 #include <cstdlib>
+#include <filesystem>
 
 #include "api.hpp"
 #include "runtime/backend/advice.hpp"
@@ -19,6 +21,18 @@ std::string name_of_version(int version) {
   return formatted("CUDA {}.{}", version / 1000, version % 1000 / 10);
 }
 
+/// CUDA has no call for it, but the library's file is named after it. Failing that, it is the first
+/// release for this version of CUDA.
+std::string driver_release(const Api& api, int version) {
+  constexpr std::string_view stem = "libcuda.so.";
+  std::error_code unknown;
+  const std::string file = std::filesystem::canonical(api.library.path(), unknown).filename();
+  if (file.starts_with(stem) && std::ranges::count(file, '.') > 2 &&
+      !file.starts_with("libcuda.so.1."))
+    return file.substr(stem.size());
+  return version < 13000 ? "525.60" : "580.65";
+}
+
 std::unique_ptr<Device> describe(const Api& api, int ordinal, int version) {
   constexpr std::string_view doing = "describe a device";
   CUdevice handle = 0;
@@ -32,6 +46,8 @@ std::unique_ptr<Device> describe(const Api& api, int ordinal, int version) {
   api.call(doing, api.get_device_name, name.data(), static_cast<int>(name.size() - 1), handle);
   std::size_t memory_size = 0;
   api.call(doing, api.get_device_memory, &memory_size, handle);
+  CUuuid uuid{};
+  api.call(doing, api.get_device_uuid, &uuid, handle);
 
   const std::string architecture =
       formatted("sm_{}{}", attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
@@ -74,7 +90,17 @@ std::unique_ptr<Device> describe(const Api& api, int ordinal, int version) {
       .has_fp64 = true,
       .uses_host_memory = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0,
       .sharing = sharing,
-      .has_group_progress = true};
+      .has_group_progress = true,
+      .uuid = std::bit_cast<std::array<std::uint8_t, 16>>(uuid),
+      .pci_address = PciAddress{attribute(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
+                                attribute(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
+                                attribute(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID)},
+      .driver_release = driver_release(api, version),
+      .registers_per_group = attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK),
+      .copy_engines = attribute(CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT),
+      .has_watchdog = attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0,
+      .corrects_memory_errors = attribute(CU_DEVICE_ATTRIBUTE_ECC_ENABLED) != 0,
+      .reaches_peers = true};
   device->traits = {
       .max_groups = {attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
                      attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),

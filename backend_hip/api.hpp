@@ -44,6 +44,7 @@ struct Api : CheckedCalls<Api> {
   KOINE_DRIVER_FUNCTION(init, hipInit);
   KOINE_DRIVER_FUNCTION(get_version, hipRuntimeGetVersion);
   KOINE_DRIVER_FUNCTION(get_error_name, hipGetErrorName);
+  KOINE_OPTIONAL_DRIVER_FUNCTION(get_device_uuid, hipDeviceGetUuid);
   KOINE_DRIVER_FUNCTION(count_devices, hipGetDeviceCount);
   // ROCm 6 changed the structure and gave the function a new symbol, but kept the old one.
   KOINE_DRIVER_FUNCTION(get_properties, hipGetDeviceProperties);

@@ -1,5 +1,6 @@
 // Finds AMD's runtime and describes its devices.
 
+#include <bit>
 #include <filesystem>
 
 #include "api.hpp"
@@ -34,6 +35,12 @@ std::string name_of_version(int version) {
   return formatted("HIP {}.{}", version / 10000000, version / 100000 % 100);
 }
 
+/// HIP does not tell the build of AMD's OpenCL that goes with it, so this is an early one for each
+/// major version.
+std::string driver_release(int version) {
+  return version < 60000000 ? "3406.0 (HSA1.1,LC)" : "3602.0 (HSA1.1,LC)";
+}
+
 std::unique_ptr<Device> describe(const Api& api, int ordinal, int version) {
   hipDeviceProp_t gpu{};
   api.call("describe a device", api.get_properties, &gpu, ordinal);
@@ -64,7 +71,17 @@ std::unique_ptr<Device> describe(const Api& api, int ordinal, int version) {
                   .has_fp16 = true,
                   .has_fp64 = true,
                   .uses_host_memory = gpu.integrated != 0,
-                  .sharing = sharing};
+                  .sharing = sharing,
+                  .pci_address = PciAddress{count(gpu.pciDomainID), count(gpu.pciBusID),
+                                            count(gpu.pciDeviceID)},
+                  .driver_release = driver_release(version),
+                  .preferred_lanes = {4, 2, 1, 1, 1, 1},
+                  .registers_per_group = count(gpu.regsPerBlock),
+                  .has_watchdog = gpu.kernelExecTimeoutEnabled != 0,
+                  .corrects_memory_errors = gpu.ECCEnabled != 0,
+                  .reaches_peers = true};
+  if (hipUUID uuid{}; api.get_device_uuid && api.get_device_uuid(&uuid, ordinal) == hipSuccess)
+    device->info.uuid = std::bit_cast<std::array<std::uint8_t, 16>>(uuid);
   device->traits = {.max_groups = {count(gpu.maxGridSize[0]), count(gpu.maxGridSize[1]),
                                    count(gpu.maxGridSize[2])},
                     .max_items = {UINT32_MAX, UINT32_MAX, UINT32_MAX},

@@ -195,6 +195,7 @@ void ClDevice::describe() {
   info.defers_work = true;
   info.allows_host_debugger = info.type == DeviceInfo::Type::cpu &&
                               info.driver_version.starts_with("Portable Computing Language");
+  describe_hardware(has);
 
   // OpenCL names no such limits, but drivers have those of their hardware, or count in 32 bits.
   traits = {
@@ -219,9 +220,35 @@ void ClDevice::describe() {
   if (is_nvidia_) {
     traits.native_features = {"sub-groups"};
     info.sub_group_size = 32;
-    if (property<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) < 6)
-      own_options_ = " -DKOINE_BEFORE_SM_60";
+    const cl_uint capability = 10 * property<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                               property<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+    traits.macros = {formatted("__KOINE_SM__={}", capability)};
+    for (const cl_uint step : {60, 61}) {
+      if (capability < step) own_options_ += formatted(" -DKOINE_BEFORE_SM_{}", step);
+    }
   }
+}
+
+void ClDevice::describe_hardware(const std::function<bool(const std::string&)>& has_extension) {
+  info.driver_release = property<std::string>(CL_DRIVER_VERSION);
+  for (cl_uint i = 0; i < info.preferred_lanes.size(); ++i)
+    info.preferred_lanes.at(i) =
+        std::max(property<cl_uint>(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR + i), 1U);
+  info.corrects_memory_errors = property<cl_bool>(CL_DEVICE_ERROR_CORRECTION_SUPPORT) != CL_FALSE;
+  if (has_extension("cl_khr_device_uuid"))
+    info.uuid = property<std::array<std::uint8_t, 16>>(CL_DEVICE_UUID_KHR);
+  if (has_extension("cl_khr_pci_bus_info")) {
+    const auto place = property<cl_device_pci_bus_info_khr>(CL_DEVICE_PCI_BUS_INFO_KHR);
+    info.pci_address = {place.pci_domain, place.pci_bus, place.pci_device, place.pci_function};
+  }
+  if (!is_nvidia_) return;
+  info.registers_per_group = property<cl_uint>(CL_DEVICE_REGISTERS_PER_BLOCK_NV);
+  info.has_watchdog = property<cl_bool>(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) != CL_FALSE;
+  info.copy_engines = property<cl_bool>(CL_DEVICE_GPU_OVERLAP_NV);
+  // Khronos's header lacks this query, and old drivers do too.
+  constexpr cl_device_info copy_engines_query = 0x4007;
+  api_.get_device_info(id_, copy_engines_query, sizeof info.copy_engines, &info.copy_engines,
+                       nullptr);
 }
 
 Sharing ClDevice::find_sharing() const {

@@ -82,6 +82,7 @@ class ClDevice final : public Device {
   }
 
   void describe();
+  void describe_hardware(const std::function<bool(const std::string&)>& has_extension);
   Sharing find_sharing() const;
   std::unique_ptr<Memory> allocate_shared(Memory::Kind kind, std::uint64_t size);
   /// For maps, which block.

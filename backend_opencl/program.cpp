@@ -32,8 +32,9 @@ class ClCode final : public Code {
     });
     if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY ||
         status == CL_INVALID_BUILD_OPTIONS) {
-      refuse(status, api_.query<std::string>(api_.get_build_info, program_.get(), id,
-                                             CL_PROGRAM_BUILD_LOG));
+      refuse(
+          status, unit.code,
+          api_.query<std::string>(api_.get_build_info, program_.get(), id, CL_PROGRAM_BUILD_LOG));
     }
     api_.check(status, "build a program", api_.build.name());
   }
@@ -80,7 +81,7 @@ class ClCode final : public Code {
   }
 
  private:
-  [[noreturn]] void refuse(cl_int status, const std::string& log) const {
+  [[noreturn]] void refuse(cl_int status, std::string_view code, const std::string& log) const {
     // See compiler/portable.cl.
     constexpr std::string_view mark = "Koine needs ";
     if (const std::size_t found = log.find(mark); found != log.npos) {
@@ -88,6 +89,12 @@ class ClCode final : public Code {
       throw Error{Error::Code::unsupported,
                   formatted("{} cannot run this program, which needs {}", device_.info.name,
                             log.substr(start, log.find('\n', start) - start))};
+    }
+    if (code.find(module::vendor_code_mark) != code.npos) {
+      throw Error{Error::Code::invalid_source,
+                  formatted("the OpenCL driver of {} rejected this program. Check its inline "
+                            "assembly, which only that driver reads.\n{}",
+                            device_.info.name, trimmed(log))};
     }
     throw Error{
         Error::Code::internal,

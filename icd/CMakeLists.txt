@@ -7,9 +7,9 @@ endif()
 option(KOINE_REGISTER_ICD "Have the installation register Koine in /etc/OpenCL/vendors" OFF)
 
 add_library(koine_icd SHARED
-  box.cpp build.cpp context.cpp device.cpp entry.cpp event.cpp image.cpp kernel.cpp launch.cpp
-  memory.cpp platform.cpp program.cpp queue.cpp sampler.cpp storage.cpp svm.cpp
-  transfer.cpp)
+  box.cpp build.cpp context.cpp device.cpp entry.cpp event.cpp explain.cpp image.cpp kernel.cpp
+  launch.cpp memory.cpp platform.cpp program.cpp queue.cpp sampler.cpp storage.cpp svm.cpp
+  transfer.cpp vendor_queries.cpp)
 target_include_directories(koine_icd SYSTEM PRIVATE "${KOINE_OPENCL_INCLUDE}")
 target_compile_definitions(koine_icd PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(koine_icd PRIVATE koine koine_support)

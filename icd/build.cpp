@@ -75,8 +75,9 @@ cl_int carry_out(const Job& job, Program& program,
       outcome = error.code() == Error::Code::invalid_options ? job.bad_options
                 : is_unfit                                   ? CL_INVALID_BINARY
                                                              : job.failure;
+      explain(outcome, error.what());
     } catch (...) {
-      outcome = status_of_exception();
+      outcome = explained_status();
     }
     lock.lock();
     program.build_for(device) = std::move(build);
@@ -105,7 +106,7 @@ void build_program(cl_program handle, cl_uint count, const cl_device_id* list, c
                      koine::Program::from_binary(device.koine, Binary::from_bytes(build.binary)));
     }
   });
-  require(status == CL_SUCCESS, status);
+  if (status != CL_SUCCESS) throw Refusal{status, std::nullopt};
 }
 
 void compile_program(cl_program handle, cl_uint count, const cl_device_id* list,
@@ -135,7 +136,7 @@ void compile_program(cl_program handle, cl_uint count, const cl_device_id* list,
     build.type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
     build.units = {std::move(compiled.unit)};
   });
-  require(status == CL_SUCCESS, status);
+  if (status != CL_SUCCESS) throw Refusal{status, std::nullopt};
 }
 
 /// Refuses options that are not the linker's. Those that loosen arithmetic it is free to ignore.

@@ -102,13 +102,14 @@ cl_int Context::report_exception(Caller caller) noexcept {
     throw;
   } catch (const Error& error) {
     const bool is_check = error.code() == Error::Code::failed_check;
-    if (is_new &&
-        (is_check || error.code() == Error::Code::kernel_fault || caller == Caller::none)) {
+    const bool is_printed =
+        is_check || error.code() == Error::Code::kernel_fault || caller == Caller::none;
+    if (is_new && is_printed) {
       std::fprintf(stderr, "%s%s\n", is_check ? "" : "koine: ", error.what());
       if (is_check) fail_at_exit();
     }
     if (is_new && listener_ != nullptr) listener_(error.what(), nullptr, 0, user_data_);
-    return status_of_exception();
+    return is_new && !is_printed ? explained_status() : status_of_exception();
   } catch (...) {
     return status_of_exception();
   }

@@ -1,7 +1,7 @@
 // What a device says of itself. Where Koine has no limit, the answer is one that surely holds.
 
 #include "platform.hpp"
-#include "support/text.hpp"
+#include "vendor_queries.hpp"
 
 namespace koine::icd {
 namespace {
@@ -16,8 +16,10 @@ constexpr cl_ulong float_atomics = 0x60006;
 bool has_double_atomics(const DeviceInfo& info) { return info.has_fp64 && info.has_int64_atomics; }
 
 Offers extensions_of(const Device& device) {
-  Offers offers;
+  Offers offers = hardware_extensions_of(device.info());
   for (const char* name : {"cl_khr_icd",
+                           "cl_khr_extended_bit_ops",
+                           "cl_khr_suggested_local_work_size",
                            "cl_khr_create_command_queue",
                            "cl_khr_byte_addressable_store",
                            "cl_khr_global_int32_base_atomics",
@@ -58,7 +60,8 @@ Offers features_of(const Device& device) {
   for (const char* name :
        {"int64", "images", "3d_image_writes", "read_write_images", "device_enqueue",
         "generic_address_space", "program_scope_global_variables", "atomic_order_acq_rel",
-        "atomic_order_seq_cst", "subgroups", "work_group_collective_functions"}) {
+        "atomic_order_seq_cst", "subgroups", "work_group_collective_functions",
+        "integer_dot_product_input_4x8bit", "integer_dot_product_input_4x8bit_packed"}) {
     add(name);
   }
   if (device.info().has_fp64) add("fp64");
@@ -83,14 +86,6 @@ Offers language_versions() {
   return offers;
 }
 
-cl_uint vendor_number(const DeviceInfo& info) {
-  const std::string vendor = lower_case(info.vendor);
-  const auto is = [&](const char* name) { return vendor.find(name) != std::string::npos; };
-  if (is("nvidia")) return 0x10DE;
-  if (is("intel")) return 0x8086;
-  return is("amd") || is("advanced micro") ? 0x1002 : 0;
-}
-
 cl_device_svm_capabilities svm_capabilities(Sharing sharing) {
   return (sharing >= Sharing::coarse ? CL_DEVICE_SVM_COARSE_GRAIN_BUFFER : 0) |
          (sharing >= Sharing::fine ? CL_DEVICE_SVM_FINE_GRAIN_BUFFER : 0) |
@@ -100,9 +95,7 @@ cl_device_svm_capabilities svm_capabilities(Sharing sharing) {
 /// The questions that a `cl_uint` answers, which a `cl_bool` is too.
 std::optional<cl_uint> word_for(const Device& device, cl_device_info name) {
   const DeviceInfo& info = device.info();
-  const auto lanes = [&](cl_uint size) -> cl_uint {
-    return info.type == DeviceInfo::Type::cpu ? 16 / size : 1;
-  };
+  const auto& [chars, shorts, ints, longs, floats, doubles] = info.preferred_lanes;
   switch (name) {
     case CL_DEVICE_AVAILABLE:
     case CL_DEVICE_COMPILER_AVAILABLE:
@@ -116,14 +109,13 @@ std::optional<cl_uint> word_for(const Device& device, cl_device_info name) {
     case CL_DEVICE_REFERENCE_COUNT:
     case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
     case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: return 1;
-    case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
     case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
     case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: return 0;
     case CL_DEVICE_PIPE_SUPPORT: return info.has_int64_atomics;
     case CL_DEVICE_NUMERIC_VERSION: return CL_MAKE_VERSION(3, 0, 0);
-    case CL_DEVICE_VENDOR_ID: return vendor_number(info);
+    case CL_DEVICE_ERROR_CORRECTION_SUPPORT: return info.corrects_memory_errors;
     case CL_DEVICE_MAX_COMPUTE_UNITS: return info.compute_units;
     case CL_DEVICE_MAX_CLOCK_FREQUENCY: return info.clock_mhz;
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return 3;
@@ -135,19 +127,19 @@ std::optional<cl_uint> word_for(const Device& device, cl_device_info name) {
     case CL_DEVICE_MAX_SAMPLERS:
     case CL_DEVICE_MAX_ON_DEVICE_QUEUES: return 16;
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return lanes(1);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return chars;
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: return lanes(2);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: return shorts;
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT: return ints;
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return lanes(4);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return floats;
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: return lanes(8);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: return longs;
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return info.has_fp64 ? lanes(8) : 0;
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return info.has_fp64 ? doubles : 0;
     case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return limits::alignment * 8;
     case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: return limits::alignment;
     case CL_DEVICE_GLOBAL_MEM_CACHE_TYPE:
@@ -225,12 +217,10 @@ void get_device_info(Reply reply, cl_device_id handle, cl_device_info name) {
   const DeviceInfo& info = device.info();
   if (const auto word = word_for(device, name)) return reply.value<cl_uint>(*word);
   if (const auto word = long_word_for(device, name)) return reply.value<cl_ulong>(*word);
+  if (answer_about_hardware(reply, info, name)) return;
   const auto& [x, y, z] = info.max_group_shape;
   switch (name) {
     case CL_DEVICE_NAME: return reply.text(info.name);
-    case CL_DEVICE_VENDOR: return reply.text(info.vendor);
-    case CL_DRIVER_VERSION:
-      return reply.text(std::string{version()} + " on " + info.driver_version);
     case CL_DEVICE_PROFILE: return reply.text("FULL_PROFILE");
     case CL_DEVICE_VERSION: return reply.text(version_text() + ' ' + info.target);
     // This asks for the last version that takes all earlier programs.

@@ -52,6 +52,8 @@ void* extension_function(const char* name) {
   if (wanted == "clCreateCommandQueueWithPropertiesKHR") {
     return reinterpret_cast<void*>(table.clCreateCommandQueueWithProperties);
   }
+  if (wanted == "clGetKernelSuggestedLocalWorkSizeKHR")
+    return reinterpret_cast<void*>(local_size_entry);
   return nullptr;
 }
 

@@ -3,6 +3,8 @@
 // Entry points are written as functions that throw. `entry<function>` is the C function: it turns
 // exceptions into statuses, and gathers the parameters that many have in common.
 
+#include <CL/cl_ext.h>
+
 #include <algorithm>
 #include <cstring>
 #include <span>
@@ -94,10 +96,21 @@ cl_int status_of(const Action& action) noexcept {
   }
 }
 
+/// For the whole of an entry point.
+template <class Action>
+cl_int outcome_of(const Action& action) noexcept {
+  try {
+    action();
+    return CL_SUCCESS;
+  } catch (...) {
+    return explained_status();
+  }
+}
+
 template <class Action>
 auto* result_of(const Action& action, cl_int* status) noexcept {
   decltype(action()) result = nullptr;
-  const cl_int outcome = status_of([&] { result = action(); });
+  const cl_int outcome = outcome_of([&] { result = action(); });
   if (status != nullptr) *status = outcome;
   return result;
 }
@@ -108,7 +121,7 @@ struct Entry;
 template <auto function, class... Parameters>
 struct Entry<function, void (*)(Parameters...)> {
   static cl_int call(Parameters... arguments) {
-    return status_of([&] { function(arguments...); });
+    return outcome_of([&] { function(arguments...); });
   }
 };
 
@@ -123,7 +136,7 @@ template <auto function, class... Parameters>
 struct Entry<function, void (*)(Reply, Parameters...)> {
   static cl_int call(Parameters... arguments, std::size_t capacity, void* target,
                      std::size_t* size) {
-    return status_of([&] { function({capacity, target, size}, arguments...); });
+    return outcome_of([&] { function({capacity, target, size}, arguments...); });
   }
 };
 
@@ -131,7 +144,7 @@ template <auto function, class... Parameters>
 struct Entry<function, void (*)(Order, Parameters...)> {
   static cl_int call(cl_command_queue queue, Parameters... arguments, cl_uint wait_count,
                      const cl_event* waits, cl_event* event) {
-    return status_of([&] { function({queue, wait_count, waits, event}, arguments...); });
+    return outcome_of([&] { function({queue, wait_count, waits, event}, arguments...); });
   }
 };
 
@@ -162,5 +175,7 @@ void add_program_entries(cl_icd_dispatch& table);
 void add_build_entries(cl_icd_dispatch& table);
 void add_kernel_entries(cl_icd_dispatch& table);
 void add_launch_entries(cl_icd_dispatch& table);
+/// The table has no place for it.
+extern const clGetKernelSuggestedLocalWorkSizeKHR_fn local_size_entry;
 
 }  // namespace koine::icd

@@ -20,6 +20,7 @@ std::shared_ptr<Kernel> make_kernel(Program& program, const std::string& name) {
   const Signature* first = nullptr;
   bool has_executable = false;
   bool differs = false;
+  std::string absence;
   for (cl_device_id device : program.devices) {
     const auto& executable = program.build_for(device).executable;
     if (!executable) continue;
@@ -30,13 +31,14 @@ std::shared_ptr<Kernel> make_kernel(Program& program, const std::string& name) {
     } catch (const Error& error) {
       if (error.reason() != Error::Reason::unknown_name) throw;
       differs = true;
+      absence = error.what();
       continue;
     }
     if (first == nullptr) first = &kernel->signature();
     differs |= !std::ranges::equal(first->parameters, kernel->signature().parameters, are_alike);
   }
   require(has_executable, CL_INVALID_PROGRAM_EXECUTABLE);
-  require(first != nullptr, CL_INVALID_KERNEL_NAME);
+  require(first != nullptr, CL_INVALID_KERNEL_NAME, "{}", absence);
   require(!differs, CL_INVALID_KERNEL_DEFINITION);
   return Kernel::make(program, std::move(kernels));
 }

@@ -15,10 +15,17 @@ class Kernel : public Counted<Kernel, _cl_kernel> {
     std::size_t local_size = 0;
   };
 
+  struct SharedPointer {
+    const std::byte* address = nullptr;
+    std::span<const std::byte> allocation;
+  };
+
   /// The arguments for a launch. Memory objects are in them only while one is being enqueued.
   struct Arguments {
     std::vector<Argument> values;
     std::vector<std::pair<std::size_t, std::shared_ptr<Memory>>> memories;
+    std::map<std::size_t, SharedPointer> shared;  ///< Those of `values` that are SVM, by index.
+    bool follows_pointers = false;  ///< The program has listed other SVM that the kernel uses.
   };
 
   /// `built` has an entry for each device of the context, and not all are empty.

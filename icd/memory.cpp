@@ -19,7 +19,8 @@ cl_mem create_buffer_with_properties(cl_context handle, const cl_mem_properties*
   const auto buffer = Memory::make(context, CL_MEM_OBJECT_BUFFER, flags, size);
   buffer->properties = {list, {}, CL_INVALID_PROPERTY};
   check_flags(flags);
-  require(size > 0 && size <= context.max_buffer_size(), CL_INVALID_BUFFER_SIZE);
+  require(size > 0 && size <= context.max_buffer_size(), CL_INVALID_BUFFER_SIZE,
+          "a buffer has from 1 to {} bytes, not {}", context.max_buffer_size(), size);
   check_host_pointer(flags, pointer);
   auto* bytes = static_cast<std::byte*>(pointer);
   const bool is_own = buffer->has(CL_MEM_USE_HOST_PTR);
@@ -135,7 +136,7 @@ Argument Memory::argument_on(CommandQueue& queue, Use use) {
                       : image ? Argument{image_on(queue, use)}
                               : Argument{bytes_on(queue, use)};
   const std::lock_guard lock{mutex_};
-  if (context->devices().size() == 1 && !has_fixed_argument_) {
+  if (context->devices().size() == 1 && !has_fixed_argument_ && (pipe || storage->is_ready())) {
     fixed_argument_ = argument;
     has_fixed_argument_ = true;
   }

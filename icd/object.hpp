@@ -11,8 +11,11 @@
 #include <koine/error.hpp>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string>
 #include <vector>
 
+#include "support/formatted.hpp"
 #include "support/os/fork.hpp"
 
 namespace koine::icd {
@@ -20,14 +23,27 @@ namespace koine::icd {
 /// Ends an entry point with this status.
 struct Refusal {
   cl_int status;
+  /// For `explain`. Empty: the status says it all. Unset: it has been explained already.
+  std::optional<std::string> reason = "";
 };
 
 inline void require(bool holds, cl_int otherwise) {
   if (!holds) throw Refusal{otherwise};
 }
 
+template <class... Arguments>
+void require(bool holds, cl_int otherwise, fmt::format_string<const Arguments&...> reason,
+             const Arguments&... arguments) {
+  if (!holds) throw Refusal{otherwise, formatted(reason, arguments...)};
+}
+
+/// Prints why a call fails, if `KOINE_EXPLAIN` asks for that.
+void explain(cl_int status, std::string_view reason) noexcept;
+
 /// The status for the exception that is being handled.
 cl_int status_of_exception() noexcept;
+/// The same, once it has been explained.
+cl_int explained_status() noexcept;
 
 const cl_icd_dispatch& dispatch_table();
 

@@ -27,7 +27,8 @@ void get_platforms(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) 
 
 void get_platform_info(Reply reply, cl_platform_id platform, cl_platform_info name) {
   Platform::check(platform);
-  const Offers extensions{offer("cl_khr_icd"), offer("cl_khr_create_command_queue")};
+  const Offers extensions{offer("cl_khr_icd"), offer("cl_khr_create_command_queue"),
+                          offer("cl_khr_suggested_local_work_size")};
   switch (name) {
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR: return reply.text("Koine");

@@ -71,7 +71,7 @@ void CommandQueue::submit(const Events& waits, Event* event, const Work& work,
       unmarked_ = event->weak_from_this();
     event->note_submitted(submitted_);
   } catch (...) {
-    throw Refusal{context->report_exception(caller)};
+    throw Refusal{context->report_exception(caller), std::nullopt};
   }
 }
 
@@ -153,7 +153,7 @@ void CommandQueue::wait_for_submitted(Context::Caller caller) {
   try {
     koine().wait();
   } catch (...) {
-    throw Refusal{context->report_exception(caller)};
+    throw Refusal{context->report_exception(caller), std::nullopt};
   }
   note_finished(number);
 }

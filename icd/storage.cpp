@@ -25,9 +25,10 @@ void Storage::initialize(std::span<const std::byte> source, const CopyBox& box) 
   const Queue& queue = context_.device(index).service_queue();
   try {
     copies_[index] = Bytes{queue, size_};
+    if (box.width * box.height * box.depth != size_) queue.fill(copies_[index], std::byte{});
     queue.write(copies_[index], source, box);
   } catch (...) {
-    throw Refusal{context_.report_exception()};
+    throw Refusal{context_.report_exception(), std::nullopt};
   }
 }
 
@@ -37,7 +38,11 @@ Bytes Storage::on(CommandQueue& queue, Use use) {
   if (own.empty()) {
     const Bytes fresh{queue.koine(), size_};
     const auto current = std::ranges::find_if_not(copies_, &Bytes::empty);
-    if (current != copies_.end()) {
+    if (use != Use::replace && current == copies_.end()) {
+      queue.koine().fill(fresh, std::byte{});
+      zeroing_.emplace(&queue, queue.koine().record());
+      is_being_zeroed_ = true;
+    } else if (use != Use::replace) {
       // Commands on other parts of the storage need not be ordered against this one by events, so
       // the move comes after all work on the one device, and before any more on the other.
       for (const auto& other : context_.queues()) {
@@ -48,10 +53,21 @@ Bytes Storage::on(CommandQueue& queue, Use use) {
     }
     own = fresh;
   }
+  if (zeroing_) order_after_zeroing(queue);
   for (Bytes& other : copies_) {
-    if (use == Use::write && &other != &own) other = {};
+    if (use != Use::read && &other != &own) other = {};
   }
   return own;
+}
+
+void Storage::order_after_zeroing(CommandQueue& queue) {
+  const auto& [zeroer, done] = *zeroing_;
+  if (done.is_complete()) {
+    zeroing_.reset();
+    is_being_zeroed_ = false;
+  } else if (&queue != zeroer) {
+    queue.koine().wait_for(done);
+  }
 }
 
 std::byte* Storage::host_side() {

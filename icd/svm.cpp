@@ -1,17 +1,62 @@
-// Shared virtual memory. It belongs to the first device of its context that has any.
+// Shared virtual memory. One device of a context allocates it, and the others reach it as they can.
+
+#include "svm.hpp"
 
 #include <bit>
-
-#include "memory.hpp"
 
 namespace koine::icd {
 namespace {
 
+/// A GPU if there is one, since a CPU can reach its memory and not the other way round.
 const Device& svm_device(const Context& context) {
+  const Device* owner = nullptr;
   for (std::size_t i = 0; i < context.devices().size(); ++i) {
-    if (context.device(i).info().sharing != Sharing::none) return context.device(i);
+    const Device& device = context.device(i);
+    if (device.info().sharing != Sharing::none &&
+        (owner == nullptr ||
+         (owner->type() == CL_DEVICE_TYPE_CPU && device.type() != CL_DEVICE_TYPE_CPU)))
+      owner = &device;
   }
-  throw Refusal{CL_INVALID_OPERATION};
+  require(owner != nullptr, CL_INVALID_OPERATION);
+  return *owner;
+}
+
+/// For a device that does not share the owner's driver. A CPU uses the memory where it lies. A GPU
+/// gets a copy of each allocation that it is given, for the length of the launch.
+void launch_on_stand_ins(CommandQueue& queue, const koine::Kernel& kernel, const Range& range,
+                         const Kernel::Arguments& arguments) {
+  const bool is_in_place = queue.device().type() == CL_DEVICE_TYPE_CPU;
+  if (!is_in_place && arguments.follows_pointers) {
+    throw Error{Error::Code::unsupported,
+                queue.device().info().name +
+                    " cannot follow pointers into the SVM of another driver. Leave that driver's "
+                    "device out of the context, as `koine exec --backend` does."};
+  }
+  struct StandIn {
+    std::span<std::byte> original;
+    Bytes bytes;
+    bool is_written = false;
+  };
+  std::map<const std::byte*, StandIn> stand_ins;
+  std::vector<Argument> values = arguments.values;
+  for (const auto& [index, pointer] : arguments.shared) {
+    const auto& [address, allocation] = pointer;
+    auto& [original, bytes, is_written] = stand_ins[allocation.data()];
+    if (bytes.empty()) {
+      original = {const_cast<std::byte*>(allocation.data()), allocation.size()};
+      bytes = is_in_place ? Bytes::over(queue.device().koine, original)
+                          : Bytes{queue.koine(), original.size()};
+      if (!is_in_place) queue.koine().write_async(bytes, allocation);
+    }
+    const auto offset = static_cast<std::size_t>(address - allocation.data());
+    values[index] = bytes.slice(offset, allocation.size() - offset);
+    is_written |= kernel.signature().parameters[index].is_written;
+  }
+  queue.koine().launch(kernel, range, values);
+  for (const auto& [start, stand_in] : stand_ins) {
+    if (stand_in.is_written && !is_in_place)
+      queue.koine().read_async(stand_in.bytes, stand_in.original);
+  }
 }
 
 void* allocate_svm(cl_context handle, cl_svm_mem_flags flags, std::size_t size, cl_uint alignment) {
@@ -131,6 +176,19 @@ void migrate_svm(Order order, cl_uint count, const void** pointers, const std::s
 }
 
 }  // namespace
+
+void launch_with_svm(CommandQueue& queue, const koine::Kernel& kernel, const Range& range,
+                     const Kernel::Arguments& arguments) {
+  const Device& owner = svm_device(*queue.context);
+  if (&owner == &queue.device()) return queue.koine().launch(kernel, range, arguments.values);
+  const DeviceInfo& info = queue.device().info();
+  if (!info.reaches_peers || info.backend != owner.info().backend)
+    return launch_on_stand_ins(queue, kernel, range, arguments);
+  std::vector<Argument> values = arguments.values;
+  for (const auto& [index, pointer] : arguments.shared)
+    values[index] = Argument::from_peer(values[index]);
+  queue.koine().launch(kernel, range, values);
+}
 
 void add_svm_entries(cl_icd_dispatch& table) {
   table.clSVMAlloc = [](cl_context context, cl_svm_mem_flags flags, std::size_t size,

@@ -12,6 +12,12 @@ struct Part {
   std::shared_ptr<Memory> memory;
   Triple size;
   Place place;
+
+  /// For a command that writes all of the box.
+  Bytes to_write_on(CommandQueue& queue) const {
+    const bool is_whole = size[0] * size[1] * size[2] == memory->storage->size();
+    return memory->bytes_on(queue, is_whole ? Use::replace : Use::write);
+  }
 };
 
 Memory& memory_for(const Order& order, cl_mem handle) {
@@ -33,7 +39,8 @@ Memory& image_for(const Order& order, cl_mem handle) {
 }
 
 Part part_of(Memory& memory, const Triple& size, const Place& place) {
-  require(end_of(size, place) <= memory.size, CL_INVALID_VALUE);
+  require(end_of(size, place) <= memory.size, CL_INVALID_VALUE,
+          "the transfer ends at byte {}, but the object has {}", end_of(size, place), memory.size);
   return {memory.shared_from_this(), size, place};
 }
 
@@ -81,14 +88,16 @@ bool has_slices(const Memory& image) {
 
 void check_host_access(const Memory& memory, Use use) {
   const cl_mem_flags other = use == Use::read ? CL_MEM_HOST_WRITE_ONLY : CL_MEM_HOST_READ_ONLY;
-  require(!memory.has(other | CL_MEM_HOST_NO_ACCESS), CL_INVALID_OPERATION);
+  require(!memory.has(other | CL_MEM_HOST_NO_ACCESS), CL_INVALID_OPERATION,
+          "the object's CL_MEM_HOST_ flag does not allow this");
 }
 
 /// `host` is read or written, as the memory is not.
 CommandQueue::Work exchange_with(const Part& part, Use use, const void* host, const Place& place) {
   const std::span bytes{static_cast<std::byte*>(const_cast<void*>(host)), end_of(part.size, place)};
   return [=](CommandQueue& queue) {
-    const Bytes buffer = part.memory->bytes_on(queue, use);
+    const Bytes buffer =
+        use == Use::read ? part.memory->bytes_on(queue, use) : part.to_write_on(queue);
     const bool is_itself =
         part.memory->storage->is_in_place() &&
         part.memory->host_side() + part.place.offset == bytes.data() + place.offset &&
@@ -155,8 +164,7 @@ void enqueue_copy(const Order& order, cl_command_type type, const Part& source,
               !overlap(source.size, in_storage(source), in_storage(target)),
           CL_MEM_COPY_OVERLAP);
   order.queue.enqueue(order, type, [=](CommandQueue& queue) {
-    queue.koine().copy(source.memory->bytes_on(queue, Use::read),
-                       target.memory->bytes_on(queue, Use::write),
+    queue.koine().copy(source.memory->bytes_on(queue, Use::read), target.to_write_on(queue),
                        box_between(source.size, source.place, target.place));
   });
 }
@@ -227,7 +235,7 @@ void fill_buffer(Order order, cl_mem buffer, const void* pattern, std::size_t pa
   order.queue.enqueue(
       order, CL_COMMAND_FILL_BUFFER,
       [=, bytes = checked_pattern(pattern, pattern_size, offset | size)](CommandQueue& queue) {
-        queue.koine().fill(part.memory->bytes_on(queue, Use::write).slice(offset, size), bytes);
+        queue.koine().fill(part.to_write_on(queue).slice(offset, size), bytes);
       });
 }
 

@@ -6,6 +6,11 @@ INTRINSIC("::__isGlobal($0)") bool koine_is_global(const void*);
 INTRINSIC("::__isShared($0)") bool koine_is_local(const void*);
 INTRINSIC("::__isLocal($0)") bool koine_is_private(const void*);
 
+// Addresses as the user's assembly takes them.
+PTX(ulong, l, "cvta.to.shared.u64 %0, %1;", IN(l, 0)) ulong koine_unflatten_local(ulong address);
+SUPPLIED ulong koine_flat_address(const void* p) { return (ulong)p; }
+SUPPLIED ulong koine_local_offset(const void* p) { return p ? koine_unflatten_local((ulong)p) : 0; }
+
 // No object lies at address 1: see lower/work_around_ptxas.hpp.
 INTRINSIC_BODY(
     "asm volatile(\"{ .reg .pred p; setp.eq.u64 p, %0, 1; @p ld.u8 %0, [%0]; }\" : "

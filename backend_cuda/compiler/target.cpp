@@ -91,6 +91,9 @@ std::vector<std::string> nvrtc_options(RuntimeCompiler::Version version, Archite
     add_if(!is_precise, "--prec-sqrt=false");
   }
 
+  if (options.most_registers)
+    words.push_back(formatted("--maxrregcount={}", *options.most_registers));
+
   // Device debugging is also NVRTC's only way not to optimise.
   const bool is_debug = options.debug_info || !options.optimize;
   add_if(is_debug, "--device-debug");
@@ -135,6 +138,8 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
       .name = "cuda:" + architecture->name(),
       .language = compiler::device_cpp,
       .intrinsics = std::move(intrinsics),
+      .instruction_set = compiler::InstructionSet::ptx,
+      .macros = {"__KOINE_CUDA__=1", formatted("__KOINE_SM__={}", architecture->capability)},
       .static_local_limit = 48 * 1024,
       .parameter_limit = 4096,
       .has_hardware_threads = true,

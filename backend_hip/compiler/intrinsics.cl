@@ -28,6 +28,33 @@ GIVES_HALF(HALF(0) " - " HALF(1)) half koine_subtract(half, half);
 GIVES_HALF(HALF(0) " * " HALF(1)) half koine_multiply(half, half);
 GIVES_HALF("__builtin_fmaf16(" HALF(0) ", " HALF(1) ", " HALF(2) ")") half fma(half, half, half);
 
+#define PAIR(index) "__builtin_bit_cast(Pair, $" #index ")"
+#define GIVES_PAIR(value)                                        \
+  INTRINSIC_BODY(                                                \
+      "typedef _Float16 Pair __attribute__((vector_size(4)));\n" \
+      "return __builtin_bit_cast(unsigned, " value ");")
+#define FUSED_LANE(lane)                                                                           \
+  "(_Float16)(__builtin_fmaf16(" PAIR(0) "[" #lane "], " PAIR(1) "[" #lane "], " PAIR(2) "[" #lane \
+                                                                                         "]))"
+GIVES_PAIR(PAIR(0) " + " PAIR(1)) uint koine_add_pair(uint, uint);
+GIVES_PAIR(PAIR(0) " - " PAIR(1)) uint koine_subtract_pair(uint, uint);
+GIVES_PAIR(PAIR(0) " * " PAIR(1)) uint koine_multiply_pair(uint, uint);
+GIVES_PAIR("(Pair{" FUSED_LANE(0) ", " FUSED_LANE(1) "})") uint koine_fma_pair(uint, uint, uint);
+#include "half_pairs.h"
+
+// Only some processors have these instructions, and none of them is for mixed signs.
+#define DEFINE_DOT(T, Byte, function)                                                   \
+  INTRINSIC_BODY("#if __has_builtin(" #function                                         \
+                 ")\n"                                                                  \
+                 "return " #function                                                    \
+                 "($0, $1, $2, false);\n#else\n"                                        \
+                 "for (int i = 0; i < 32; i += 8) $2 += (" #Byte ")($0 >> i) * (" #Byte \
+                 ")($1 >> i);\n"                                                        \
+                 "return $2;\n#endif")                                                  \
+  uint koine_dot_bytes(T, T, uint);
+DEFINE_DOT(int, signed char, __builtin_amdgcn_sdot4)
+DEFINE_DOT(uint, uchar, __builtin_amdgcn_udot4)
+
 // Fences and atomics.
 
 #define DEFINE_FENCE(name, level)                                      \

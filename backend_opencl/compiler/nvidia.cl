@@ -3,6 +3,14 @@
 
 PTX_BARRIER("", "") void koine_compiler_barrier(void);
 
+// Addresses as the user's assembly takes them. Those of global and private memory are flat already.
+SUPPLIED ulong koine_flatten_local(ulong offset);
+SUPPLIED ulong koine_local_offset(const void* p) { return (ulong)to_local(p); }
+SUPPLIED ulong koine_flat_address(const void* p) {
+  if (IS_LOCAL(p)) return koine_flatten_local((ulong)to_local(p));
+  return to_global(p) ? (ulong)to_global(p) : (ulong)to_private(p);
+}
+
 // Its pointers are offsets into their own address space, so each space has its own instruction.
 #define DEFINE_ATOMIC_ADD(T, name, ADD)                               \
   ADD(shared) T koine_add_to_local(ulong address, T x);               \

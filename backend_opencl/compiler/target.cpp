@@ -6,7 +6,8 @@ namespace {
 using compiler::Options;
 
 /// The driver compiles the text itself, so only its options are settled here.
-void prepare(bool is_cpu, module::Module& module, const Options& options) {
+void prepare(const std::string& profile, module::Module& module, const Options& options) {
+  const bool is_cpu = profile == "cpu";
   std::string words = "-cl-std=CL1.2 -w";
   const auto add_if = [&](bool condition, const char* word) {
     if (condition) words.append(" ").append(word);
@@ -20,6 +21,8 @@ void prepare(bool is_cpu, module::Module& module, const Options& options) {
   add_if(options.unsafe_math, "-cl-unsafe-math-optimizations");
   add_if(options.finite_math, "-cl-finite-math-only");
   add_if(options.fast_math, "-cl-fast-relaxed-math");
+  if (options.most_registers && profile == "nvidia")
+    words += " -cl-nv-maxrregcount=" + std::to_string(*options.most_registers);
   module.vendor_version = 1;
   module.driver_options = std::move(words);
 }
@@ -30,13 +33,14 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
   compiler::Target target{
       .name = profile.empty() ? "opencl" : "opencl:" + std::string{profile},
       .language = compiler::opencl_c_1_2,
+      .macros = {"__KOINE_OPENCL__=1"},
       .has_hardware_threads = profile != "cpu",
       .has_constant_bank = profile != "cpu",
       .miscompiles_narrow_extrema = profile == "nvidia",
       .miswidens_passed_bytes = profile == "nvidia",
       .misplaces_3_vectors = profile != "cpu",
       .reserved_prefixes = {"cl_", "CL_", "CLK_", "_cl_", "POCL_", "KOINE_", "LLVM_"},
-      .prepare = std::bind_front(prepare, profile == "cpu"),
+      .prepare = std::bind_front(prepare, std::string{profile}),
   };
   if (profile.empty()) {
     target.intrinsics = {"opencl_portable", "opencl"};
@@ -45,6 +49,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
     target.intrinsics = {"opencl_cpu", "opencl"};
   } else if (profile == "nvidia") {
     target.intrinsics = {"opencl_nvidia", "ptx", "warps", "opencl"};
+    target.instruction_set = compiler::InstructionSet::ptx;
     target.parameter_limit = 4096;
   } else {
     return {};

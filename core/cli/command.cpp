@@ -174,6 +174,8 @@ void add_exec_options(CLI::App& exec, Invocation& invocation) {
   add_device_options(exec, invocation);
   add_check_option(exec, invocation, {"bounds"}, "Report accesses out of bounds (or KOINE_CHECK)");
   add_trace_option(exec, invocation);
+  exec.add_flag("--explain", invocation.explain,
+                "Print why each call that fails does (or KOINE_EXPLAIN)");
   exec.add_option("program", invocation.command, "After --, a program and its arguments")
       ->type_name("WORD")
       ->required();

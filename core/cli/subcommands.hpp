@@ -44,6 +44,7 @@ struct Invocation {
   std::string depfile;
 
   bool in_process = false;
+  bool explain = false;
   std::vector<std::string> command;  ///< What `koine exec` runs, then its arguments.
 
   std::vector<std::string> tried_macros;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/instruction_set.hpp"
 #include "compiler/options.hpp"
 #include "module/module.hpp"
 
@@ -48,6 +49,9 @@ struct Target {
   Language language = opencl_c_1_2;
   /// Its files of intrinsics, most specific first, by the names that CMake gives them.
   std::vector<std::string> intrinsics;
+  InstructionSet instruction_set = InstructionSet::none;
+  std::string amd_processor;        ///< Decides which of AMD's built-in functions there are.
+  std::vector<std::string> macros;  ///< `NAME=VALUE`, by which a source can tell it from others.
   /// Local memory beyond this many bytes, and all `local` arguments, go in one dynamic block.
   /// Unset: the driver lays out local memory.
   std::optional<std::uint64_t> static_local_limit;

@@ -14,6 +14,7 @@
 #include "compiler/ir/walk.hpp"
 #include "compiler/library/library.hpp"
 #include "compiler/lower/add_entry_points.hpp"
+#include "compiler/lower/empty_unreached.hpp"
 #include "compiler/lower/expand_updates.hpp"
 #include "compiler/lower/fold_constant_conditions.hpp"
 #include "compiler/lower/fuse_multiply_adds.hpp"
@@ -30,6 +31,7 @@
 #include "compiler/lower/lower_space_queries.hpp"
 #include "compiler/lower/lower_temporaries.hpp"
 #include "compiler/lower/lower_vectors.hpp"
+#include "compiler/lower/lower_vendor_code.hpp"
 #include "compiler/lower/lower_volatile_copies.hpp"
 #include "compiler/lower/lower_work_item_queries.hpp"
 #include "compiler/lower/mask_shift_counts.hpp"
@@ -37,6 +39,7 @@
 #include "compiler/lower/number_pointers_alike.hpp"
 #include "compiler/lower/order_operands.hpp"
 #include "compiler/lower/pass_ambient_variables.hpp"
+#include "compiler/lower/pass_literals_down.hpp"
 #include "compiler/lower/require_device_features.hpp"
 #include "compiler/lower/saturate_casts.hpp"
 #include "compiler/lower/separate_initializers.hpp"
@@ -62,7 +65,7 @@ class Translation {
         watcher_{program_, target, options} {}
 
   module::Module run(const module::Request& request) {
-    const Frontend& frontend = frontend_.emplace(request);
+    const Frontend& frontend = frontend_.emplace(request, target_);
     module_.dependencies = frontend.dependencies();
     module_.warnings = frontend.warnings();
     if (request.stage == module::Request::Stage::parse) return std::move(module_);
@@ -73,6 +76,7 @@ class Translation {
       warn_of_demands(program_);
       warn_of_divergent_barriers(program_);
       warn_of_lock_step(program_);
+      warn_of_vendor_code(program_);
       module_.warnings = frontend.warnings();
     }
     std::vector<Signature> signatures;
@@ -81,9 +85,12 @@ class Translation {
       signatures.push_back(describe_kernel(*kernel));
 
     fix_meaning(request.missing_extensions);  // Before the checks, so that they change no result.
+    apply("pass_literals_down", pass_literals_down);
+    apply("empty_unreached", empty_unreached);
     apply("lower_printf", lower_printf, module_);  // Before the library adds strings of its own.
     add_checks();
     lower_undefined_behaviour();
+    apply("lower_vendor_code", lower_vendor_code);
     lower_builtins();
     const ir::Function* initializer = lower_memory();
     if (request.specialization) return specialized(*request.specialization);
@@ -127,6 +134,7 @@ class Translation {
     if (!language_.has_generic_pointers) apply("widen_private_pointers", widen_private_pointers);
     apply(all, "supply_missing_values", supply_missing_values);
     apply(all, "fold_constant_conditions", fold_constant_conditions);  // It uncovers products.
+    apply("require_instruction_sets", require_instruction_sets, target_);
     apply("order_operands", order_operands);  // Fusing would change their order.
     apply(all, "fuse_multiply_adds", fuse_multiply_adds);
   }
@@ -151,6 +159,8 @@ class Translation {
     if (target_.miswidens_passed_bytes) apply(all, "hide_passed_bytes", hide_passed_bytes);
     if (target_.drops_unread_frames) apply(all, "keep_numbered_frames", keep_numbered_frames);
     if (!language_.has_generic_pointers) apply("number_pointers_alike", number_pointers_alike);
+    if (language_.has_generic_pointers)
+      apply("number_local_pointers_for_ptx", number_local_pointers_for_ptx);
   }
 
   /// Linking adds functions, which need the same passes in their turn.

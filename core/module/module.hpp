@@ -9,6 +9,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace koine::module {
@@ -119,6 +120,10 @@ struct Kernel {
   std::uint32_t payload_words = 0;  ///< Of a request for a child.
   bool has_loops = false;           ///< So even a small range may take long.
 };
+
+/// Emitted text has this name only if it holds the user's own assembly, or calls of a vendor's own
+/// functions. If a vendor's compiler then rejects it, the fault may well be the user's.
+inline constexpr std::string_view vendor_code_mark = "koine_vendor_code_";
 
 /// One `printf` call. Its record in the report buffer is its format's number plus one, then a word
 /// for each lane of each argument. Integers are extended by their own sign, floating-point values

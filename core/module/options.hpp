@@ -24,6 +24,7 @@ struct Options {
   bool fast_math = false;  ///< `-cl-fast-relaxed-math`; it sets the three above too.
   /// Wherever it is safe, and for ranges of any size. Unset: as many as pay.
   std::optional<std::uint32_t> items_per_thread;
+  std::optional<std::uint32_t> most_registers;  ///< For a thread, on NVIDIA's GPUs.
   bool allows_rewrites = true;
   /// Which of a kernel's rewrites `KOINE_OPTIMIZE=force` runs, modulo their number.
   std::uint32_t forced_rewrite = 0;

@@ -44,6 +44,7 @@ struct Request {
   std::string target;  ///< `cuda:sm_90`, `hip:gfx90a`, `opencl`, `opencl:nvidia`, `opencl:cpu`.
   /// Extensions of the target that this device lacks, such as `cl_khr_fp64`.
   std::vector<std::string> missing_extensions;
+  std::vector<std::string> macros;  ///< As in `backend::Traits`.
   Stage stage = Stage::prepare;
   std::string emitted;  ///< In place of `units`.
   std::optional<Specialization> specialization;

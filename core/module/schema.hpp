@@ -228,7 +228,8 @@ template <> inline constexpr auto schema<Options> = message(
     field<16, &Options::dump_passes>,
     field<17, &Options::suited_compilers>,
     field<18, &Options::forced_rewrite>,
-    field<19, &Options::allows_rewrites>);
+    field<19, &Options::allows_rewrites>,
+    field<20, &Options::most_registers>);
 
 template <> inline constexpr auto schema<Unit> = message(
     field<1, &Unit::sources>,
@@ -244,7 +245,8 @@ template <> inline constexpr auto schema<Request> = message(
     field<4, &Request::missing_extensions>,
     field<5, &Request::stage>,
     field<6, &Request::emitted>,
-    field<7, &Request::specialization>);
+    field<7, &Request::specialization>,
+    field<8, &Request::macros>);
 
 template <> inline constexpr auto last<Failure::Cause> = Failure::Cause::internal;
 template <> inline constexpr auto schema<Failure> = message(

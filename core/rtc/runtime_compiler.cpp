@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 #include <memory>
+#include <sstream>
 #include <system_error>
 
 #include "compiler/refusal.hpp"
@@ -24,6 +25,17 @@ bool blames_toolchain(std::string_view log) {
   constexpr std::array signs{"invalid target ID", "unsupported CUDA gpu architecture",
                              "unsupported HIP gpu architecture", "cannot find ROCm device library"};
   return std::ranges::any_of(signs, [&](const char* sign) { return log.find(sign) != log.npos; });
+}
+
+/// Where hiprtc has no source to quote, it quotes its bitcode.
+std::string readable_lines(std::string log) {
+  std::erase(log, '\0');
+  std::istringstream lines{log};
+  std::string kept;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find("<U+00") == std::string::npos) kept += line + '\n';
+  }
+  return kept;
 }
 
 std::vector<std::string> suited_first(const RuntimeCompiler::Vendor& vendor) {
@@ -102,13 +114,18 @@ std::string RuntimeCompiler::compile(const std::string& text, const std::string&
   const Result result = function<Result(Program*, int, const char* const*)>("CompileProgram")(
       program, static_cast<int>(words.size()), words.data());
   if (result != Result::success) {
-    std::string log = fetch(program, "ProgramLog");
-    std::erase(log, '\0');
+    const std::string log = readable_lines(fetch(program, "ProgramLog"));
     if (const std::string problem = temporary_folder_problem(); !problem.empty()) {
       throw Refusal{Refusal::Cause::toolchain, formatted("{} {}\n{}", vendor_.name, problem, log)};
     }
     if (result != Result::compilation || blames_toolchain(log)) {
       refuse(formatted("cannot compile for {}: {}\n{}", target, describe(result), log));
+    }
+    if (text.find(module::vendor_code_mark) != std::string::npos) {
+      throw Refusal{Refusal::Cause::source,
+                    formatted("error: {} rejected this program for {}. Check its inline assembly "
+                              "and vendor's functions, which only that compiler reads.\n{}",
+                              vendor_.name, target, log)};
     }
     throw Refusal{Refusal::Cause::internal,
                   formatted("{} rejected the code that Koine wrote for {}. This is a bug in Koine, "

@@ -31,6 +31,33 @@ TEST_CASE_FIXTURE(Rig, "making buffers") {
   GIVES(CL_INVALID_MEM_OBJECT, clGetImageInfo(plain, CL_IMAGE_WIDTH, ALONE));
 }
 
+TEST_CASE_FIXTURE(Rig, "a new buffer reads as zeros, whatever its memory held before") {
+  constexpr std::size_t count = 64;
+  const auto fresh = [&] {
+    const int rubbish = -1;
+    cl_mem used = clCreateBuffer(context, 0, 4 * count, nullptr, nullptr);
+    OK(clEnqueueFillBuffer(queue, used, &rubbish, 4, 0, 4 * count, ALONE));
+    OK(clFinish(queue));
+    OK(clReleaseMemObject(used));
+    return make(clCreateBuffer, context, 0, 4 * count, nullptr);
+  };
+  CHECK(read(fresh()) == Ints(count));
+
+  cl_mem added_to = fresh();
+  run(with(kernel(add_source), added_to, 3), count);
+  CHECK(read(added_to) == Ints(count, 3));
+
+  // No event orders the two queues, since they write different parts.
+  cl_command_queue other = make(clCreateCommandQueueWithProperties, context, device, nullptr);
+  cl_mem shared = fresh();
+  Ints expected(count);
+  expected.front() = 1;
+  expected[32] = 2;
+  OK(clEnqueueWriteBuffer(queue, part(shared, 0, 4), CL_FALSE, 0, 4, expected.data(), ALONE));
+  OK(clEnqueueWriteBuffer(other, part(shared, 128, 4), CL_TRUE, 0, 4, &expected[32], ALONE));
+  CHECK(read(shared) == expected);
+}
+
 TEST_CASE_FIXTURE(Rig, "sub-buffers") {
   Ints values = counting<int>(96);
   cl_mem whole =

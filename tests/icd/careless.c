@@ -1,5 +1,4 @@
-// An OpenCL program that looks at no status. It prints, and writes one element too many. With
-// an argument, it does not even wait.
+// An OpenCL program that looks at no status. It first gives an argument the wrong size. It prints, and writes one element too many. With an argument, it does not even wait.
 
 #include <CL/cl.h>
 #include <stdlib.h>
@@ -29,6 +28,8 @@ int main(int argc, char** argv) {
   cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
   clEnqueueWriteBuffer(queue, whole, CL_FALSE, 0, sizeof values, values, 0, NULL, NULL);
   clSetKernelArg(kernel, 0, sizeof(cl_mem), (const void*)&part);
+  const cl_long wide_count = count;
+  clSetKernelArg(kernel, 1, sizeof wide_count, &wide_count);
   clSetKernelArg(kernel, 1, sizeof count, &count);
   clEnqueueTask(queue, kernel, 0, NULL, NULL);
   if (argc > 1) exit(0);

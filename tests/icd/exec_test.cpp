@@ -57,6 +57,13 @@ TEST_CASE("clpeak runs") {
   CHECK(!has(output, "skipped"));
 }
 
+TEST_CASE("--explain says why a call has failed") {
+  CHECK(with_env({command, "exec", "--backend", "opencl", "--", careless}).errors.empty());
+  CHECK(with_env({command, "exec", "--backend", "opencl", "--explain", "--", careless}).errors ==
+        "koine: a call gives CL_INVALID_ARG_SIZE (-51): argument 1 of 'spill', 'int n': int has 4 "
+        "bytes, not 8\n");
+}
+
 TEST_CASE("a moved copy finds its own driver") {
   const TemporaryFolder folder;
   const std::filesystem::path root = folder.path() + "/a place";

@@ -2,6 +2,11 @@
 
 #include <sstream>
 
+#include <CL/cl_ext.h>
+
+#include <cctype>
+#include <set>
+
 #include "rig.hpp"
 
 namespace koine::testing {
@@ -98,7 +103,11 @@ TEST_CASE_FIXTURE(Rig, "kernels have a macro for each extension and feature, and
   std::vector<std::string> offered;
   std::istringstream extensions{ask<std::string>(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS)};
   for (std::string name; extensions >> name;) {
-    if (name != "cl_khr_icd" && name != "cl_khr_create_command_queue") offered.push_back(name);
+    const bool is_for_hosts =
+        std::ranges::any_of(std::array{"_icd", "_command_queue", "_query", "_uuid", "_bus_info",
+                                       "_work_size", "_options"},
+                            [&](const char* end) { return name.ends_with(end); });
+    if (!is_for_hosts) offered.push_back(name);
   }
   for (const auto& feature :
        ask_list<cl_name_version>(clGetDeviceInfo, device, CL_DEVICE_OPENCL_C_FEATURES)) {
@@ -256,6 +265,88 @@ TEST_CASE("several devices: memory follows the commands") {
         CL_BUILD_NONE);
   GIVES(CL_INVALID_PROGRAM_EXECUTABLE,
         clEnqueueTask(last, Rig::with(rig.make(clCreateKernel, partly, "k"), whole, 1), ALONE));
+}
+
+TEST_CASE("several devices: each can use the context's shared virtual memory") {
+  Rig rig{true};
+  auto* values = static_cast<int*>(clSVMAlloc(rig.context, 0, 16, 0));
+  REQUIRE(values != nullptr);
+  const int zero = 0;
+  OK(clEnqueueSVMMemFill(rig.queue, values, &zero, 4, 16, ALONE));
+  OK(clFinish(rig.queue));
+  cl_kernel add = rig.kernel(add_source);
+  const int one = 1;
+  const std::size_t items = 2;
+  OK(clSetKernelArgSVMPointer(add, 0, values + 1));
+  OK(clSetKernelArg(add, 1, 4, &one));
+  for (cl_device_id device : rig.devices) {
+    cl_command_queue queue =
+        rig.make(clCreateCommandQueueWithProperties, rig.context, device, nullptr);
+    OK(clEnqueueNDRangeKernel(queue, add, 1, nullptr, &items, nullptr, ALONE));
+    OK(clFinish(queue));
+  }
+  OK(clEnqueueSVMMap(rig.queue, CL_TRUE, CL_MAP_READ, values, 16, ALONE));
+  const int all = static_cast<int>(rig.devices.size());
+  CHECK(Ints(values, values + 4) == Ints{0, all, all, 0});
+  clSVMFree(rig.context, values);
+}
+
+TEST_CASE("several devices: each has its own UUID") {
+  const Rig rig{true};
+  std::set<std::vector<cl_uchar>> uuids;
+  for (cl_device_id device : rig.devices)
+    uuids.insert(ask_list<cl_uchar>(clGetDeviceInfo, device, CL_DEVICE_UUID_KHR));
+  CHECK(uuids.size() == rig.devices.size());
+  CHECK(uuids.begin()->size() == CL_UUID_SIZE_KHR);
+}
+
+TEST_CASE_FIXTURE(Rig, "a device answers its own vendor's queries, and no other's") {
+  const auto text = [&](cl_device_info name) {
+    return ask<std::string>(clGetDeviceInfo, device, name);
+  };
+  const auto has = [&](const char* extension) {
+    return text(CL_DEVICE_EXTENSIONS).find(extension) != std::string::npos;
+  };
+  CHECK(std::isdigit(text(CL_DRIVER_VERSION).front()));
+  if (has("cl_nv_device_attribute_query")) {
+    CHECK(text(CL_DEVICE_VENDOR) == "NVIDIA Corporation");
+    CHECK(std::stoi(text(CL_DRIVER_VERSION)) >= 525);
+    CHECK(ask<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_WARP_SIZE_NV) == 32);
+    CHECK(ask<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_REGISTERS_PER_BLOCK_NV) == 65536);
+    cl_mem seen = buffer({0});
+    run(with(kernel("kernel void k(global int* x) { *x = __KOINE_SM__ / 10; }"), seen), 1);
+    CHECK(read(seen)[0] ==
+          ask<cl_int>(clGetDeviceInfo, device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV));
+  } else {
+    GIVES(CL_INVALID_VALUE, clGetDeviceInfo(device, CL_DEVICE_WARP_SIZE_NV, ALONE));
+  }
+  if (has("cl_amd_device_attribute_query")) {
+    const auto place =
+        ask<cl_device_pci_bus_info_khr>(clGetDeviceInfo, device, CL_DEVICE_PCI_BUS_INFO_KHR);
+    CHECK(text(CL_DEVICE_VENDOR) == "Advanced Micro Devices, Inc.");
+    CHECK(ask_list<cl_uchar>(clGetDeviceInfo, device, CL_DEVICE_TOPOLOGY_AMD).at(21) ==
+          place.pci_bus);
+    CHECK(ask<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_GFXIP_MAJOR_AMD) >= 9);
+  } else {
+    GIVES(CL_INVALID_VALUE, clGetDeviceInfo(device, CL_DEVICE_BOARD_NAME_AMD, ALONE));
+  }
+}
+
+TEST_CASE_FIXTURE(Rig, "the local size that is suggested is the one that a launch gets") {
+  const auto suggest = reinterpret_cast<clGetKernelSuggestedLocalWorkSizeKHR_fn>(
+      clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSuggestedLocalWorkSizeKHR"));
+  REQUIRE((suggest != nullptr));
+  cl_kernel note = kernel(
+      "kernel void k(global int* x) { if (get_global_id(0) + get_global_id(1) == 0) "
+      "vstore2((int2)(get_local_size(0), get_local_size(1)), 0, x); }");
+  const Sizes global{90, 14};
+  Sizes local{};
+  GIVES(CL_INVALID_KERNEL_ARGS, suggest(queue, note, 2, nullptr, global.data(), local.data()));
+  cl_mem seen = buffer({0, 0});
+  OK(suggest(queue, with(note, seen), 2, nullptr, global.data(), local.data()));
+  OK(clEnqueueNDRangeKernel(queue, note, 2, nullptr, global.data(), nullptr, ALONE));
+  CHECK(read(seen) == Ints{static_cast<int>(local[0]), static_cast<int>(local[1])});
+  GIVES(CL_INVALID_GLOBAL_WORK_SIZE, suggest(queue, note, 2, nullptr, nullptr, local.data()));
 }
 
 TEST_CASE("several devices: a pipe takes its packets along") {

@@ -51,6 +51,19 @@ TEST_SUITE("threads") {
     CHECK(failures == std::vector<std::string>{});
   }
 
+  TEST_CASE("sixteen threads each ask for one of a program's four kernels at once") {
+    const Program program = Program::from_source(Device::select(), R"(
+      #define KERNEL(n) kernel void k##n(global int* p) { *p += n; }
+      KERNEL(0) KERNEL(1) KERNEL(2) KERNEL(3))");
+    const auto failures = on_all_threads([&](int number) {
+      const Queue queue{program.device()};
+      const Buffer<int> value{queue, {1}};
+      queue.launch(program.kernel("k" + std::to_string(number % 4)), {1}, value);
+      require_right(queue.read(value)[0] == 1 + number % 4, "the sum");
+    });
+    CHECK(failures == std::vector<std::string>{});
+  }
+
   TEST_CASE("sixteen threads launch a kernel while the optimiser builds and times it") {
     const Device device = Device::select();
     const Kernel add =

@@ -62,6 +62,39 @@ TEST_SUITE("optimiser") {
       profile = profile_of_steps(cache, time);
     CHECK_MESSAGE(says(profile, "add: remembered:"), profile);
   }
+
+  TEST_CASE("launches that are queued far ahead stay in order while the search runs to its end") {
+    const TemporaryFolder cache;
+    const ChildProcess process{[&] {
+      ::setenv("KOINE_CACHE_DIR", cache.path().c_str(), 1);
+      ::setenv("KOINE_PROFILE", "1", 1);
+      ::setenv("KOINE_OPTIMIZE", "auto", 1);
+      const Queue queue{Device::select()};
+      const Kernel mix = Program::from_source(queue.device(), R"(
+        kernel void mix_in(global uint* sums, global const uint* in, uint step) {
+          sums[get_global_id(0)] = 3 * sums[get_global_id(0)] + step + *in + get_local_id(0);
+          mem_fence(CLK_GLOBAL_MEM_FENCE);
+        })")
+                             .kernel("mix_in");
+      std::uint32_t expected = 0;
+      const Buffer<std::uint32_t> sums{queue, std::vector(1 << 14, expected)};
+      bool has_searched = false;
+      for (std::uint32_t step = 0; step < 100'000 && (!has_searched || !mix.is_settled());) {
+        // Each is dropped while its launches are still held back.
+        const Buffer<std::uint32_t> in{queue, std::vector{step}};
+        for (const std::uint32_t first = step; step < first + 40; ++step) {
+          queue.launch(mix, Range{sums.size()}.local(2), sums, in, step);
+          expected = 3 * expected + step + first;
+        }
+        if (step % 120 == 0 && queue.read(sums).front() != expected) return 1;
+        has_searched |= !mix.is_settled();
+      }
+      return mix.is_settled() && queue.read(sums).front() == expected ? 0 : 2;
+    }};
+    const int status = process.wait();
+    CHECK_MESSAGE(status == 0, process.errors());
+    CHECK_MESSAGE(says(process.errors(), "mix_in: fastest:"), process.errors());
+  }
 }
 
 }  // namespace

@@ -32,6 +32,50 @@ DEFINE_HALF_OPERATOR(koine_multiply, mul)
 DEFINE_HALF_ARITHMETIC(fma, fma, IN_DOUBLE(1) IN_DOUBLE(2) IN_DOUBLE(3), "d1, d2, d3", "%1, %2, %3",
                        IN(h, 0) ", " IN(h, 1) ", " IN(h, 2), half, half, half)
 
+#define EACH_HALF(operation, unpack, wide)                                                      \
+  "{ .reg .b16 l<4>, h<4>; .reg .f64 d<4>; " unpack                                             \
+  "cvt.f64.f16 d1, l1; cvt.f64.f16 d2, l2; "                                                    \
+  "cvt.f64.f16 d3, l3; " #operation ".rn.f64 d0, " wide                                         \
+  "; cvt.rn.f16.f64 l0, d0; "                                                                   \
+  "cvt.f64.f16 d1, h1; cvt.f64.f16 d2, h2; cvt.f64.f16 d3, h3; " #operation ".rn.f64 d0, " wide \
+  "; cvt.rn.f16.f64 h0, d0; mov.b32 %0, {l0, h0}; }"
+#define UNPACK(index, from) "mov.b32 {l" #index ", h" #index "}, %" #from "; "
+#define DEFINE_PAIR_ARITHMETIC(name, operation, third, wide, packed, inputs, ...)        \
+  INTRINSIC_BODY("unsigned result;\n#ifdef KOINE_BEFORE_SM_60\nasm(\"" EACH_HALF(        \
+      operation, UNPACK(1, 1) UNPACK(2, 2) UNPACK(3, third),                             \
+      wide) "\" : \"=r\"(result) : " inputs                                              \
+            ");\n#else\n"                                                                \
+            "asm(\"" #operation ".rn.f16x2 %0, " packed ";\" : \"=r\"(result) : " inputs \
+            ");\n"                                                                       \
+            "#endif\nreturn result;")                                                    \
+  uint name(__VA_ARGS__);
+#define DEFINE_PAIR_OPERATOR(name, operation) \
+  DEFINE_PAIR_ARITHMETIC(name, operation, 2, "d1, d2", "%1, %2", IN(r, 0) ", " IN(r, 1), uint, uint)
+DEFINE_PAIR_OPERATOR(koine_add_pair, add)
+DEFINE_PAIR_OPERATOR(koine_subtract_pair, sub)
+DEFINE_PAIR_OPERATOR(koine_multiply_pair, mul)
+DEFINE_PAIR_ARITHMETIC(koine_fma_pair, fma, 3, "d1, d2, d3", "%1, %2, %3",
+                       IN(r, 0) ", " IN(r, 1) ", " IN(r, 2), uint, uint, uint)
+#include "half_pairs.h"
+
+// The instruction came with sm_61.
+#define DEFINE_DOT(A, a_type, a_byte, B, b_type, b_byte)                                         \
+  INTRINSIC_BODY("#if defined(KOINE_BEFORE_SM_61) || __CUDA_ARCH__ == 600\n"                   \
+      "for (int i = 0; i < 32; i += 8) $2 += (" #a_byte ")($0 >> i) * (" #b_byte ")($1 >> i);\n" \
+      "#else\n"                                                                                \
+      "asm(\"dp4a." #a_type "." #b_type " %0, %1, %2, %0;\" : \"+r\"($2) : " IN(r, 0) ", " IN(r, 1) ");\n" \
+      "#endif\nreturn $2;") \
+  uint koine_dot_bytes(A, B, uint);
+DEFINE_DOT(uint, u32, uchar, uint, u32, uchar)
+DEFINE_DOT(int, s32, signed char, int, s32, signed char)
+DEFINE_DOT(uint, u32, uchar, int, s32, signed char)
+DEFINE_DOT(int, s32, signed char, uint, u32, uchar)
+
+PTX(unsigned, r, "brev.b32 %0, %1;", IN(r, 0)) uint koine_reverse_bits(uint);
+
+// For the user's own assembly: see frontend/import_vendor_code.cpp.
+PTX(ulong, l, "cvta.shared.u64 %0, %1;", IN(l, 0)) ulong koine_flatten_local(ulong offset);
+
 // For the compiler: see lower/work_around_ptxas.hpp.
 INTRINSIC_BODY("asm(\"\" : \"+r\"($0));\nreturn $0;") uint koine_opaque(uint);
 INTRINSIC_BODY("asm(\"\" : \"+l\"($0));\nreturn $0;") ulong koine_opaque(ulong);

@@ -66,6 +66,9 @@ constexpr auto families = std::to_array<Family>({
     {"read_mem_fence", changes_state},
     {"write_mem_fence", changes_state},
     {"koine_compiler_barrier", changes_state},
+    // It may read the hardware's ids, or involve its warp or its group.
+    {ir::vendor_code_prefix,
+     {.state = State::written, .party = Party::sub_group, .result = Result::varying}},
     {"atomic_work_item_fence", {.ordering = Ordering::by_operands, .order_count = 1}},
     {"atomic_init", {.reach = Reach::elements}},
     {"atomic_load", c11_atomic(Reach::elements_read, 1, Result::of_operands)},

@@ -16,4 +16,7 @@ void warn_of_lock_step(ir::Program& program);
 /// A required group size, or local memory, that some vendor cannot give.
 void warn_of_demands(ir::Program& program);
 
+/// A vendor's own code, where no `#if` gives other targets something else.
+void warn_of_vendor_code(ir::Program& program);
+
 }  // namespace koine::compiler

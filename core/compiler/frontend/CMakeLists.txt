@@ -40,10 +40,11 @@ find_package(ZLIB REQUIRED)
 find_library(KOINE_ZSTD zstd REQUIRED)
 
 add_library(koine_frontend STATIC
-  advising_printer.cpp assert_lookup.cpp builtin_keeper.cpp clang_builtins.cpp dialect.cpp
-  expansion_guard.cpp frontend.cpp import_blocks.cpp import_declarations.cpp
+  advising_printer.cpp alternatives.cpp builtin_keeper.cpp clang_builtins.cpp dialect.cpp
+  dialect_target.cpp expansion_guard.cpp free_names.cpp frontend.cpp import_blocks.cpp
+  import_declarations.cpp
   import_expressions.cpp import_extensions.cpp import_initializers.cpp import_opaque.cpp
-  import_statements.cpp import_types.cpp linkage.cpp
+  import_statements.cpp import_types.cpp import_vendor_code.cpp linkage.cpp
   recording_files.cpp translation_unit.cpp)
 target_include_directories(koine_frontend SYSTEM PRIVATE "${llvm_include}")
 target_link_libraries(koine_frontend

@@ -29,7 +29,7 @@ std::string_view advice_on_unknown_name(llvm::StringRef message) {
     std::string_view text;
   };
   constexpr std::string_view vendor =
-      "vendors' extensions are outside Koine's dialect: use the standard built-in functions";
+      "this vendor's extensions are outside Koine's dialect: use the standard built-in functions";
   static constexpr std::array<Advice, 14> table{{
       {"'atomic_long'", wide_atomics},
       {"'atomic_ulong'", wide_atomics},
@@ -37,14 +37,14 @@ std::string_view advice_on_unknown_name(llvm::StringRef message) {
       {"'intel_sub_group",
        "vendors' extensions are outside Koine's dialect: use sub_group_shuffle and the other "
        "standard sub-group functions"},
-      {"'amd_",
-       "vendors' extensions are outside Koine's dialect: use shifts, rotate, bitselect and the "
-       "other standard integer functions"},
+      {"'amd_", "of AMD's extensions, Koine has cl_amd_media_ops and cl_amd_media_ops2"},
       {"'intel_", vendor},
       {"'arm_", vendor},
       {"'qcom_", vendor},
       {"'__nv", vendor},
-      {"'__builtin_amdgcn", vendor},
+      {"'__builtin_amdgcn",
+       "Koine knows those of AMD's functions that its own Clang knows; inline assembly can reach "
+       "any instruction"},
       {"'threadIdx'", "kernels are OpenCL C on every back end: use get_local_id"},
       {"'blockIdx'", "kernels are OpenCL C on every back end: use get_group_id"},
       {"'__global__'", "kernels are OpenCL C on every back end: use 'kernel'"},

@@ -1,6 +1,7 @@
 #include "compiler/frontend/builtin_keeper.hpp"
 
 #include <clang/Basic/Builtins.h>
+#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
 
@@ -11,6 +12,12 @@ bool take_the_same(const clang::FunctionDecl& a, const clang::FunctionDecl& b) {
   return llvm::equal(a.parameters(), b.parameters(), [&](const auto* first, const auto* second) {
     return a.getASTContext().hasSameUnqualifiedType(first->getType(), second->getType());
   });
+}
+
+/// Kernels that are older than the extensions for bits and dot products have their own functions
+/// and tables of these names.
+bool yields_to_user(llvm::StringRef name) {
+  return name == "bit_reverse" || name.starts_with("bitfield_") || name.starts_with("dot_");
 }
 
 /// The built-ins of that name that stand beside the user's own functions. A plain function that
@@ -33,7 +40,25 @@ std::vector<clang::NamedDecl*> builtins_beside(const std::vector<const clang::Fu
 
 }  // namespace
 
-void BuiltinKeeper::watch(const clang::Token& token, clang::Sema& sema) {
+void BuiltinKeeper::hide_from_declaration(const clang::Token& token,
+                                          clang::CompilerInstance& clang) {
+  const bool is_at_file_scope = clang.getSema().CurContext->isTranslationUnit();
+  if (is_hiding_ && (follows_semicolon_ || !is_at_file_scope)) {
+    is_hiding_ = false;
+    clang.getLangOpts().DeclareOpenCLBuiltins = true;
+  }
+  follows_semicolon_ = token.is(clang::tok::semi);
+  if (is_at_file_scope && token.is(clang::tok::identifier) &&
+      clang.getLangOpts().DeclareOpenCLBuiltins &&
+      yields_to_user(token.getIdentifierInfo()->getName())) {
+    is_hiding_ = true;
+    clang.getLangOpts().DeclareOpenCLBuiltins = false;
+  }
+}
+
+void BuiltinKeeper::watch(const clang::Token& token, clang::CompilerInstance& clang) {
+  hide_from_declaration(token, clang);
+  clang::Sema& sema = clang.getSema();
   clang::IdentifierInfo* name = std::exchange(
       previous_, token.is(clang::tok::identifier) ? token.getIdentifierInfo() : nullptr);
   if (name == nullptr || token.isNot(clang::tok::l_paren)) return;
@@ -60,6 +85,7 @@ void BuiltinKeeper::watch(const clang::Token& token, clang::Sema& sema) {
   if (own.empty() && ++known.calls < 2) return;
 
   known.is_settled = true;
+  if (!own.empty() && yields_to_user(name->getName())) return;
   clang::LookupResult builtins{sema, name, token.getLocation(), clang::Sema::LookupOrdinaryName};
   builtins.suppressDiagnostics();
   if (!sema.LookupBuiltin(builtins)) return;

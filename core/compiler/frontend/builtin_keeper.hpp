@@ -7,7 +7,7 @@
 namespace clang {
 class IdentifierInfo;
 class NamedDecl;
-class Sema;
+class CompilerInstance;
 class Token;
 }  // namespace clang
 
@@ -19,9 +19,12 @@ namespace koine::compiler {
 class BuiltinKeeper {
  public:
   /// For each token on its way to the parser.
-  void watch(const clang::Token& token, clang::Sema& sema);
+  void watch(const clang::Token& token, clang::CompilerInstance& clang);
 
  private:
+  /// Clang would take a declaration of a built-in's name for that built-in's, and find a conflict.
+  void hide_from_declaration(const clang::Token& token, clang::CompilerInstance& clang);
+
   struct Name {
     unsigned calls = 0;
     bool is_settled = false;
@@ -29,6 +32,8 @@ class BuiltinKeeper {
   };
 
   clang::IdentifierInfo* previous_ = nullptr;
+  bool is_hiding_ = false;
+  bool follows_semicolon_ = false;
   llvm::DenseMap<const clang::IdentifierInfo*, Name> names_;
 };
 

@@ -112,7 +112,8 @@ std::optional<ClangBuiltin> find_clang_builtin(std::string_view name) {
   return found != all.end() ? std::optional{found->second} : std::nullopt;
 }
 
-void BuiltinQueries::attach(clang::Preprocessor& preprocessor) {
+void BuiltinQueries::attach(clang::Preprocessor& preprocessor, bool has_amd_builtins) {
+  has_amd_builtins_ = has_amd_builtins;
   preprocessor_ = &preprocessor;
   preprocessor.addPPCallbacks(std::make_unique<QueryWatcher>([this] { hide_unsupported(true); }));
 }
@@ -126,6 +127,7 @@ void BuiltinQueries::hide_unsupported(bool is_hidden) {
       clang::IdentifierInfo* name = entry.second;
       const unsigned id = name->getBuiltinID();
       if (id == 0 || find_clang_builtin(name->getName())) continue;
+      if (has_amd_builtins_ && name->getName().starts_with(amd_builtin_prefix)) continue;
       // The rest are OpenCL C's own, such as `to_global`.
       if (name->getName().starts_with("_") ||
           preprocessor_->getBuiltinInfo().isPredefinedLibFunction(id))

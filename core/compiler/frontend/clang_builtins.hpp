@@ -39,13 +39,15 @@ struct ClangBuiltin {
   std::string function;
 };
 
+inline constexpr std::string_view amd_builtin_prefix = "__builtin_amdgcn_";
+
 std::optional<ClangBuiltin> find_clang_builtin(std::string_view name);
 
 /// Makes `__has_builtin` answer for the dialect rather than for Clang. The others are hidden only
 /// from the preprocessor, so that a call of one is still refused by name.
 class BuiltinQueries {
  public:
-  void attach(clang::Preprocessor& preprocessor);
+  void attach(clang::Preprocessor& preprocessor, bool has_amd_builtins);
   /// Before each token reaches the parser.
   void reveal();
 
@@ -53,6 +55,7 @@ class BuiltinQueries {
   void hide_unsupported(bool is_hidden);
 
   clang::Preprocessor* preprocessor_ = nullptr;
+  bool has_amd_builtins_ = false;
   bool is_hiding_ = false;
   std::vector<std::pair<clang::IdentifierInfo*, unsigned>> unsupported_;
 };

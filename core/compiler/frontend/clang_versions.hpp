@@ -3,6 +3,8 @@
 // Where the interfaces of Clang 19 and Clang 22 differ.
 
 #include <clang/AST/Attr.h>
+#include <clang/Basic/Builtins.h>
+#include <clang/Basic/TargetInfo.h>
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -15,6 +17,12 @@ namespace koine::compiler {
 #if CLANG_VERSION_MAJOR >= 22
 
 using KernelAttribute = clang::DeviceKernelAttr;
+using TargetBuiltins = llvm::SmallVector<clang::Builtin::InfosShard>;
+
+inline clang::TargetInfo* target_for(clang::DiagnosticsEngine& diagnostics,
+                                     const std::shared_ptr<clang::TargetOptions>& options) {
+  return clang::TargetInfo::CreateTargetInfo(diagnostics, *options);
+}
 
 inline clang::DiagnosticOptions& as_passed(clang::DiagnosticOptions& options) { return options; }
 
@@ -41,6 +49,12 @@ inline void connect(clang::CompilerInstance& clang, clang::DiagnosticConsumer* c
 #else
 
 using KernelAttribute = clang::OpenCLKernelAttr;
+using TargetBuiltins = llvm::ArrayRef<clang::Builtin::Info>;
+
+inline clang::TargetInfo* target_for(clang::DiagnosticsEngine& diagnostics,
+                                     const std::shared_ptr<clang::TargetOptions>& options) {
+  return clang::TargetInfo::CreateTargetInfo(diagnostics, options);
+}
 
 inline clang::DiagnosticOptions* as_passed(clang::DiagnosticOptions& options) { return &options; }
 

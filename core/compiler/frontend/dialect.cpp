@@ -59,6 +59,10 @@ constexpr auto macro_offers = std::to_array<Offer>({
     {"cl_khr_subgroup_rotate", Standard::cl2_0},
     {"cl_khr_subgroup_shuffle", Standard::cl2_0},
     {"cl_khr_subgroup_shuffle_relative", Standard::cl2_0},
+    {"cl_khr_extended_bit_ops"},
+    {"cl_khr_integer_dot_product"},
+    {"__opencl_c_integer_dot_product_input_4x8bit"},
+    {"__opencl_c_integer_dot_product_input_4x8bit_packed"},
     {"cl_ext_float_atomics", Standard::cl2_0},
     {"__opencl_c_ext_fp32_global_atomic_add", Standard::cl2_0},
     {"__opencl_c_ext_fp32_local_atomic_add", Standard::cl2_0},
@@ -73,7 +77,8 @@ constexpr auto macro_offers = std::to_array<Offer>({
 }  // namespace
 
 std::vector<std::string> dialect_arguments(Standard standard,
-                                           const std::vector<std::string>& missing_extensions) {
+                                           const std::vector<std::string>& missing_extensions,
+                                           InstructionSet instruction_set) {
   constexpr std::array versions{100, 110, 120, 200, 300};
   const int version = versions.at(static_cast<std::size_t>(standard));
   const auto is_offered = [&](const Offer& offer) {
@@ -122,6 +127,15 @@ std::vector<std::string> dialect_arguments(Standard standard,
   std::string extensions = "-cl-ext=-all";
   for (const Offer& offer : clang_offers) {
     if (is_offered(offer)) extensions += formatted(",+{}", offer.name);
+  }
+  if (instruction_set != InstructionSet::none)
+    arguments.push_back(formatted("-D{}=1", macro_of(instruction_set)));
+  // Sources that were written for a vendor's own OpenCL go by that vendor's macros.
+  if (instruction_set == InstructionSet::ptx) {
+    arguments.insert(arguments.end(), {"-D__NV_CL_C_VERSION=120", "-Dcl_nv_pragma_unroll=1"});
+  } else if (instruction_set == InstructionSet::amdgcn) {
+    arguments.emplace_back("-D__AMDGCN__=1");
+    extensions += ",+cl_amd_media_ops,+cl_amd_media_ops2";
   }
   arguments.push_back(extensions);
   for (const Offer& offer : macro_offers) {

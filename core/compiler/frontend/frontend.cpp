@@ -12,13 +12,18 @@ namespace koine::compiler {
 namespace {
 
 std::unique_ptr<TranslationUnit> parse_as(Standard standard, const module::Unit& unit,
-                                          const module::Request& request) {
+                                          const module::Request& request, const Target& target) {
   const Options& options = unit.options;
-  std::vector<std::string> arguments = dialect_arguments(standard, request.missing_extensions);
+  std::vector<std::string> arguments =
+      dialect_arguments(standard, request.missing_extensions, target.instruction_set);
+  for (const auto* macros : {&target.macros, &request.macros}) {
+    for (const std::string& macro : *macros) arguments.push_back("-D" + macro);
+  }
   arguments.emplace_back("-fdeclare-opencl-builtins");
   if (options.fast_math) arguments.emplace_back("-D__FAST_RELAXED_MATH__=1");
   arguments.insert(arguments.end(), options.front_end.begin(), options.front_end.end());
-  return std::make_unique<TranslationUnit>(TranslationUnit::Input{unit, std::move(arguments)});
+  return std::make_unique<TranslationUnit>(
+      TranslationUnit::Input{unit, std::move(arguments), target.amd_processor});
 }
 
 /// Clang names the cause only for files that it reads itself.
@@ -34,13 +39,14 @@ void require_no_errors(const TranslationUnit& unit) {
 
 }  // namespace
 
-Frontend::Frontend(const module::Request& request) {
-  for (const module::Unit& unit : request.units) parse(unit, request);
+Frontend::Frontend(const module::Request& request, const Target& target) {
+  for (const module::Unit& unit : request.units) parse(unit, request, target);
 }
 
 Frontend::~Frontend() = default;
 
-void Frontend::parse(const module::Unit& unit, const module::Request& request) {
+void Frontend::parse(const module::Unit& unit, const module::Request& request,
+                     const Target& target) {
   if (unit.sources.empty()) throw Refusal{Refusal::Cause::options, "there is no source to build"};
   for (const auto* texts : {&unit.sources, &unit.headers})
     std::ranges::for_each(*texts, refuse_wide_encoding);
@@ -48,7 +54,7 @@ void Frontend::parse(const module::Unit& unit, const module::Request& request) {
   const Options& options = unit.options;
   // What failed as 1.2 decides the version, so its includes matter too.
   const auto attempt = [&](Standard standard) {
-    auto parsed = parse_as(standard, unit, request);
+    auto parsed = parse_as(standard, unit, request, target);
     std::ranges::copy(parsed->dependencies(), std::back_inserter(dependencies_));
     return parsed;
   };

@@ -8,6 +8,7 @@
 
 #include "compiler/ir/program.hpp"
 #include "compiler/options.hpp"
+#include "compiler/target.hpp"
 #include "module/request.hpp"
 
 namespace koine::compiler {
@@ -17,7 +18,7 @@ class TranslationUnit;
 /// A request's units, parsed. Failures throw `Refusal` with Clang's diagnostics.
 class Frontend {
  public:
-  explicit Frontend(const module::Request& request);
+  Frontend(const module::Request& request, const Target& target);
   ~Frontend();
 
   /// Adds the kernels to `program`, with all that they reach. It must not outlive this.
@@ -28,7 +29,7 @@ class Frontend {
   const std::vector<module::Dependency>& dependencies() const { return dependencies_; }
 
  private:
-  void parse(const module::Unit& unit, const module::Request& request);
+  void parse(const module::Unit& unit, const module::Request& request, const Target& target);
 
   std::vector<std::unique_ptr<TranslationUnit>> units_;
   std::vector<module::Dependency> dependencies_;

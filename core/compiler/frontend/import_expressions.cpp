@@ -3,7 +3,8 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
-#include "compiler/frontend/assert_lookup.hpp"
+#include "compiler/frontend/clang_builtins.hpp"
+#include "compiler/frontend/free_names.hpp"
 #include "compiler/frontend/linkage.hpp"
 #include "compiler/ir/build.hpp"
 #include "compiler/ir/query.hpp"
@@ -441,6 +442,8 @@ ir::Expression Importer::call(const clang::CallExpr* source) {
   if (name == active_assertion) return assertion(source);
   if (name == idle_assertion)
     return ir::convert(types_.void_type(), ir::zero(types_.scalar(Scalar::i32)));
+  if (name.starts_with(amd_builtin_prefix) && !callee->isDefined() && current_ != nullptr)
+    return amd_builtin(source, name);
   if (name.starts_with("__builtin_") && !callee->isDefined()) return clang_builtin(source, name);
 
   std::vector<ir::Expression> operands;

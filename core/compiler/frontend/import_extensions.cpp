@@ -1,7 +1,6 @@
 // What Clang has beyond OpenCL C, as far as it means the same on every device.
 
 #include "compiler/frontend/clang_builtins.hpp"
-#include "compiler/frontend/clang_versions.hpp"
 #include "compiler/frontend/importer.hpp"
 #include "compiler/ir/build.hpp"
 #include "compiler/ir/query.hpp"
@@ -186,46 +185,6 @@ ir::Expression Importer::shuffled_vectors(const clang::ShuffleVectorExpr* source
     chosen.operands.push_back(ir::lane_of(types_, halves[lane / count], lane % count));
   }
   return ir::after(std::move(steps), std::move(chosen));
-}
-
-/// With no instruction it only restrains the compiler, and copies the inputs that are tied to
-/// outputs.
-ir::Expression Importer::empty_assembly(const clang::GCCAsmStmt* source) {
-  if (!llvm::StringRef{assembly_text_of(*source)}.trim().empty() || source->isAsmGoto()) {
-    refuse(source->getBeginLoc(),
-           "inline assembly belongs to one vendor and is outside Koine's dialect: use the "
-           "built-in functions, for which Koine picks the hardware's instruction");
-  }
-  Operands steps;
-  std::map<unsigned, ir::Expression> tied;
-  for (unsigned i = 0; i < source->getNumInputs(); ++i) {
-    ir::Expression input = value(source->getInputExpr(i));
-    unsigned output = 0;
-    if (!llvm::StringRef{source->getInputConstraint(i)}.getAsInteger(10, output)) {
-      tied.emplace(output, ir::saved(program_, *current_, std::move(input), steps));
-    } else if (!ir::is_repeatable(input)) {
-      steps.push_back(std::move(input));
-    }
-  }
-  for (unsigned i = 0; i < source->getNumOutputs(); ++i) {
-    ir::Expression output = place(source->getOutputExpr(i));
-    if (const auto input = tied.find(i); input != tied.end()) {
-      const ir::Type* type = output.type;
-      ir::Expression& bits = input->second;
-      const bool is_pun =
-          type->is_number() && bits.type->is_number() && type->size() == bits.type->size();
-      steps.push_back(ir::assign(std::move(output), is_pun ? ir::reinterpret(type, std::move(bits))
-                                                           : ir::convert(type, std::move(bits))));
-    } else if (!ir::is_repeatable(output)) {
-      steps.push_back(ir::address_of(types_, std::move(ir::whole_object(output))));
-    }
-  }
-  bool names_memory = false;
-  for (unsigned i = 0; i < source->getNumClobbers(); ++i)
-    names_memory |= source->getClobber(i) == "memory";
-  return ir::after(std::move(steps),
-                   names_memory ? ir::builtin("koine_compiler_barrier", types_.void_type(), {})
-                                : ir::nothing(types_, types_.void_type()));
 }
 
 }  // namespace koine::compiler

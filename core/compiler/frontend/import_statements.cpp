@@ -96,8 +96,7 @@ ir::Statement::Kind Importer::statement(const clang::Stmt* source) {
       return ir::Block{ir::evaluate(value(result), location(result->getBeginLoc())),
                        {ir::Return{}}};
     }
-    case Stmt::GCCAsmStmtClass:
-      return ir::Evaluate{empty_assembly(cast<clang::GCCAsmStmt>(source))};
+    case Stmt::GCCAsmStmtClass: return ir::Evaluate{assembly(cast<clang::GCCAsmStmt>(source))};
     default:
       refuse(source->getBeginLoc(),
              "this statement is a compiler's extension and outside Koine's "

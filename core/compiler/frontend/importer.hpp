@@ -138,7 +138,18 @@ class Importer {
   // import_extensions.cpp
   ir::Expression clang_builtin(const clang::CallExpr* source, const std::string& name);
   ir::Expression shuffled_vectors(const clang::ShuffleVectorExpr* source);
+
+  // import_vendor_code.cpp
+  ir::Expression assembly(const clang::GCCAsmStmt* source);
   ir::Expression empty_assembly(const clang::GCCAsmStmt* source);
+  ir::Expression amd_builtin(const clang::CallExpr* source, const std::string& name);
+  ir::Expression vendor_input(const clang::Expr* source, const ir::VendorCode::Operand& operand,
+                              InstructionSet instruction_set);
+  const ir::Type* register_type(const clang::Expr* source, const ir::Type* given,
+                                const ir::VendorCode::Operand& operand,
+                                InstructionSet instruction_set);
+  ir::Expression vendor_call(ir::VendorCode code, std::vector<ir::Expression> operands,
+                             clang::SourceLocation where);
 
   // import_initializers.cpp
   std::optional<ir::Expression> folded(const clang::Expr* source);

@@ -192,4 +192,8 @@ void Linkage::warn(ir::Location where, const std::string& message) {
   importers_[where.unit].unit().warn(token_at(where), message);
 }
 
+bool Linkage::has_alternative(ir::Location where) {
+  return where && importers_[where.unit].unit().has_alternative(token_at(where));
+}
+
 }  // namespace koine::compiler

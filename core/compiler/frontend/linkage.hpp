@@ -44,6 +44,7 @@ class Linkage final : public ir::SourceMap {
   ir::Location resolved(ir::Location where) override;
   std::string error(ir::Location where, const std::string& message) override;
   void warn(ir::Location where, const std::string& message) override;
+  bool has_alternative(ir::Location where) override;
 
  private:
   void gather_definitions(Importer& importer);

@@ -4,7 +4,7 @@
 #include <llvm/Support/Path.h>
 
 #include "compiler/embedded.hpp"
-#include "compiler/frontend/assert_lookup.hpp"
+#include "compiler/frontend/free_names.hpp"
 #include "compiler/limits.hpp"
 #include "support/formatted.hpp"
 #include "support/hash.hpp"

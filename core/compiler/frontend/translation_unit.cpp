@@ -8,11 +8,13 @@
 #include <llvm/Support/Path.h>
 
 #include "compiler/frontend/advising_printer.hpp"
-#include "compiler/frontend/assert_lookup.hpp"
+#include "compiler/frontend/alternatives.hpp"
 #include "compiler/frontend/builtin_keeper.hpp"
 #include "compiler/frontend/clang_builtins.hpp"
 #include "compiler/frontend/clang_versions.hpp"
+#include "compiler/frontend/dialect_target.hpp"
 #include "compiler/frontend/expansion_guard.hpp"
+#include "compiler/frontend/free_names.hpp"
 #include "compiler/frontend/recording_files.hpp"
 #include "compiler/line_directive.hpp"
 #include "compiler/refusal.hpp"
@@ -56,6 +58,7 @@ struct TranslationUnit::State {
   ParseOnly action;
   BuiltinKeeper builtins;
   BuiltinQueries queries;
+  Alternatives alternatives;
 
   void configure(const Input& input) {
     const std::vector<std::string>& arguments = input.arguments;
@@ -71,7 +74,7 @@ struct TranslationUnit::State {
     }
     connect(clang, new AdvisingPrinter{stream, clang.getDiagnosticOpts()},
             with_clang_headers(input.unit.files ? disk_holding(*input.unit.files) : files));
-    clang.setExternalSemaSource(llvm::makeIntrusiveRefCnt<AssertLookup>());
+    clang.setExternalSemaSource(llvm::makeIntrusiveRefCnt<FreeNames>());
   }
 
   void add_text(const std::string& path, const std::string& bytes) {
@@ -104,12 +107,13 @@ struct TranslationUnit::State {
     add_text(path, joined(input.unit.sources));
     add_headers(input.unit.sources, input.unit.headers);
     const clang::FrontendInputFile file{path, clang::InputKind{clang::Language::OpenCL}};
-    if (!clang.createTarget() || !how.BeginSourceFile(clang, file)) {
-      throw Refusal{Refusal::Cause::source, diagnostics};
-    }
+    if (!clang.createTarget()) throw Refusal{Refusal::Cause::source, diagnostics};
+    add_vendors_to_target(clang, input.amd_processor);
+    if (!how.BeginSourceFile(clang, file)) throw Refusal{Refusal::Cause::source, diagnostics};
     // OpenCL C reserves `long long`. Kernels that use it, mostly as `1ULL`, mean 64 bits.
     clang.getTarget().LongLongWidth = clang.getTarget().LongLongAlign = 64;
-    queries.attach(clang.getPreprocessor());
+    queries.attach(clang.getPreprocessor(), !input.amd_processor.empty());
+    alternatives.attach(clang.getPreprocessor());
     guard_expansion(clang.getPreprocessor(), diagnostics, [this, watch](const clang::Token& token) {
       queries.reveal();
       watch(token);
@@ -131,7 +135,7 @@ TranslationUnit::TranslationUnit(const Input& input) : state_{std::make_unique<S
   std::uint64_t tokens = 0;
   state_->read(input, state_->action, [&](const clang::Token& token) {
     if (++tokens == tokens_of_a_long_source) State::check_limits_ahead(input);
-    state_->builtins.watch(token, state_->clang.getSema());
+    state_->builtins.watch(token, state_->clang);
   });
 }
 
@@ -147,6 +151,10 @@ const std::string& TranslationUnit::diagnostics() const { return state_->diagnos
 
 const std::vector<module::Dependency>& TranslationUnit::dependencies() const {
   return state_->files->dependencies();
+}
+
+bool TranslationUnit::has_alternative(clang::SourceLocation where) const {
+  return state_->alternatives.include(where);
 }
 
 const std::string& TranslationUnit::report(clang::SourceLocation where,

@@ -20,6 +20,7 @@ class TranslationUnit {
   struct Input {
     const module::Unit& unit;
     std::vector<std::string> arguments;  ///< Those of `clang -cc1`.
+    std::string amd_processor;           ///< Empty unless the target is one of AMD's.
   };
 
   /// Parses at once; errors are counted, not thrown.
@@ -33,6 +34,9 @@ class TranslationUnit {
   /// Every diagnostic so far, as Clang prints them.
   const std::string& diagnostics() const;
   const std::vector<module::Dependency>& dependencies() const;
+
+  /// See `ir::SourceMap`.
+  bool has_alternative(clang::SourceLocation where) const;
 
   /// Adds an error of Koine's own, and gives `diagnostics()`.
   const std::string& report(clang::SourceLocation where, const std::string& message);

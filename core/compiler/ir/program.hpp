@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "compiler/ir/statement.hpp"
+#include "compiler/ir/vendor_code.hpp"
 
 namespace koine::compiler::ir {
 
@@ -131,6 +132,9 @@ struct Function {
   bool is_cold = false;
   /// A driver has a function of this name, and might call that instead.
   bool shadows_builtin = false;
+  /// Its verbatim body is the user's assembly, or a call of a vendor's function. It may do
+  /// anything.
+  bool is_vendor_code = false;
 };
 
 /// The way back from a location to the user's text.
@@ -144,6 +148,8 @@ class SourceMap {
   virtual std::string error(Location where, const std::string& message) = 0;
   /// It obeys `-w` and `-Werror`.
   virtual void warn(Location where, const std::string& message) = 0;
+  /// It is under an `#if` that would give another target other code.
+  virtual bool has_alternative(Location where) = 0;
 };
 
 /// Owns everything that the trees point to.
@@ -159,6 +165,7 @@ class Program {
   std::vector<Function*> kernels;  ///< In source order, then the children by number.
   std::vector<Function*> entry_points;
   std::vector<std::uint32_t> samplers;  ///< As in `module::Module`.
+  std::vector<VendorCode> vendor_code;
   std::vector<std::string> files;
   std::unique_ptr<SourceMap> source_map;  ///< Null for the library.
 

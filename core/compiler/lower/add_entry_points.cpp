@@ -10,8 +10,8 @@
 namespace koine::compiler {
 namespace {
 
-/// What is read through `restrict`, `constant` or a texture must not change from the moment that a
-/// kernel starts, and the vendor's compiler may load it before any wait.
+/// What is read through `restrict`, `constant`, a texture or assembly must not change from the
+/// moment that a kernel starts, and the vendor's compiler may load it before any wait.
 bool assumes_steady_memory(ir::Function& kernel) {
   bool assumes = std::ranges::any_of(kernel.parameters, [](const ir::Variable* parameter) {
     const std::optional<Parameter>& declared = parameter->declared_as;
@@ -20,6 +20,7 @@ bool assumes_steady_memory(ir::Function& kernel) {
            (declared && declared->kind == Parameter::Kind::image);
   });
   for (ir::Function* function : ir::reachable_from({&kernel})) {
+    assumes |= function->is_vendor_code;
     ir::for_each_variable(*function,
                           [&](ir::Variable* variable) { assumes |= variable->is_restrict; });
   }

@@ -67,9 +67,10 @@ class PrintLowering {
   ir::Expression lowered(ir::Function& function, ir::Expression& call) {
     const std::optional<std::string> format = pointed_text(call[0]);
     if (!format) {
-      program_.refuse(call.where,
-                      "the format of printf must be known when the kernel is built: "
-                      "write a string literal in the call");
+      program_.refuse(
+          call.where,
+          "the format of printf must be known when the kernel is built: "
+          "give it a string literal, directly or through calls and variables that do not change");
     }
     const std::vector<Conversion> conversions = conversions_in(*format);
     if (conversions.size() >= call.operands.size()) {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "compiler/ir/build.hpp"
+#include "compiler/ir/query.hpp"
 #include "compiler/ir/walk.hpp"
 #include "support/formatted.hpp"
 

@@ -91,8 +91,10 @@ void move_constants_to_global(ir::Program& program, const Target& target) {
   if (target.has_constant_bank) overflowing = overflowing_tables(statics);
   const bool strains_bank =
       !overflowing.empty() ||
-      (target.has_constant_bank && (std::ranges::any_of(program.kernels, has_constant_argument) ||
-                                    std::ranges::any_of(statics, is_table_of_addresses)));
+      (target.has_constant_bank &&
+       (std::ranges::any_of(program.kernels, has_constant_argument) ||
+        std::ranges::any_of(program.vendor_code, &ir::VendorCode::reads_constants) ||
+        std::ranges::any_of(statics, is_table_of_addresses)));
   if (!strains_bank && !has_table_to_fill_in(statics)) return;
 
   for (ir::Variable* table : overflowing) table->qualifiers.space = ir::Space::global;

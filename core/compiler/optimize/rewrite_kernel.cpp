@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/argument_use.hpp"
 #include "compiler/analysis/range_use.hpp"
+#include "compiler/analysis/vendor_use.hpp"
 #include "compiler/optimize/commit_to_main_path.hpp"
 #include "compiler/optimize/keep_in_registers.hpp"
 #include "compiler/optimize/plan_tiles.hpp"
@@ -68,6 +69,10 @@ class KernelRewriter {
   }
 
   Rewriting run(const Target& target, const Options& options) && {
+    if (const ir::Expression* call = find_vendor_call(kernel_)) {
+      note("not rewritten", {call->where, "it has assembly or a vendor's own function"});
+      return std::move(rewriting_);
+    }
     // Each unit has its own copy of a table, at its own address.
     if (!written_ && reaches_node(kernel_, names_table)) {
       note("not rewritten", {kernel_.where, "it may keep the address of a constant table"});

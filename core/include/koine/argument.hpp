@@ -117,6 +117,14 @@ class KOINE_API Argument {
     return Argument{detail::view_of_shared(bytes.data(), bytes.size())};
   }
 
+  /// The same pointer, into the shared memory of another device of the kernel's back end. The
+  /// kernel's device must have `DeviceInfo::reaches_peers`. Koine does not check the address, and
+  /// the caller keeps the memory until the launch has ended.
+  static Argument from_peer(Argument pointer) {
+    pointer.view_.is_of_peer = true;
+    return pointer;
+  }
+
   /// The same value, or the same buffer, pointer, local memory or pipe, said to hold `type`. A
   /// launch then checks and converts it just as if it had that type in C++. This throws unless a
   /// value has the type's size, and memory holds a whole number of elements.

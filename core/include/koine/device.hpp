@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <koine/detail/handle.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,15 @@ struct Feature {
   std::string name;
   Support support = Support::unavailable;
   std::string note;  ///< How it is done, or why it cannot be.
+};
+
+struct PciAddress {
+  std::uint32_t domain = 0;
+  std::uint32_t bus = 0;
+  std::uint32_t device = 0;
+  std::uint32_t function = 0;
+
+  bool operator==(const PciAddress&) const = default;
 };
 
 /// Sizes are in bytes, but for those of groups.
@@ -73,6 +83,21 @@ struct DeviceInfo {
   bool defers_work = false;
   /// The host's own debugger can stop in its kernels: see `koine debug`.
   bool allows_host_debugger = false;
+
+  /// The same through every back end that drives this hardware. Unset if the driver has none.
+  std::optional<std::array<std::uint8_t, 16>> uuid;
+  std::optional<PciAddress> pci_address;
+  /// The number by which the vendor's own OpenCL knows this driver, such as `580.95.05`.
+  std::string driver_release;
+  /// The lanes that suit vectors of `char`, `short`, `int`, `long`, `float` and `double`.
+  std::array<std::uint32_t, 6> preferred_lanes{1, 1, 1, 1, 1, 1};
+  std::uint32_t registers_per_group = 0;  ///< Of 32 bits. This and the next are 0 if not known.
+  std::uint32_t copy_engines = 0;
+  bool has_watchdog = false;  ///< It ends a kernel that runs for some seconds, as for a display.
+  bool corrects_memory_errors = false;
+  /// Its kernels can reach the shared memory of the other devices of its back end: see
+  /// `Argument::from_peer`.
+  bool reaches_peers = false;
 };
 
 /// A GPU or CPU, as one back end drives it. It lasts as long as the process.

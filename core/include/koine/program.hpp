@@ -36,6 +36,9 @@ class KOINE_API Kernel {
   /// Throws what a launch over this range would throw for the range, and launches nothing.
   void check(const Range& range) const;
 
+  /// The range with the local size that the kernel would see in a launch over it.
+  Range with_local_size(const Range& range) const;
+
   /// False while the optimiser may still find a faster variant for launches like the last one. To
   /// warm up a benchmark, launch and wait until this is true.
   bool is_settled() const;

@@ -112,6 +112,11 @@ void Kernel::check(const Range& range) const {
   detail::checked_shape(range, state_->description(), state_->limits());
 }
 
+Range Kernel::with_local_size(const Range& range) const {
+  const detail::Shape shape = detail::shape_for(range, state_->description(), state_->limits());
+  return range.local(std::span{shape.local}.first(range.dimensions()));
+}
+
 bool Kernel::is_settled() const {
   return state_->history() == nullptr || state_->history()->is_settled;
 }

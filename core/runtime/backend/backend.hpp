@@ -182,6 +182,8 @@ struct Traits {
   /// The vendor's compilers that go with this driver, to be tried before any other. Each is a path,
   /// or a file's name that may be in any of the usual places.
   std::vector<std::string> suited_compilers;
+  /// `NAME=VALUE` for what a source may ask about the device, and the target's name does not tell.
+  std::vector<std::string> macros;
 };
 
 /// It is never destroyed, and makes its context when first asked for an object. Any thread may

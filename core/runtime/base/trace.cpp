@@ -7,12 +7,12 @@
 
 #include "runtime/base/internals.hpp"
 #include "runtime/base/shutdown.hpp"
-#include "runtime/base/switches.hpp"
 #include "runtime/base/trace_report.hpp"
 #include "support/environment.hpp"
 #include "support/os/files.hpp"
 #include "support/os/fork.hpp"
 #include "support/os/thread.hpp"
+#include "support/switches.hpp"
 
 namespace koine::detail::trace {
 namespace {

@@ -90,7 +90,8 @@ class Binder {
     check_elements();
     DeviceState& device = kernel_.program().device();
     if (view_.kind == ViewKind::address && view_.bytes != nullptr) {
-      if (!device.shared_heap().contains(view_.bytes)) {
+      if (view_.is_of_peer ? !device.info().reaches_peers
+                           : !device.shared_heap().contains(view_.bytes)) {
         refuse(Reason::wrong_device,
                formatted("the pointer is not into shared memory of {}; copy the data to a "
                          "koine::Buffer, or keep it in a koine::SharedBuffer",

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "runtime/base/internals.hpp"
-#include "runtime/base/switches.hpp"
+#include "support/switches.hpp"
 
 namespace koine::detail {
 namespace {

@@ -39,14 +39,20 @@ std::uint32_t parse_items_per_thread(const std::string& digits) {
   refuse_option(formatted("a thread can run from 1 to {} work-items, not '{}'", most, digits));
 }
 
-std::uint32_t parse_rewrite_number(const std::string& digits) {
+std::uint32_t parse_count(std::string_view option, const std::string& digits,
+                          std::string_view wanted) {
   std::uint32_t number = 0;
   const char* end = digits.data() + digits.size();
   if (const auto [stop, error] = std::from_chars(digits.data(), end, number);
       error != std::errc{} || stop != end) {
-    refuse_option(formatted("-koine-rewrite takes 'none' or a number from 0, not '{}'", digits));
+    refuse_option(formatted("{} takes {}, not '{}'", option, wanted, digits));
   }
   return number;
+}
+
+/// NVIDIA's driver takes their values after `=` or as the next word.
+bool takes_next_word(std::string_view word) {
+  return word == "-cl-nv-maxrregcount" || word == "-cl-nv-opt-level" || word == "-cl-nv-arch";
 }
 
 /// False if `word` is not one of the options that only set a flag.
@@ -94,7 +100,8 @@ bool is_hint(std::string_view word) {
                                                          "-O2",
                                                          "-O3",
                                                          "-Os"};
-  return std::ranges::count(hints, word) != 0 || word.starts_with("-cl-nv-");
+  return std::ranges::count(hints, word) != 0 || word.starts_with("-cl-nv-") ||
+         word.starts_with("-fno-bin-");
 }
 
 }  // namespace
@@ -103,9 +110,11 @@ Options parse_options(std::span<const std::string> words) {
   constexpr std::string_view standard_flag = "-cl-std=";
   constexpr std::string_view items_flag = "-koine-items-per-thread=";
   constexpr std::string_view rewrite_flag = "-koine-rewrite=";
+  constexpr std::string_view registers_flag = "-cl-nv-maxrregcount=";
   Options options;
   for (auto next = words.begin(); next != words.end(); ++next) {
-    const std::string& word = *next;
+    std::string word = *next;
+    if (takes_next_word(word) && next + 1 != words.end()) word += '=' + *++next;
     if (word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-I")) {
       if (word.size() == 2 && ++next == words.end()) {
         refuse_option(formatted("the build option {} needs a value after it", word));
@@ -119,7 +128,12 @@ Options parse_options(std::span<const std::string> words) {
     } else if (set_flag(word, options)) {
       continue;
     } else if (word.starts_with(rewrite_flag)) {
-      options.forced_rewrite = parse_rewrite_number(word.substr(rewrite_flag.size()));
+      options.forced_rewrite = parse_count("-koine-rewrite", word.substr(rewrite_flag.size()),
+                                           "'none' or a number from 0");
+    } else if (word.starts_with(registers_flag)) {
+      const std::uint32_t most = parse_count(
+          "-cl-nv-maxrregcount", word.substr(registers_flag.size()), "a number of registers");
+      options.most_registers = most != 0 ? std::optional{most} : std::nullopt;
     } else if (word == "-w" || word == "-cl-single-precision-constant" ||
                word == "-cl-uniform-work-group-size" ||
                (word.starts_with("-W") && word.find(',') == std::string::npos)) {
@@ -150,6 +164,7 @@ Options linked_options(std::span<const module::Unit> units) {
       all.*demand |= unit.*demand;
     }
     if (!all.items_per_thread) all.items_per_thread = unit.items_per_thread;
+    if (!all.most_registers) all.most_registers = unit.most_registers;
   }
   return all;
 }

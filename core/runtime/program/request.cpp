@@ -1,10 +1,10 @@
 #include "runtime/program/request.hpp"
 
 #include "runtime/base/internals.hpp"
-#include "runtime/base/switches.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/program/parse_options.hpp"
 #include "support/environment.hpp"
+#include "support/switches.hpp"
 #include "support/text.hpp"
 
 namespace koine::detail {
@@ -35,6 +35,7 @@ module::Request request_for(const std::vector<Unit>& units, const Device& device
     refuse_race_checks(request);
   }
   request.options.suited_compilers = state_of(device).driver().traits.suited_compilers;
+  request.macros = state_of(device).driver().traits.macros;
   if (!info.has_fp64) request.missing_extensions.emplace_back("cl_khr_fp64");
   if (!info.has_int64_atomics) request.missing_extensions.emplace_back(module::wide_atomics);
   if (!info.orders_work_groups) request.missing_extensions.emplace_back(module::device_fences);

@@ -22,6 +22,13 @@ kernel void tally(global int *bins, global uint *largest, global const uchar *in
   atomic_inc(&bins[in[i] % 16]);
   atomic_max(largest, in[i] * i);
 }
+kernel void mirror(global int *values) {
+  local int tile[256];
+  size_t place = get_local_id(0);
+  tile[place] = values[get_global_id(0)] + get_group_id(0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  values[get_global_id(0)] = tile[get_local_size(0) - 1 - place];
+}
 kernel void twice(global int *out, global const int *in, int step) {
   int i = get_global_id(0);
   out[i] = in[i] + step;
@@ -39,14 +46,18 @@ kernel void rounded(global float *out, global const float *in, int n) {
   out[4 * i + 3] = native_sin((float)get_global_size(0));
 })";
 
-/// The setting counts when a program is built.
-Program built_with(const char* setting, const char* source) {
+/// The setting counts when a program is made.
+Program made_with(const char* setting, const std::function<Program()>& make) {
   struct Restorer {
     std::string before = environment("KOINE_OPTIMIZE").value_or("");
     ~Restorer() { ::setenv("KOINE_OPTIMIZE", before.c_str(), 1); }
   } const restorer;
   ::setenv("KOINE_OPTIMIZE", setting, 1);
-  return Program::from_source(device(), source);
+  return make();
+}
+
+Program built_with(const char* setting, const char* source) {
+  return made_with(setting, [&] { return Program::from_source(device(), source); });
 }
 
 Kernel forced(const char* name) { return built_with("force", rewritable_source).kernel(name); }
@@ -95,6 +106,26 @@ TEST_SUITE("optimiser") {
     queue().launch(forced("tally"), {in.size()}, bins, largest, Buffer<std::uint8_t>{queue(), in});
     CHECK(queue().read(bins) == expected);
     CHECK(queue().read(largest) == std::vector{most});
+  }
+
+  TEST_CASE("a thread may run several work-items of a group that has barriers") {
+    const int group = std::min<int>(256, static_cast<int>(device().info().max_group_size));
+    const std::vector<int> in = testing::counting<int>(std::size_t{3} * group);
+    std::vector<int> expected(in.size());
+    for (int i = 0; i < 3 * group; ++i)
+      expected[i] = in[i / group * group + group - 1 - i % group] + i / group;
+    const Buffer<int> values{queue(), in};
+    queue().launch(forced("mirror"), Range{in.size()}.local(group), values);
+    CHECK(queue().read(values) == expected);
+  }
+
+  TEST_CASE("a binary that has its source is rewritten too") {
+    const Binary binary = built_with("force", rewritable_source).binary(Keep::code_and_source);
+    const Kernel twice =
+        made_with("force", [&] { return Program::from_binary(device(), binary); }).kernel("twice");
+    const Buffer<int> out{queue(), 64};
+    queue().launch(twice, {64}, out, Buffer<int>{queue(), std::vector(64, 10)}, 1);
+    CHECK(queue().read(out) == std::vector(64, 21));
   }
 
   TEST_CASE("a variant runs only while its facts hold") {

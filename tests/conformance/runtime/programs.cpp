@@ -79,6 +79,26 @@ TEST_SUITE("programs") {
     queue().record().wait();
     CHECK(text == "1:1,-1 1:1,-1 2:2,-2 ");
   }
+
+  TEST_CASE("the format of printf may come through helpers and variables that do not change") {
+    const Kernel say = build(R"(
+      void say(constant char* format, int x) { printf(format, x); }
+      void say_next(constant char* format, int x) {
+        constant char* same = format;
+        say(same, x + 1);
+      }
+      kernel void k(int n) {
+        say("a%d ", n);
+        say_next("b%d ", n);
+        say("a%d ", n + 2);
+      })")
+                           .kernel("k");
+    std::string text;
+    queue().print_to([&](std::string_view piece) { text += piece; });
+    queue().launch(say, {1}, 7);
+    queue().wait();
+    CHECK(text == "a7 b8 a9 ");
+  }
 }
 
 }  // namespace koine::conformance

@@ -45,6 +45,14 @@ T atomically(T* address, Update update) {
   return old;
 }
 
+/// `A` and `B` are the types of the bytes.
+template <class A, class B>
+unsigned dot_of_bytes(unsigned a, unsigned b) {
+  int sum = 0;
+  for (int bit = 0; bit < 32; bit += 8) sum += static_cast<A>(a >> bit) * static_cast<B>(b >> bit);
+  return sum;
+}
+
 inline Word ballot(Word lanes, bool predicate) {
   const Exchange exchange = processor.exchange(lanes, predicate);
   Word ayes = 0;

@@ -55,6 +55,42 @@ inline void fma_rn_f16(Half& result, Half x, Half y, Half z) {
   result = narrow(widen(x) * widen(y) + widen(z));
 }
 
+template <void (&operation)(Half&, Half, Half)>
+void on_pairs(unsigned& result, unsigned x, unsigned y) {
+  Half low = 0;
+  Half high = 0;
+  operation(low, x, y);
+  operation(high, x >> 16, y >> 16);
+  result = unsigned{high} << 16 | low;
+}
+inline constexpr auto add_rn_f16x2 = on_pairs<add_rn_f16>;
+inline constexpr auto sub_rn_f16x2 = on_pairs<sub_rn_f16>;
+inline constexpr auto mul_rn_f16x2 = on_pairs<mul_rn_f16>;
+inline void fma_rn_f16x2(unsigned& result, unsigned x, unsigned y, unsigned z) {
+  Half low = 0;
+  Half high = 0;
+  fma_rn_f16(low, x, y, z);
+  fma_rn_f16(high, x >> 16, y >> 16, z >> 16);
+  result = unsigned{high} << 16 | low;
+}
+
+template <class A, class B>
+void add_dot(unsigned& sum, unsigned a, unsigned b) {
+  sum += dot_of_bytes<A, B>(a, b);
+}
+inline constexpr auto dp4a_u32_u32 = add_dot<unsigned char, unsigned char>;
+inline constexpr auto dp4a_s32_s32 = add_dot<signed char, signed char>;
+inline constexpr auto dp4a_u32_s32 = add_dot<unsigned char, signed char>;
+inline constexpr auto dp4a_s32_u32 = add_dot<signed char, unsigned char>;
+
+inline void brev_b32(unsigned& result, unsigned x) {
+  result = 0;
+  for (unsigned bit = 0; bit < 32; ++bit) result |= (x >> bit & 1) << (31 - bit);
+}
+/// Every address is flat here.
+inline void cvta_shared_u64(Word& result, Word x) { result = x; }
+inline void cvta_to_shared_u64(Word& result, Word x) { result = x; }
+
 #define DEFINE_TO_INTEGER(mode, to_whole)                       \
   inline void cvt_##mode##_s32_f32(int& result, float x) {      \
     result = saturated(to_whole(x), -0x1p31, 0x1p31 - 1);       \

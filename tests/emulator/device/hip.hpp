@@ -43,6 +43,15 @@ inline constexpr bool is_real = static_cast<T>(0.5) != 0;
 #define __builtin_amdgcn_sqrtf(x) ::sqrtf(x)
 #define __builtin_fmaf16(x, y, z) (double(x) * double(y) + double(z))
 
+#define __builtin_amdgcn_sdot4(a, b, sum, clamps) \
+  (int((sum) + koine::emulator::dot_of_bytes<signed char, signed char>(a, b)))
+#define __builtin_amdgcn_udot4(a, b, sum, clamps) \
+  ((sum) + koine::emulator::dot_of_bytes<unsigned char, unsigned char>(a, b))
+#define __builtin_amdgcn_alignbit(high, low, count) \
+  unsigned((((high) + 0ULL) << 32 | (low)) >> (count) % 32)
+#define __builtin_amdgcn_alignbyte(high, low, count) \
+  __builtin_amdgcn_alignbit(high, low, (count) * 8)
+
 #define __builtin_amdgcn_fence(order, scope) koine::emulator::processor.pause()
 #define __builtin_amdgcn_wave_barrier() void(koine::emulator::processor.exchange(0, 0))
 #define __builtin_amdgcn_ds_bpermute koine::emulator::permute

@@ -98,6 +98,7 @@ unsigned attribute_of_device(CUdevice_attribute attribute) {
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: return limits.grid_size.z;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: return limits.default_shared_memory;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return largest_shared_memory;
+    case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK: return 1 << 16;
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return 1 << 20;
     case CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING:
     case CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY: return 1;
@@ -208,8 +209,13 @@ CUresult cuDeviceTotalMem(size_t* size, CUdevice) { CALL(*size = Memory::device_
 CUresult cuDeviceGetName(char* name, int size, CUdevice device) {
   CALL(std::snprintf(name, static_cast<std::size_t>(size), "emulated CUDA GPU %d", device));
 }
-CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice) {
-  CALL(*value = static_cast<int>(attribute_of_device(attribute)));
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
+  CALL(*value = attribute == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID
+                    ? 1 + device
+                    : static_cast<int>(attribute_of_device(attribute)));
+}
+CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice device) {
+  CALL(*uuid = {{'e', 'm', 'u', static_cast<char>(device)}});
 }
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
   CALL(*context = &context_of(device));

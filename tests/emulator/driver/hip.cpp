@@ -70,6 +70,7 @@ DeviceProperties properties_of(int device) {
   properties.clockRate = 1'000'000;
   properties.multiProcessorCount = 4;
   properties.l2CacheSize = 1 << 20;
+  properties.pciBusID = 1 + device;
   properties.managedMemory = 1;
   properties.concurrentManagedAccess = pretended("KOINE_EMULATOR_CONCURRENT_ACCESS", 1);
   properties.integrated = pretended("KOINE_EMULATOR_INTEGRATED", -1) == device ? 1 : 0;

@@ -28,12 +28,10 @@ TEST_SUITE("dialect") {
         "int odd(int n) { return n != 0 && even(n - 1); }\n"
         "kernel void k(global int *out) { *out = even(4); }",
         {"user.cl:3:35", "recursive", "write a loop"});
-    check_refusal("kernel void k() {\n  __asm__(\"nop\");\n}",
-                  {"user.cl:2:3", "inline assembly", "built-in functions"});
     check_refusal("kernel void k(global int *x) {\n  *x = intel_sub_group_shuffle(*x, 1);\n}",
                   {"user.cl:2:8", "use sub_group_shuffle"});
-    check_refusal("kernel void k(global uint *x) {\n  *x = amd_bitalign(*x, 1u, 2u);\n}",
-                  {"user.cl:2:8", "vendors' extensions"});
+    check_refusal("kernel void k(global uint *x) {\n  *x = arm_dot(*x, 1u);\n}",
+                  {"user.cl:2:8", "vendor's extensions"});
     check_refusal("kernel void k(int n) {\n  if (n) { local int a[4]; }\n}",
                   {"user.cl:2:22", "outermost block"});
     check_refusal("kernel void k(int n) {\n  int a[n];\n}",
@@ -83,7 +81,7 @@ TEST_SUITE("dialect") {
 
   TEST_CASE("the predefined macros tell what Koine offers, not what Clang's SPIR target does") {
     translated(R"(
-#if defined(__SPIR__) || defined(cl_intel_subgroups) || defined(cl_amd_media_ops) || defined(__FAST_RELAXED_MATH__)
+#if defined(__SPIR__) || defined(cl_intel_subgroups) || (defined(cl_amd_media_ops) && !__KOINE_HIP__) || defined(__FAST_RELAXED_MATH__)
 #error too much
 #endif
 #if __OPENCL_VERSION__ != 120 || !__ENDIAN_LITTLE__ || !cl_khr_fp64 || !cl_khr_fp16 || !__KOINE__

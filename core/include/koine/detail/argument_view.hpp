@@ -75,6 +75,7 @@ struct ArgumentView {
   std::uint64_t size = 0;
   const Slice* slice = nullptr;
   const std::shared_ptr<Resource>* resource = nullptr;
+  bool is_of_peer = false;  ///< Of an address: see `Argument::from_peer`.
 };
 
 }  // namespace koine::detail

@@ -23,6 +23,18 @@ TEST_SUITE("other built-ins") {
   TEST_CASE("the atomic functions of 1.2 give the old value") {
     self_check({.file = "builtins/atomics.cl", .types = {"int", "uint", "long", "ulong"}});
   }
+  TEST_CASE("bit fields") {
+    SKIP_UNLESS(!subject().is_reference, "a driver may lack cl_khr_extended_bit_ops");
+    self_check({.file = "builtins/bit_fields.cl", .types = {"char", "ushort", "int", "ulong"}});
+  }
+  TEST_CASE("dot products of bytes") {
+    SKIP_UNLESS(!subject().is_reference, "a driver may lack cl_khr_integer_dot_product");
+    self_check({"builtins/dot_products.cl"});
+  }
+  TEST_CASE("AMD's media functions") {
+    SKIP_UNLESS(subject().target.starts_with("hip"), "only HIP has them");
+    self_check({"builtins/media_ops.cl"});
+  }
   TEST_CASE("fast maths keeps its domains") {
     self_check({"builtins/fast_math.cl", "-cl-fast-relaxed-math"});
   }

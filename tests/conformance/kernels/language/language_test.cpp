@@ -44,6 +44,14 @@ TEST_SUITE("language") {
     SKIP_UNLESS(!subject().is_reference, "a driver has others");
     self_check({"language/clang_builtins.cl"});
   }
+  TEST_CASE("a vendor's own instructions, or the portable code beside them") {
+    SKIP_UNLESS(!subject().is_reference, "a driver has other macros");
+    SKIP_UNLESS(!subject().is_stand_in, "it lacks the instructions");
+    const bool has_wide_registers = subject().is_real_gpu && subject().target == "cuda:sm_90";
+    self_check({"language/vendor_code.cl",
+                has_wide_registers ? "-cl-std=CL2.0 -DWIDE_REGISTERS" : "-cl-std=CL2.0",
+                {Range{24}.local(8)}});
+  }
   TEST_CASE("half has arithmetic") { self_check({"language/half_arithmetic.cl"}); }
   TEST_CASE("multiply-adds are fused within one expression only") {
     SKIP_UNLESS(!subject().is_reference, "drivers may fuse as they please");

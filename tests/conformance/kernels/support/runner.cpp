@@ -9,7 +9,9 @@ Subject subject() {
           .max_group_size = info.max_group_size,
           .has_int64_atomics = info.has_int64_atomics,
           .has_subnormal_floats = info.has_subnormal_floats,
-          .is_llvmpipe = is_llvmpipe()};
+          .is_llvmpipe = is_llvmpipe(),
+          .is_stand_in = is_emulated() || info.name.ends_with("HIP on CUDA"),
+          .target = info.target};
 }
 
 void run_steps(const KernelSource& source, const std::vector<Step>& steps,

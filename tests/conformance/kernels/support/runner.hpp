@@ -25,6 +25,8 @@ struct Subject {
   bool has_int64_atomics = true;
   bool has_subnormal_floats = true;
   bool is_llvmpipe = false;  ///< Mesa's device on the processor, which has faults of its own.
+  bool is_stand_in = false;  ///< It does not have the instructions of its target.
+  std::string target;        ///< Empty for a reference.
 };
 
 Subject subject();

@@ -8,9 +8,9 @@ namespace koine::compiler {
 constexpr const char* active_assertion = "__koine_assert";
 constexpr const char* idle_assertion = "__koine_no_assert";
 
-/// Gives `assert` a meaning only where the source has given it none: OpenCL C leaves the name free,
-/// and many kernels define their own.
-class AssertLookup final : public clang::ExternalSemaSource {
+/// Gives `assert` and AMD's media functions a meaning only where the source has given them none:
+/// OpenCL C leaves the names free, and many kernels define their own.
+class FreeNames final : public clang::ExternalSemaSource {
  public:
   bool LookupUnqualified(clang::LookupResult& result, clang::Scope* scope) override;
 };

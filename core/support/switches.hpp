@@ -6,7 +6,7 @@
 #include "support/environment.hpp"
 #include "support/text.hpp"
 
-namespace koine::detail {
+namespace koine {
 
 /// `0`, `no`, `off` and `false`, in any letter case, are off, and any other word is on.
 inline bool is_switched_on(const char* variable, bool if_unset) {
@@ -15,4 +15,4 @@ inline bool is_switched_on(const char* variable, bool if_unset) {
   return word.empty() ? if_unset : std::ranges::count(offs, word) == 0;
 }
 
-}  // namespace koine::detail
+}  // namespace koine
