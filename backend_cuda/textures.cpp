@@ -33,14 +33,36 @@ std::unique_ptr<TextureArray> TextureArray::make(const Api& api, const ImageInfo
       .Depth = info.kind == ImageKind::image_3d ? std::size_t{info.depth} : 0,
       .Format = array_format_for(info.format.number_type()),
       .NumChannels = info.format.numbers_per_pixel()};
-  CUarray array = nullptr;
-  if (api.create_array(&array, &description) != CUDA_SUCCESS) return nullptr;
-  return std::make_unique<TextureArray>(api, info, array);
+  CUDA_RESOURCE_DESC resource{.resType = CU_RESOURCE_TYPE_ARRAY};
+  if (api.create_array(&resource.res.array.hArray, &description) != CUDA_SUCCESS) return nullptr;
+  return std::make_unique<TextureArray>(api, info, resource);
+}
+
+std::unique_ptr<TextureArray> TextureArray::make(const Api& api, const ImageInfo& info,
+                                                 CUdeviceptr pixels, std::uint32_t row_pitch) {
+  // The limits of every GPU from sm_60 on.
+  if (!api.create_texture || pixels % 512 != 0 || row_pitch % 32 != 0 || row_pitch >= 1 << 20 ||
+      std::max(info.width, info.height) > 65000)
+    return nullptr;
+  CUDA_RESOURCE_DESC resource{.resType = CU_RESOURCE_TYPE_PITCH2D};
+  resource.res.pitch2D = {pixels,
+                          array_format_for(info.format.number_type()),
+                          info.format.numbers_per_pixel(),
+                          info.width,
+                          info.height,
+                          row_pitch};
+  auto textures = std::make_unique<TextureArray>(api, info, resource);
+  try {
+    textures->object_for({});
+  } catch (const Error&) {
+    return nullptr;  // Software can always read the image.
+  }
+  return textures;
 }
 
 TextureArray::~TextureArray() {
   for (const auto& [sampler, object] : objects_) api_.destroy_texture(object);
-  api_.destroy_array(array_);
+  if (resource_.resType == CU_RESOURCE_TYPE_ARRAY) api_.destroy_array(resource_.res.array.hArray);
 }
 
 void TextureArray::copy_from(CUstream stream, CUdeviceptr pixels) {
@@ -50,7 +72,7 @@ void TextureArray::copy_from(CUstream stream, CUdeviceptr pixels) {
                           .srcPitch = row_size,
                           .srcHeight = info_.height,
                           .dstMemoryType = CU_MEMORYTYPE_ARRAY,
-                          .dstArray = array_,
+                          .dstArray = resource_.res.array.hArray,
                           .WidthInBytes = row_size,
                           .Height = info_.height,
                           .Depth = info_.depth};
@@ -58,17 +80,16 @@ void TextureArray::copy_from(CUstream stream, CUdeviceptr pixels) {
 }
 
 std::uint64_t TextureArray::object_for(const Sampler& sampler) {
-  const std::pair key{sampler.is_normalized, sampler.addressing};
+  const std::tuple key{sampler.is_normalized, sampler.addressing, sampler.filter};
   if (const auto known = objects_.find(key); known != objects_.end()) return known->second;
-  CUDA_RESOURCE_DESC resource{.resType = CU_RESOURCE_TYPE_ARRAY};
-  resource.res.array.hArray = array_;
   const CUaddress_mode mode = address_mode_for(sampler.addressing);
   const CUDA_TEXTURE_DESC texture{
       .addressMode = {mode, mode, mode},
-      .filterMode = CU_TR_FILTER_MODE_LINEAR,
+      .filterMode = sampler.filter == Sampler::Filter::linear ? CU_TR_FILTER_MODE_LINEAR
+                                                              : CU_TR_FILTER_MODE_POINT,
       .flags = sampler.is_normalized ? CU_TRSF_NORMALIZED_COORDINATES : 0U};
   CUtexObject object = 0;
-  api_.call("make a texture", api_.create_texture, &object, &resource, &texture, nullptr);
+  api_.call("make a texture", api_.create_texture, &object, &resource_, &texture, nullptr);
   return objects_[key] = object;
 }
 

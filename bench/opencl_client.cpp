@@ -28,6 +28,56 @@ double median_seconds(const std::function<void()>& work) {
   return times[times.size() / 2];
 }
 
+/// After long enough for the optimiser to have chosen.
+double steady_seconds(const std::function<void()>& work) {
+  work();
+  const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds{800};
+  while (std::chrono::steady_clock::now() < end) work();
+  return median_seconds(work);
+}
+
+/// All that a short program does between building its kernel and ending, each timed once.
+void time_short_lives(cl_context context, cl_device_id device) {
+  const char* source = "kernel void k(global float* x) { x[get_global_id(0)] += 1; }";
+  cl_program program = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
+  expect_success(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr));
+  cl_kernel kernel = clCreateKernel(program, "k", nullptr);
+  struct Life {
+    const char* name;
+    std::size_t buffers;
+    std::size_t floats;
+    int launches;  ///< On each buffer.
+    bool reads_after_each;
+  };
+  for (const auto& [name, buffers, floats, launches, reads_after_each] :
+       {Life{"3 buffers of 4 MB", 3, 1 << 20, 2, false},
+        {"40 buffers of 64 KB", 40, 1 << 14, 1, false},
+        {"1,000 launches", 1, 1 << 16, 1000, false},
+        {"200 launches and reads", 1, 1 << 10, 200, true}}) {
+    std::vector<std::vector<float>> data(buffers, std::vector<float>(floats, 1));
+    const auto start = std::chrono::steady_clock::now();
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
+    std::vector<cl_mem> memories;
+    const std::size_t size = floats * sizeof(float);
+    for (std::vector<float>& values : data) {
+      cl_mem memory = memories.emplace_back(clCreateBuffer(context, 0, size, nullptr, nullptr));
+      clEnqueueWriteBuffer(queue, memory, CL_TRUE, 0, size, values.data(), 0, nullptr, nullptr);
+      clSetKernelArg(kernel, 0, sizeof(cl_mem), static_cast<void*>(&memory));
+      for (int done = 1; done <= launches; ++done) {
+        clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &floats, nullptr, 0, nullptr, nullptr);
+        if (reads_after_each || done == launches)
+          clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, size, values.data(), 0, nullptr, nullptr);
+      }
+    }
+    std::ranges::for_each(memories, clReleaseMemObject);
+    clReleaseCommandQueue(queue);
+    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+    if (data.back().back() != static_cast<float>(1 + launches))
+      throw std::runtime_error{"a short life went wrong"};
+    std::cout << "short life, " << name << " : ms : " << time.count() << '\n';
+  }
+}
+
 void time_launches(cl_context context, cl_command_queue queue) {
   const char* source =
       "kernel void k(global int* x, int n) { if (get_global_id(0) == 0) *x += n; }";
@@ -124,7 +174,7 @@ void time_image_stencil(cl_context context, cl_command_queue queue, const char* 
     expect_success(clSetKernelArg(kernel, i, sizeof(cl_mem), static_cast<void*>(&images[i])));
   }
   const std::array<std::size_t, 3> origin{}, region{side, side, 1};
-  const double seconds = median_seconds([&] {
+  const double seconds = steady_seconds([&] {
     expect_success(clEnqueueNDRangeKernel(queue, kernel, 2, nullptr, region.data(), nullptr, 0,
                                           nullptr, nullptr));
     clFinish(queue);
@@ -150,6 +200,7 @@ int main(int argc, char** argv) {
   try {
     cl_device_id device = find_device(argc > 1 ? argv[1] : "");
     cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+    time_short_lives(context, device);
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
     time_launches(context, queue);
     for (const std::size_t n : {1024, 4096}) time_sgemm(context, queue, n);

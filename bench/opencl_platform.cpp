@@ -41,11 +41,7 @@ void compare_readings(Bench& bench, const std::vector<Reading>& own,
     });
     require(ours != own.end(), theirs.name + " under Koine");
     const Figure figure{theirs.name, theirs.unit, ours->value, "vendor's OpenCL", theirs.value};
-    if (theirs.name.starts_with("image")) {
-      bench.report(figure);
-    } else {
-      bench.report(figure, theirs.name.starts_with("launch") ? 1 : 0.95);
-    }
+    bench.report(figure, theirs.name.starts_with("launch") ? 1 : 0.95);
   }
 }
 

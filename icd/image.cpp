@@ -1,6 +1,7 @@
 // Making and describing images. Each is a view of bytes, so that it moves and maps as buffers do.
 
 #include "memory.hpp"
+#include "support/switches.hpp"
 
 namespace koine::icd {
 namespace {
@@ -68,8 +69,14 @@ ImageInfo image_info(const Context& context, const cl_image_format& format,
   require(std::max(width, height) <= most && depth <= (type.is_array ? limits::image_layers : most),
           CL_INVALID_IMAGE_SIZE);
   require(is_supported(format, type), CL_IMAGE_FORMAT_NOT_SUPPORTED);
-  return {format.image_channel_order == CL_DEPTH ? *type.depth_kind : type.kind, format_of(format),
-          width, height, depth};
+  static const bool is_exact = is_switched_on("KOINE_EXACT_IMAGES", false);
+  return {format.image_channel_order == CL_DEPTH ? *type.depth_kind : type.kind,
+          format_of(format),
+          width,
+          height,
+          depth,
+          is_exact,
+          !is_exact};
 }
 
 /// As the program's pixels lie. Each layer of a one-dimensional array is a row.

@@ -5,7 +5,6 @@
 #include "image.h"
 
 #define ADDRESSING(sampler) ((sampler) & 0xe)
-#define IS_LINEAR(sampler) (((sampler) & CLK_FILTER_LINEAR) != 0)
 #define IS_AXIS(axes) ((int3)(0, 1, 2) < (int)(axes))
 
 #define TEXTURE_NUMBER(sampler) ((sampler) >> sampler_texture_shift)
@@ -25,17 +24,25 @@ SUPPLIED global uchar* koine_pixel(global uchar* pixels, uint8 shape, int3 at) {
   return pixels + (ulong)row * ROW_PITCH(shape) + (uint)at.x * PIXEL_SIZE(shape);
 }
 
+/// The colour at `inside`, which is the place of the image that is nearest to `at`.
+SUPPLIED float4 koine_colour_near(global uchar* pixels, uint8 shape, int3 at, int3 inside) {
+  return koine_load_colour(koine_pixel(pixels, shape, inside), shape);
+}
+
 /// The border's channels are all 0. Other places outside the image take the nearest edge.
-#define DEFINE_READ_AT(Result, name, load, border)                                            \
+#define DEFINE_READ_AT(Result, name, value, border)                                           \
   SUPPLIED Result name(global uchar* pixels, uint8 shape, uint sampler, int3 at, uint axes) { \
     const int3 inside = clamp(at, (int3)0, SIZE(shape) - 1);                                  \
     if (ADDRESSING(sampler) == CLK_ADDRESS_CLAMP && any((inside != at) & IS_AXIS(axes)))      \
       return border;                                                                          \
-    return load(koine_pixel(pixels, shape, inside), shape);                                   \
+    return value;                                                                             \
   }
-DEFINE_READ_AT(uint4, koine_fetch, koine_load_channels, 0)
-DEFINE_READ_AT(float4, koine_sample, koine_load_floats, 0)
-DEFINE_READ_AT(float4, koine_colour_at, koine_load_colour, koine_border_colour(shape))
+DEFINE_READ_AT(uint4, koine_fetch, koine_load_channels(koine_pixel(pixels, shape, inside), shape),
+               0)
+DEFINE_READ_AT(float4, koine_sample, koine_load_floats(koine_pixel(pixels, shape, inside), shape),
+               0)
+DEFINE_READ_AT(float4, koine_colour_at, koine_colour_near(pixels, shape, at, inside),
+               koine_border_colour(shape))
 
 /// Coordinates in pixels, folded into the image if the sampler repeats it.
 SUPPLIED float3 koine_in_pixels(uint8 shape, uint sampler, float3 at) {
@@ -132,6 +139,10 @@ SUPPLIED void koine_store_usual(global uchar* pixel, uint8 shape, float4 colour)
     return texture != 0 ? koine_as_colour(koine_texture_read(texture, at), shape)              \
                         : koine_colour_at(pixels, shape, sampler, as_box, axes);               \
   }                                                                                            \
+  SUPPLIED float4 koine_read_otherwise(global uchar* pixels, uint8 shape, ulong texture,       \
+                                       uint sampler, Place at) {                               \
+    return koine_read_slowly(pixels, shape, texture, sampler, at);                             \
+  }                                                                                            \
   SUPPLIED float4 koine_read(global uchar* pixels, uint8 shape, ulong4 textures, uint sampler, \
                              Place at) {                                                       \
     if (!koine_has_textures()) return koine_colour_at(pixels, shape, sampler, as_box, axes);   \
@@ -139,7 +150,7 @@ SUPPLIED void koine_store_usual(global uchar* pixel, uint8 shape, float4 colour)
     const bool is_in_order =                                                                   \
         ORDER(shape) == CLK_RGBA | ORDER(shape) == CLK_RG | ORDER(shape) == CLK_R;             \
     if (texture == 0 | !is_in_order)                                                           \
-      return koine_read_slowly(pixels, shape, texture, sampler, at);                           \
+      return koine_read_otherwise(pixels, shape, texture, sampler, at);                        \
     const float4 channels = koine_texture_read(texture, at);                                   \
     return (float4)(channels.xyz, ORDER(shape) == CLK_RGBA ? channels.w : 1);                  \
   }

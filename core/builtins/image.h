@@ -1,4 +1,4 @@
-// Pixels in memory: what image.cl needs from image_format.cl.
+// Pixels in memory: what the files about images need from each other.
 //
 // A pixel's channels are its numbers as they lie in memory; a colour has them as red, green, blue
 // and alpha.
@@ -15,11 +15,15 @@ enum {
   CHANNEL_TYPE_LANE = LANE_OF(channel_type),
   PIXEL_SIZE_LANE = LANE_OF(pixel_size),
   ROW_PITCH_LANE = LANE_OF(row_pitch),
+  POINT_TEXTURE_LANE = LANE_OF(point_texture),
 };
 #define ORDER(shape) (shape)[ORDER_LANE]
 #define CHANNEL_TYPE(shape) (shape)[CHANNEL_TYPE_LANE]
 #define PIXEL_SIZE(shape) (shape)[PIXEL_SIZE_LANE]
 #define ROW_PITCH(shape) (shape)[ROW_PITCH_LANE]
+#define POINT_TEXTURE(shape) (shape)[POINT_TEXTURE_LANE]
+
+#define IS_LINEAR(sampler) (((sampler) & CLK_FILTER_LINEAR) != 0)
 
 /// For all but the usual formats. In line, they would stand in full at each of a stencil's reads.
 #define OUT_OF_LINE SUPPLIED __attribute__((noinline))
@@ -33,6 +37,12 @@ SUPPLIED void koine_store_channels(global uchar* pixel, uint8 shape, uint4 bits)
 SUPPLIED float4 koine_load_colour(const global uchar* pixel, uint8 shape);
 SUPPLIED float4 koine_border_colour(uint8 shape);
 SUPPLIED float4 koine_as_colour(float4 channels, uint8 shape);
+
+SUPPLIED global uchar* koine_pixel(global uchar* pixels, uint8 shape, int3 at);
+SUPPLIED float4 koine_colour_at(global uchar* pixels, uint8 shape, uint sampler, float3 at,
+                                uint axes);
+SUPPLIED float4 koine_read_slowly(global uchar* pixels, uint8 shape, ulong texture, uint sampler,
+                                  float2 at);
 
 SUPPLIED int4 koine_decode_int(uint4 bits, uint8 shape);
 SUPPLIED uint4 koine_encode(float4 channels, uint8 shape);

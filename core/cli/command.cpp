@@ -176,6 +176,8 @@ void add_exec_options(CLI::App& exec, Invocation& invocation) {
   add_trace_option(exec, invocation);
   exec.add_flag("--explain", invocation.explain,
                 "Print why each call that fails does (or KOINE_EXPLAIN)");
+  exec.add_flag("--exact-images", invocation.exact_images,
+                "Filter images in software, as on every device (or KOINE_EXACT_IMAGES)");
   exec.add_option("program", invocation.command, "After --, a program and its arguments")
       ->type_name("WORD")
       ->required();

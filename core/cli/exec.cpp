@@ -50,6 +50,7 @@ void exec_program(const Invocation& invocation, const Streams& /*streams*/) {
   set_if_given("KOINE_DEVICE", invocation.device);
   for (const std::string& check : invocation.checks) set_if_given("KOINE_CHECK", check);
   if (invocation.explain) os::set_environment("KOINE_EXPLAIN", "1");
+  if (invocation.exact_images) os::set_environment("KOINE_EXACT_IMAGES", "1");
   if (!invocation.trace.empty()) {
     os::set_environment("KOINE_TRACE", std::filesystem::absolute(invocation.trace));
   }

@@ -45,6 +45,7 @@ struct Invocation {
 
   bool in_process = false;
   bool explain = false;
+  bool exact_images = false;
   std::vector<std::string> command;  ///< What `koine exec` runs, then its arguments.
 
   std::vector<std::string> tried_macros;

@@ -57,11 +57,11 @@ namespace {
 
 class Translation {
  public:
-  Translation(const Options& options, const Target& target)
+  Translation(const Options& options, const Target& target, std::vector<std::string> intrinsics)
       : options_{options},
         target_{target},
         language_{target.language},
-        library_{program_, target.intrinsics},
+        library_{program_, std::move(intrinsics)},
         watcher_{program_, target, options} {}
 
   module::Module run(const module::Request& request) {
@@ -288,8 +288,10 @@ class Translation {
 
 module::Module translate(const module::Request& request, const Options& options,
                          const Target& target) {
+  std::vector<std::string> intrinsics = target.intrinsics;
+  if (request.specialization && target.has_textures) intrinsics.emplace_back("known_images");
   // Freeing every node would take a tenth of the time, in a process that is about to end.
-  return (new Translation{options, target})->run(request);
+  return (new Translation{options, target, std::move(intrinsics)})->run(request);
 }
 
 }  // namespace koine::compiler

@@ -17,8 +17,12 @@ KOINE_STRUCT(ImageShape) {
   uint32_t channel_type;   ///< `CLK_UNORM_INT8` and so on.
   uint32_t pixel_size;     ///< In bytes.
   uint32_t row_pitch;      ///< In bytes; a multiple of `pixel_size`.
-  uint32_t unused;
+  /// A texture object that reads the nearest pixel where it lies, or 0. Only a variant that was
+  /// built for images with one uses it, and sets `known_texture` here to say so.
+  uint32_t point_texture;
 };
+
+KOINE_CONSTANT(unsigned, known_texture, 1U << 31);
 
 /// A sampler is a u32: OpenCL C's `CLK_` flags, and above them which of an image's textures reads
 /// with those flags, from 1; 0 means none.

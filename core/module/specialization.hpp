@@ -33,7 +33,8 @@ struct Fact {
 struct PixelFormat {
   std::uint16_t channel_order = 0;
   std::uint16_t channel_type = 0;
-  std::uint32_t pixel_size = 0;
+  std::uint16_t pixel_size = 0;
+  std::uint16_t has_point_texture = 0;
 };
 
 /// The bytes that one instruction of a GPU can load or store.

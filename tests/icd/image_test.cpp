@@ -159,6 +159,24 @@ TEST_CASE_FIXTURE(Rig, "images share the memory of buffers and of other images")
           nullptr);
 }
 
+TEST_CASE_FIXTURE(Rig, "linear filtering sees what was written to an image's buffer") {
+  cl_kernel between = kernel(R"(kernel void k(read_only image2d_t i, global int* o) {
+    const sampler_t linear = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+    *o = round(read_imagef(i, linear, (float2)(0.75f, 1.0f)).x);
+  })");
+  constexpr std::size_t width = 8;
+  const cl_image_format format{CL_R, CL_FLOAT};
+  cl_mem bytes = make(clCreateBuffer, context, 0, 4096, nullptr);
+  const cl_image_desc description{CL_MEM_OBJECT_IMAGE2D, width, 2, 0, 0, 0, 0, 0, 0, {bytes}};
+  cl_mem out = buffer({0});
+  with(between, make(clCreateImage, context, 0, &format, &description, nullptr), out);
+  for (const float corner_value : {80.0F, 160.0F}) {
+    OK(clEnqueueWriteBuffer(queue, bytes, CL_TRUE, 4 * (width + 1), 4, &corner_value, ALONE));
+    run(between, 1);
+    CHECK(read(out) == Ints{static_cast<int>(corner_value / 8)});
+  }
+}
+
 TEST_CASE_FIXTURE(Rig, "making images") {
   const auto widest = ask<std::size_t>(clGetDeviceInfo, device, CL_DEVICE_IMAGE2D_MAX_WIDTH);
   constexpr cl_mem_object_type plane = CL_MEM_OBJECT_IMAGE2D;

@@ -39,16 +39,22 @@ std::optional<std::uint64_t> stated_value(const ir::Variable& parameter, std::ui
 void add_format(ir::Types& types, ir::Variable* image, module::PixelFormat format,
                 ir::Block& into) {
   constexpr std::uint32_t shape_field = 1;
-  const std::array<std::pair<std::size_t, std::uint32_t>, 3> parts{
-      {{offsetof(module::ImageShape, channel_order), format.channel_order},
-       {offsetof(module::ImageShape, channel_type), format.channel_type},
-       {offsetof(module::ImageShape, pixel_size), format.pixel_size}}};
-  for (const auto& [offset, value] : parts) {
-    const std::array lane{static_cast<std::uint8_t>(offset / sizeof value)};
-    ir::Expression place = ir::swizzle(types, ir::member(ir::place_of(image), shape_field), lane);
-    ir::Expression constant = ir::constant(place.type, value);
-    into.push_back(ir::evaluate(ir::assign(std::move(place), std::move(constant))));
-  }
+  const auto part_at = [&](std::size_t offset) {
+    const std::array lane{static_cast<std::uint8_t>(offset / sizeof(std::uint32_t))};
+    return ir::swizzle(types, ir::member(ir::place_of(image), shape_field), lane);
+  };
+  const auto set = [&](std::size_t offset, ir::Expression value) {
+    into.push_back(ir::evaluate(ir::assign(part_at(offset), std::move(value))));
+  };
+  const ir::Type* word = types.scalar(Scalar::u32);
+  set(offsetof(module::ImageShape, channel_order), ir::constant(word, format.channel_order));
+  set(offsetof(module::ImageShape, channel_type), ir::constant(word, format.channel_type));
+  set(offsetof(module::ImageShape, pixel_size), ir::constant(word, format.pixel_size));
+  constexpr std::size_t texture = offsetof(module::ImageShape, point_texture);
+  set(texture, format.has_point_texture == 0
+                   ? ir::zero(word)
+                   : ir::arithmetic(types, ir::BinaryOp::bit_or, ir::load(part_at(texture)),
+                                    ir::constant(word, module::known_texture)));
 }
 
 /// Passes values through a zero that only the runtime knows of.

@@ -76,6 +76,9 @@ struct ImageInfo {
   /// Always filter in software, which gives the same result on every device. Texture hardware is
   /// faster, but has weights of 8 bits and keeps a second copy of the pixels.
   bool is_exact = false;
+  /// For a view of a buffer, which otherwise has `is_exact`: texture hardware filters a 2-D image
+  /// where it lies, if the image starts at a multiple of 512 bytes and its rows at multiples of 32.
+  bool filters_in_place = false;
 };
 
 /// A box of an image's pixels. Layers count as `z`. A size that is left out reaches to the edge.
@@ -101,7 +104,8 @@ class KOINE_API Image {
   Image(const Queue& queue, const ImageInfo& info, const Pixels& pixels)
       : Image{holding(queue, info, std::as_bytes(std::span{pixels}))} {}
 
-  /// A view of a buffer's bytes from its first on, with no copy. It always has `is_exact`.
+  /// A view of a buffer's bytes from its first on, with no copy. It has `is_exact`, unless it
+  /// `filters_in_place`.
   Image(const Buffer<std::byte>& buffer, const ImageInfo& info, Size row_pitch = 0);
 
   const ImageInfo& info() const;

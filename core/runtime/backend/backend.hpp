@@ -154,10 +154,10 @@ class Replay : public Object {
   virtual bool is_worn() const = 0;
 };
 
-/// A copy of an image that texture hardware filters linearly. One thread at a time uses it.
+/// An image, or a copy of one, that texture hardware reads. One thread at a time uses it.
 class Textures : public Object {
  public:
-  /// The pixels have no gaps between their rows.
+  /// For a copy. The pixels have no gaps between their rows.
   virtual void copy_from(Stream& stream, const Memory& pixels) = 0;
   virtual std::uint64_t object_for(const Sampler& sampler) = 0;
 };
@@ -221,6 +221,13 @@ class Device : public Object {
 
   /// For a 2-D or 3-D image of normalised or floating-point channels. Null if there are none.
   virtual std::unique_ptr<Textures> make_textures(const ImageInfo& /*info*/) { return nullptr; }
+  /// The same for a 2-D image at that address, with no copy. Null too if it is not aligned for
+  /// that.
+  virtual std::unique_ptr<Textures> view_as_textures(const ImageInfo& /*info*/,
+                                                     std::uint64_t /*address*/,
+                                                     std::uint32_t /*row_pitch*/) {
+    return nullptr;
+  }
 
   /// Both block. They are called for buffers where `info.uses_host_memory`, and for shared memory
   /// where `traits.maps_shared_memory`. Null if the driver has no mapping.

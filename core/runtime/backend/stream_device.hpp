@@ -94,9 +94,20 @@ class StreamDevice final : public Device {
   }
 
   std::unique_ptr<Textures> make_textures(const ImageInfo& image) override {
+    return textures_of(image);
+  }
+
+  std::unique_ptr<Textures> view_as_textures(const ImageInfo& image, std::uint64_t address,
+                                             std::uint32_t row_pitch) override {
+    return textures_of(image, address, row_pitch);
+  }
+
+  template <class... Place>
+  std::unique_ptr<Textures> textures_of([[maybe_unused]] const ImageInfo& image,
+                                        [[maybe_unused]] Place... place) {
     if constexpr (requires { typename Api::TextureCopy; }) {
       const auto scope = enter();
-      if (auto copy = Api::TextureCopy::make(api_, image)) {
+      if (auto copy = Api::TextureCopy::make(api_, image, place...)) {
         return std::make_unique<StreamTextures<typename Api::TextureCopy>>(*this, std::move(copy));
       }
     }

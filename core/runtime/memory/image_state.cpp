@@ -80,13 +80,47 @@ std::shared_ptr<ImageState> ImageState::view(const Slice& slice, ImageInfo info,
          "the image needs {} bytes aligned to {}, but the buffer has {} from byte {} on",
          image_size_for(shape), shape.pixel_size, size_of(slice), slice.offset);
   }
-  // Writes through the buffer would go unnoticed by a texture.
-  info.is_exact = true;
+  // Writes through the buffer would go unnoticed by a texture's copy.
+  info.is_exact |= !info.filters_in_place;
   return std::make_shared<ImageState>(slice, info, shape);
 }
 
 ImageState::~ImageState() {
   if (textures_) slice().allocation->device().retire(std::move(textures_));
+  if (textures_in_place_ && *textures_in_place_)
+    slice().allocation->device().retire(std::move(*textures_in_place_));
+}
+
+backend::Textures* ImageState::textures_in_place() {
+  if (!textures_in_place_) {
+    const Allocation& allocation = *slice().allocation;
+    // Borrowed memory may be the host's.
+    textures_in_place_ =
+        info_.kind != ImageKind::image_2d || allocation.is_borrowed()
+            ? nullptr
+            : allocation.device().driver().view_as_textures(
+                  info_, allocation.memory()->address + slice().offset, shape_.row_pitch);
+  }
+  return textures_in_place_->get();
+}
+
+bool ImageState::offer_point_texture() {
+  std::call_once(offered_, [this] {
+    using enum ImageFormat::Order;
+    // The hardware gives these exactly as software would. It is slower than loads for wider pixels.
+    const auto& [order, channel] = info_.format;
+    const bool gains = channel == ImageFormat::Channel::unorm8
+                           ? order == r || order == rgba || order == bgra
+                           : channel == ImageFormat::Channel::float32 && order == r;
+    const std::lock_guard lock{mutex_};
+    backend::Textures* textures = gains ? textures_in_place() : nullptr;
+    const std::uint64_t object = textures != nullptr ? textures->object_for({}) : 0;
+    if (object == 0 || object >= module::known_texture) return;
+    textured_shape_ = shape_;
+    textured_shape_.point_texture = static_cast<std::uint32_t>(object);
+    has_point_texture_ = true;
+  });
+  return has_point_texture_;
 }
 
 bool ImageState::suits_textures() const {
@@ -106,7 +140,13 @@ void ImageState::note_written() {
 std::uint64_t ImageState::texture_for(backend::Stream& stream, std::uint32_t flags) {
   // Reading one pixel in software is exact, and needs no copy.
   if ((flags & static_cast<std::uint32_t>(Sampler::Filter::linear)) == 0) return 0;
+  const Sampler sampler{(flags & 1) != 0, static_cast<Sampler::Addressing>(flags & 0xE),
+                        Sampler::Filter::linear};
   const std::lock_guard lock{mutex_};
+  if (info_.filters_in_place) {
+    backend::Textures* textures = suits_textures() ? textures_in_place() : nullptr;
+    return textures != nullptr ? textures->object_for(sampler) : 0;
+  }
   if (!std::exchange(has_asked_for_textures_, true) && suits_textures()) {
     textures_ = slice().allocation->device().driver().make_textures(info_);
   }
@@ -120,8 +160,7 @@ std::uint64_t ImageState::texture_for(backend::Stream& stream, std::uint32_t fla
   } else if (copied_) {
     stream.wait_for(*copied_);
   }
-  return textures_->object_for(
-      {(flags & 1) != 0, static_cast<Sampler::Addressing>(flags & 0xE), Sampler::Filter::linear});
+  return textures_->object_for(sampler);
 }
 
 }  // namespace koine::detail

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <koine/image.hpp>
 #include <mutex>
+#include <optional>
 
 #include "module/image.hpp"
 #include "runtime/backend/backend.hpp"
@@ -10,7 +12,8 @@
 
 namespace koine::detail {
 
-/// The buffer holds the pixels. Textures read a copy, which is made again when they have changed.
+/// The buffer holds the pixels. Linear filtering reads a copy, which is made again when they have
+/// changed, unless the image `filters_in_place`.
 class ImageState final : public Resource {
  public:
   /// Both check `info`. `own` is as for an `Allocation`.
@@ -24,7 +27,9 @@ class ImageState final : public Resource {
   ~ImageState() override;
 
   const ImageInfo& info() const { return info_; }
-  const module::ImageShape& shape() const { return shape_; }
+  const module::ImageShape& shape() const { return has_point_texture_ ? textured_shape_ : shape_; }
+  /// Gives the shape a `point_texture` if that would be faster, and tells whether it has one.
+  bool offer_point_texture();
   /// Linear reads go through a texture, where the device has those.
   bool suits_textures() const;
 
@@ -34,12 +39,19 @@ class ImageState final : public Resource {
   std::uint64_t texture_for(backend::Stream& stream, std::uint32_t flags);
 
  private:
+  /// Null if there are none. The mutex is held.
+  backend::Textures* textures_in_place();
+
   ImageInfo info_;
   module::ImageShape shape_;
+  module::ImageShape textured_shape_{};
+  std::once_flag offered_;
+  std::atomic<bool> has_point_texture_ = false;
 
   std::mutex mutex_;
   bool has_asked_for_textures_ = false;
   std::shared_ptr<backend::Textures> textures_;
+  std::optional<std::shared_ptr<backend::Textures>> textures_in_place_;  ///< Unset until asked for.
   bool is_copy_current_ = false;
   std::unique_ptr<backend::Marker> copied_;  ///< Null once it is known to be reached.
 };

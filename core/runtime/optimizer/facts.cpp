@@ -52,11 +52,15 @@ std::uint64_t integer_argument(const CheckedLaunch& launch, std::size_t index) {
   return bits;
 }
 
-std::uint64_t format_of(const Binding::Bound& image) {
-  const module::ImageShape& shape = static_cast<const ImageState*>(image.resource)->shape();
+std::uint64_t format_of(const CheckedLaunch& launch, std::size_t index) {
+  auto& image = static_cast<ImageState&>(*launch.binding().arguments()[index].resource);
+  const bool has_texture =
+      !launch.kernel().signature().parameters[index].is_written && image.offer_point_texture();
+  const module::ImageShape& shape = image.shape();
+  const auto narrow = [](std::uint32_t value) { return static_cast<std::uint16_t>(value); };
   return std::bit_cast<std::uint64_t>(
-      module::PixelFormat{static_cast<std::uint16_t>(shape.channel_order),
-                          static_cast<std::uint16_t>(shape.channel_type), shape.pixel_size});
+      module::PixelFormat{narrow(shape.channel_order), narrow(shape.channel_type),
+                          narrow(shape.pixel_size), narrow(has_texture ? 1 : 0)});
 }
 
 bool is_single_integer(const Type& type) {
@@ -81,7 +85,7 @@ bool holds(const module::Fact& fact, const CheckedLaunch& launch) {
       return points_to_memory(buffer()) && is_unshared(launch.binding(), fact.index);
     case FactKind::buffer_size:
       return buffer().allocation != nullptr && buffer().size == fact.value;
-    case FactKind::image_format: return format_of(buffer()) == fact.value;
+    case FactKind::image_format: return format_of(launch, fact.index) == fact.value;
   }
   return false;
 }
@@ -108,7 +112,7 @@ Facts facts_of(const CheckedLaunch& launch) {
       continue;
     }
     if (parameter.kind == Parameter::Kind::image)
-      facts.push_back({FactKind::image_format, index, format_of(bound)});
+      facts.push_back({FactKind::image_format, index, format_of(launch, index)});
     facts.push_back({FactKind::aligned, index});
     if (parameter.is_const || parameter.kind == Parameter::Kind::constant_pointer) continue;
     facts.push_back({FactKind::unshared, index});

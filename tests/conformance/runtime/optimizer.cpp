@@ -128,6 +128,36 @@ TEST_SUITE("optimiser") {
     CHECK(queue().read(out) == std::vector(64, 21));
   }
 
+  TEST_CASE("a variant that knows an image's format reads the very same colours") {
+    constexpr const char* source = R"(
+      kernel void look(read_only image2d_t in, global float4 *out) {
+        const sampler_t edges = CLK_ADDRESS_CLAMP_TO_EDGE, border = CLK_ADDRESS_CLAMP;
+        const int2 at = (int2)(get_global_id(0), get_global_id(1));
+        out += 2 * (at.y * get_global_size(0) + at.x);
+        out[0] = read_imagef(in, edges, at - 1);
+        out[1] = read_imagef(in, border, convert_float2(at) - 0.001f);
+      })";
+    constexpr std::size_t width = 128;
+    constexpr std::size_t height = 8;
+    const Kernel plain = built_with("off", source).kernel("look");
+    const Kernel known = built_with("force", source).kernel("look");
+    using enum ImageFormat::Order;
+    using enum ImageFormat::Channel;
+    for (const ImageFormat format : {ImageFormat{bgra, unorm8}, {r, unorm8}, {r, float32}}) {
+      // Every byte; as floats, some are subnormal.
+      std::vector<std::uint8_t> pixels =
+          testing::counting<std::uint8_t>(width * height * format.pixel_size());
+      std::ranges::copy(std::array<std::uint8_t, 8>{7, 0, 0, 0, 0, 0, 0, 128}, pixels.begin());
+      const Image image{queue(), {.format = format, .width = width, .height = height}, pixels};
+      const auto bits_from = [&](const Kernel& kernel) {
+        const Buffer<float4> out{queue(), 2 * (width + 2) * (height + 2)};
+        queue().launch(kernel, {width + 2, height + 2}, image, out);
+        return queue().read(out.as<std::uint32_t>());
+      };
+      CHECK(bits_from(known) == bits_from(plain));
+    }
+  }
+
   TEST_CASE("a variant runs only while its facts hold") {
     constexpr std::size_t n = 64;
     const Kernel twice = forced("twice");

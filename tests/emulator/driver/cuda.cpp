@@ -16,6 +16,7 @@ extern "C" CUresult cuGraphExecKernelNodeSetParams(CUgraphExec, CUgraphNode,
 #pragma GCC visibility pop
 
 #include <cstdio>
+#include <utility>
 
 #include "driver/machine.hpp"
 
@@ -145,13 +146,22 @@ void copy_to_array(const CUDA_MEMCPY3D& box, Stream& stream) {
 }
 
 /// Only with linear filtering.
+std::shared_ptr<const Array> array_over(const CUDA_RESOURCE_DESC& resource) {
+  const auto& [start, format, channels, width, height, pitch] = resource.res.pitch2D;
+  const Array array{{width, height, 0}, number_of(format), channels, {}, pointer_to(start), pitch};
+  require(start % 512 == 0 && pitch % 32 == 0 && pitch >= array.row_size() &&
+              !machine.memory.is_pageable(array.rows, pitch * height),
+          Status::invalid_value);
+  return std::make_shared<const Array>(array);
+}
+
 CUtexObject create_texture(const CUDA_RESOURCE_DESC& resource, const CUDA_TEXTURE_DESC& wanted) {
-  require(
-      resource.resType == CU_RESOURCE_TYPE_ARRAY && wanted.filterMode == CU_TR_FILTER_MODE_LINEAR,
-      Status::invalid_value);
-  Texture texture{machine.arrays[resource.res.array.hArray],
-                  {},
-                  (wanted.flags & CU_TRSF_NORMALIZED_COORDINATES) != 0};
+  const bool is_array = resource.resType == CU_RESOURCE_TYPE_ARRAY;
+  require(is_array || resource.resType == CU_RESOURCE_TYPE_PITCH2D, Status::invalid_value);
+  Texture texture{.is_normalized = (wanted.flags & CU_TRSF_NORMALIZED_COORDINATES) != 0,
+                  .is_linear = wanted.filterMode == CU_TR_FILTER_MODE_LINEAR,
+                  .own_array = is_array ? nullptr : array_over(resource)};
+  texture.array = is_array ? machine.arrays[resource.res.array.hArray] : texture.own_array;
   for (std::size_t axis = 0; axis < texture.addressing.size(); ++axis) {
     const CUaddress_mode mode = wanted.addressMode[axis];
     // As in the driver, the others need normalised coordinates.
@@ -161,7 +171,8 @@ CUtexObject create_texture(const CUDA_RESOURCE_DESC& resource, const CUDA_TEXTUR
   }
   Texture* handle = nullptr;
   machine.textures.create(handle, std::move(texture));
-  return std::bit_cast<CUtexObject>(handle);
+  machine.numbered_textures.push_back(handle);
+  return machine.numbered_textures.size();
 }
 
 const char* name_of(Status status) {
@@ -389,5 +400,6 @@ CUresult cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* resou
   CALL(current_device(); *texture = create_texture(*resource, *wanted));
 }
 CUresult cuTexObjectDestroy(CUtexObject texture) {
-  CALL(machine.textures.destroy(std::bit_cast<const void*>(texture)));
+  CALL(require(texture - 1 < machine.numbered_textures.size(), Status::invalid_handle);
+       machine.textures.destroy(std::exchange(machine.numbered_textures[texture - 1], nullptr)));
 }

@@ -211,7 +211,9 @@ void Machine::launch(const KernelCall& kernel, Stream& stream) {
 
 std::optional<std::array<float, 4>> Machine::sample(Word texture,
                                                     const std::array<float, 3>& at) const {
-  const Texture* found = textures.find(std::bit_cast<const void*>(texture));
+  const Texture* found = texture - 1 < numbered_textures.size()
+                             ? textures.find(numbered_textures[texture - 1])
+                             : nullptr;
   const auto array = found != nullptr ? found->array.lock() : nullptr;
   return array ? std::optional{found->sample(*array, at)} : std::nullopt;
 }

@@ -180,6 +180,8 @@ class Machine {
   Handles<Executable> executables;
   Handles<Array> arrays;
   Handles<Texture> textures;
+  /// A texture's handle is a small number, as in the driver: one more than its index here.
+  std::vector<const Texture*> numbered_textures;
 
  private:
   Work work_for(const KernelCall& kernel, int device);

@@ -59,7 +59,8 @@ std::array<float, 4> Texture::sample(const Array& pixels, const std::array<float
       const auto extent = static_cast<long>(pixels.extents[axis]);
       const double given =
           std::isnan(at[axis]) ? 0 : std::clamp<double>(at[axis], -farthest, farthest);
-      const double place = given * (is_normalized ? static_cast<double>(extent) : 1) - 0.5;
+      const double scaled = given * (is_normalized ? static_cast<double>(extent) : 1);
+      const double place = is_linear ? scaled - 0.5 : std::floor(scaled);
       const double fraction = std::round((place - std::floor(place)) * steps) / steps;
       const bool is_upper = (corner >> axis & 1) != 0;
       const auto index =
@@ -71,7 +72,12 @@ std::array<float, 4> Texture::sample(const Array& pixels, const std::array<float
     }
     for (unsigned channel = 0; weight != 0 && channel < pixels.channels; ++channel) {
       const std::size_t offset = (pixel * pixels.channels + channel) * pixels.number_size();
-      sum[channel] += weight * number_at(pixels.number, &pixels.bytes[offset]);
+      const std::byte* number = pixels.rows == nullptr
+                                    ? &pixels.bytes[offset]
+                                    : pixels.rows + offset / pixels.row_size() * pixels.row_pitch +
+                                          offset % pixels.row_size();
+      sum[channel] = weight == 1 ? number_at(pixels.number, number)
+                                 : sum[channel] + weight * number_at(pixels.number, number);
     }
   }
   std::array<float, 4> channels{};

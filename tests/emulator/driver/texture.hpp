@@ -1,6 +1,6 @@
 #pragma once
 
-// CUDA's arrays, and linear filtering as the appendix "Texture Fetching" of its guide defines it.
+// CUDA's arrays, and filtering as the appendix "Texture Fetching" of its guide defines it.
 
 #include <array>
 #include <cstddef>
@@ -16,6 +16,9 @@ struct Array {
   Number number = Number::u8;
   unsigned channels = 1;
   std::vector<std::byte> bytes;
+  /// In place of `bytes`, rows that lie in a buffer.
+  const std::byte* rows = nullptr;
+  std::size_t row_pitch = 0;
 
   std::size_t number_size() const;
   std::size_t row_size() const { return extents[0] * channels * number_size(); }
@@ -28,6 +31,8 @@ struct Texture {
   std::weak_ptr<const Array> array;
   std::array<Addressing, 3> addressing{};
   bool is_normalized = false;
+  bool is_linear = true;
+  std::shared_ptr<const Array> own_array;  ///< If it describes a buffer.
 
   /// Integers are read as fractions. Channels that the array lacks are 0.
   std::array<float, 4> sample(const Array& pixels, const std::array<float, 3>& at) const;
