@@ -38,11 +38,6 @@ void set_executable(Build& build, const koine::Program& executable) {
   build.log = executable.warnings();
 }
 
-void link_executable(Build& build, const Device& device, const std::vector<Unit>& units) {
-  set_executable(build, koine::Program::link(device.koine, units));
-  build.units = units;
-}
-
 /// Has `make` fill in a build for each device, and tells the listener.
 cl_int carry_out(const Job& job, Program& program,
                  const std::function<void(Build&, Device&)>& make) {
@@ -99,7 +94,8 @@ void build_program(cl_program handle, cl_uint count, const cl_device_id* list, c
   require(program.origin != Program::Origin::link, CL_INVALID_OPERATION);
   const cl_int status = carry_out(job, program, [&](Build& build, Device& device) {
     if (program.origin == Program::Origin::source) {
-      link_executable(build, device, {unit_of(program, device, build.options)});
+      set_executable(build,
+                     koine::Program::link(device.koine, {unit_of(program, device, build.options)}));
     } else {
       require(build.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE, CL_INVALID_BINARY);
       set_executable(build,
@@ -195,7 +191,8 @@ cl_program link_program(cl_context handle, cl_uint count, const cl_device_id* li
 
     const auto program = Program::make(context, Program::Origin::link, devices);
     outcome = carry_out(job, *program, [&](Build& build, Device& device) {
-      if (!is_library) return link_executable(build, device, units[&device]);
+      if (!is_library)
+        return set_executable(build, koine::Program::link(device.koine, units[&device]));
       build.type = CL_PROGRAM_BINARY_TYPE_LIBRARY;
       build.units = units[&device];
     });

@@ -239,7 +239,7 @@ void get_device_info(Reply reply, cl_device_id handle, cl_device_info name) {
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return reply.list(std::array<std::size_t, 3>{x, y, z});
     case CL_DEVICE_PLATFORM: return reply.value<cl_platform_id>(&Platform::instance());
     case CL_DEVICE_PARENT_DEVICE: return reply.value<cl_device_id>(nullptr);
-    default: throw Refusal{CL_INVALID_VALUE};
+    default: throw Refusal{CL_INVALID_VALUE, formatted("{} has no query {:#x}", info.name, name)};
   }
 }
 

@@ -82,9 +82,10 @@ const std::vector<std::byte>& binary_of(Build& build) {
     // With the source, it can be rebuilt for another device, or with checks.
     // A CPU's driver would compile every entry point for its own binary, which triples a build.
     const DeviceInfo& device = build.executable->device().info();
-    const Binary binary = device.type == DeviceInfo::Type::cpu
-                              ? Binary::link(build.units, {device.target}, Keep::code_and_source)
-                              : build.executable->binary(Keep::code_and_source);
+    const Binary binary =
+        device.type == DeviceInfo::Type::cpu
+            ? Binary::link(build.executable->units(), {device.target}, Keep::code_and_source)
+            : build.executable->binary(Keep::code_and_source);
     build.binary.assign(binary.bytes().begin(), binary.bytes().end());
   } else if (build.binary.empty() && !build.units.empty()) {
     using enum BinaryInfo::Kind;

@@ -1,3 +1,5 @@
+#include <optional>
+
 #include "rig.hpp"
 #include "support/os/files.hpp"
 
@@ -170,6 +172,19 @@ TEST_CASE_FIXTURE(ProgramRig, "a compiled object keeps its includes as they were
   x = buffer({0});
   run(with(make(clCreateKernel, loaded, "k"), x), 1);
   CHECK(read(x) == Ints{21});
+}
+
+TEST_CASE_FIXTURE(ProgramRig, "an executable's binary can be had once its includes are gone") {
+  std::optional<TemporaryFolder> folder{std::in_place};
+  folder->write("step.h", "#define STEP 4\n");
+  cl_program program = build("#include \"step.h\"\nkernel void k(global int* x) { *x += STEP; }",
+                             ("-I " + folder->path()).c_str());
+  folder.reset();
+  cl_mem value = buffer({1});
+  cl_program again = reloaded(program, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+  OK(clBuildProgram(again, 0, nullptr, nullptr, nullptr, nullptr));
+  run(with(make(clCreateKernel, again, "k"), value), 1);
+  CHECK(read(value) == Ints{5});
 }
 
 TEST_CASE_FIXTURE(Rig, "overloads are linked by their types, and half keeps its name") {

@@ -72,9 +72,12 @@ class KOINE_API Program {
   static Program from_binary(const Device& device, const Binary& binary,
                              const BuildOptions& options = {});
 
-  /// The code for this device's target, with what its driver has compiled that into. Includes that
-  /// are kept are read again, and must not have changed. A source that was never kept stays lost.
+  /// The code for this device's target, with what its driver has compiled that into. A source that
+  /// was never kept stays lost.
   Binary binary(Keep keep = Keep::code) const;
+  /// What it was built from, each with its includes as they were then. Empty for a binary that has
+  /// no source.
+  std::vector<Unit> units() const;
 
   /// The first call for a name has the vendor's compiler build that kernel, unless it is cached.
   Kernel kernel(std::string_view name) const;

@@ -52,14 +52,17 @@ Program Program::from_sources(const Device& device, const std::vector<Source>& s
 Program Program::link(const Device& device, const std::vector<Unit>& units) {
   using namespace detail;
   std::vector<Unit> as_built = with_environment(units);
-  module::Request request = request_for(as_built, device);
   Rewritable rewritable;
+  const module::Request request = request_for(as_built, device);
   auto [module, recipe, was_cached] = build(request);
+  kbin::Contents contents = contents_for(std::move(as_built));
+  // Programs change their working folder, and delete headers that they have generated.
+  keep_includes(module, contents.includes);
   if (may_optimize(request.options, device.info(), rewritable.optimization)) {
-    rewritable.request = std::make_shared<const module::Request>(std::move(request));
+    rewritable.request =
+        std::make_shared<const module::Request>(request_for(units_in(contents), device));
     rewritable.key = recipe.key;
   }
-  kbin::Contents contents = contents_for(std::move(as_built));
   contents.entries.push_back({.needs_fp64 = device.info().has_fp64});
   Origin origin{std::make_shared<const kbin::Contents>(std::move(contents))};
   return Internals::wrap<Program>(ProgramState::load(state_of(device), std::move(module),
@@ -96,6 +99,8 @@ Kernel Program::kernel(std::string_view name) const {
   return Internals::wrap<Kernel>(
       std::shared_ptr<detail::KernelState>{state_.shared(), &state_->kernel(name)});
 }
+
+std::vector<Unit> Program::units() const { return detail::units_in(*state_->origin().contents); }
 
 std::vector<Signature> Program::signatures() const { return signatures_in(state_->module()); }
 const std::string& Program::warnings() const { return state_->module().warnings; }

@@ -105,7 +105,7 @@ KernelOptimizer::Choice KernelOptimizer::choose_in(Situation& situation,
   return choice;
 }
 
-/// A fault of the optimiser's is thrown, so that tests see it. A changed source or a missing
+/// A fault of the optimiser's is thrown, so that tests see it. A changed or missing
 /// compiler is none.
 Situation& KernelOptimizer::forced_situation(const CheckedLaunch& launch) {
   Facts facts = facts_of(launch);

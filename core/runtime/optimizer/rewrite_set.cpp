@@ -25,13 +25,22 @@ bool has_room_for_build() {
   return builds_under_way < most;
 }
 
+/// A binary lists none.
+std::vector<module::Dependency> tools_of(const module::Module& module) {
+  std::vector<module::Dependency> tools = module.dependencies;
+  std::erase_if(tools, [](const module::Dependency& used) {
+    return used.kind != module::Dependency::Kind::tool;
+  });
+  return tools;
+}
+
 }  // namespace
 
 /// All that a build needs, since the program may be gone before it ends.
 struct RewriteSet::Order {
   backend::Device& device;
   std::shared_ptr<const module::Request> request;
-  std::vector<module::Dependency> dependencies;  ///< Of the plain variant, as are the next two.
+  std::vector<module::Dependency> tools;  ///< Of the plain variant, as are the next two.
   std::uint32_t vendor_version = 0;
   std::vector<std::uint32_t> samplers;
   module::Specialization specialization;
@@ -50,10 +59,9 @@ RewriteSet::Unit RewriteSet::build_unit(const Order& order) {
     request.specialization = order.specialization;
     unit.built = std::make_shared<const Built>(build(request));
     const module::Module& module = unit.built->module;
-    // A binary has its own copies of the includes, and lists no dependencies.
-    if ((!order.dependencies.empty() && module.dependencies != order.dependencies) ||
-        module.vendor_version != order.vendor_version || module.samplers != order.samplers)
-      fail(Code::invalid_source, "a file or the compiler has changed since the program was built");
+    if (module.vendor_version != order.vendor_version || module.samplers != order.samplers ||
+        (!order.tools.empty() && tools_of(module) != order.tools))
+      fail(Code::invalid_source, "the compiler has changed since the program was built");
   }
   const module::Module& module = unit.built->module;
   if (module.rewrites.empty()) return unit;
@@ -84,7 +92,7 @@ void RewriteSet::start(std::uint32_t number) {
   const ProgramState& program = kernel_.program();
   Order order{program.device().driver(),
               program.rewritable().request,
-              program.module().dependencies,
+              tools_of(program.module()),
               program.module().vendor_version,
               program.module().samplers,
               {kernel_.signature().name, facts_},

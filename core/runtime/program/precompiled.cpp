@@ -146,7 +146,6 @@ kbin::Contents contents_of(ProgramState& program, Keep keep) {
   if (keep == Keep::code_and_source) {
     contents.units = origin->units;
     contents.includes = origin->includes;
-    keep_includes(entry.module, contents.includes);
   }
   return contents;
 }
