@@ -59,7 +59,7 @@ std::optional<cl_uint> nvidia_word_for(const DeviceInfo& info, cl_uint capabilit
     case CL_DEVICE_INTEGRATED_MEMORY_NV: return info.uses_host_memory;
     case copy_engines_query: return info.copy_engines;
     case pci_bus_query: return pci.bus;
-    case pci_slot_query: return pci.device << 3 | pci.function;
+    case pci_slot_query: return pci.device;
     case pci_domain_query: return pci.domain;
     default: return std::nullopt;
   }

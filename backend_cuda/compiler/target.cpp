@@ -148,6 +148,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
       .miscompiles_narrow_extrema = architecture->capability >= 90 || architecture->is_virtual,
       .miswidens_passed_bytes = true,
       .drops_unread_frames = true,
+      .overreaches_restrict = true,
       .reserved_prefixes = {"cuda", "CUDA", "CU_", "NV_", "_NV", "KOINE_FAST_MATH"},
       .prepare = std::bind_front(prepare, *architecture),
       .assemble = std::bind_front(assemble, *architecture),

@@ -39,6 +39,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
       .miscompiles_narrow_extrema = profile == "nvidia",
       .miswidens_passed_bytes = profile == "nvidia",
       .misplaces_3_vectors = profile != "cpu",
+      .overreaches_restrict = profile == "nvidia",
       .reserved_prefixes = {"cl_", "CL_", "CLK_", "_cl_", "POCL_", "KOINE_", "LLVM_"},
       .prepare = std::bind_front(prepare, std::string{profile}),
   };

@@ -46,6 +46,7 @@
 #include "compiler/lower/specialize_address_spaces.hpp"
 #include "compiler/lower/supply_missing_values.hpp"
 #include "compiler/lower/tag_generic_pointers.hpp"
+#include "compiler/lower/unrestrict_merged_pointers.hpp"
 #include "compiler/lower/widen_private_pointers.hpp"
 #include "compiler/lower/work_around_ptxas.hpp"
 #include "compiler/optimize/coarsen_kernels.hpp"
@@ -225,6 +226,8 @@ class Translation {
 
   Emitted lowered_and_emitted() {
     lower_builtins();  // Entry points ask the hardware where they are.
+    if (target_.overreaches_restrict)
+      apply("unrestrict_merged_pointers", unrestrict_merged_pointers);
     lower_to_language();
     if (options_.checks_races) apply("place_builtins_at_calls", place_builtins_at_calls);
     for (ir::Function* function : ir::reachable(program_)) ir::verify_lowered(*function);

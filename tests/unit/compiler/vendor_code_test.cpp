@@ -95,6 +95,21 @@ TEST_SUITE("vendors' code") {
     CHECK_FALSE((mentions(own, "k_by_") || mentions(own, "griddepcontrol")));
   }
 
+  TEST_CASE("NVIDIA's compiler is not given restrict on a pointer that may merge with another") {
+    if (!is_built_in("cuda")) return;
+    const std::string text = translated_for("cuda", R"(
+      global int* pick(int first, global int* x, global int* y) { return first ? x : y; }
+      void bump(global int* p) { ++*p; }
+      kernel void k(global int* restrict a, global int* restrict b, global int* restrict c, global int* restrict d) {
+        *pick(*c, a + 1, &b[2]) = 1;
+        bump(c);
+        bump(d);
+      })")
+                                 .text;
+    CHECK_FALSE((mentions(text, "__restrict__ a") || mentions(text, "__restrict__ b")));
+    CHECK((mentions(text, "__restrict__ c") && mentions(text, "__restrict__ d")));
+  }
+
   TEST_CASE("an operand that PTX cannot take is refused by name") {
     check_refusal(kernel_around(R"(asm("st.u32 %0, 1;" : "=m"(x));)"),
                   {"user.cl:3:", "constraint 'm'"});
