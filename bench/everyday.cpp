@@ -32,6 +32,22 @@ void check_samples(const Workload& work, const std::vector<float>& output, const
   }
 }
 
+/// For a CPU. The baseline's contestants share their buffers and so warm the cache for each other,
+/// so Koine, which is the first, gets as many turns as all of them. A run takes twice as long
+/// whenever two threads meet on one core, so the best time of each side counts.
+std::vector<double> best_times(const std::vector<Work>& contestants) {
+  constexpr std::size_t turns = 4;
+  const std::size_t half = turns * (contestants.size() - 1);
+  std::vector<Work> repeated(half, contestants.front());
+  for (const Work& work : std::span{contestants}.subspan(1))
+    repeated.insert(repeated.end(), turns, work);
+  const std::vector<std::vector<double>> times = times_of_rounds(repeated, 9);
+  std::vector<double> best(2, INFINITY);
+  for (std::size_t i = 0; i < times.size(); ++i)
+    best[i / half] = std::min(best[i / half], std::ranges::min(times[i]));
+  return best;
+}
+
 void compare(Bench& bench, const Workload& work) {
   const int launches = bench.is_gpu() ? 10 : 1;
   const Kernel kernel = bench.kernel("everyday", work.kernel);
@@ -64,7 +80,8 @@ void compare(Bench& bench, const Workload& work) {
           baseline.wait();
         });
   }
-  const std::vector<double> seconds = race(contestants, 7);
+  const std::vector<double> seconds =
+      bench.is_gpu() ? race(contestants, 7) : best_times(contestants);
   check_samples(work, bench.queue.read(output), "Koine");
   check_samples(work, baseline.download<float>(baseline_output, work.output_size), "the baseline");
   const double best = *std::min_element(seconds.begin() + 1, seconds.end());

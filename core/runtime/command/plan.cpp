@@ -144,6 +144,8 @@ Shape checked_shape(const Range& range, const module::Kernel& kernel, const Laun
 
 Shape shape_for(const Range& range, const module::Kernel& kernel, const LaunchLimits& limits) {
   Shape shape = checked_shape(range, kernel, limits);
+  shape.has_single_edges =
+      limits.is_cpu && !kernel.observes_groups && !kernel.signature.required_group_size;
   if (shape.local[0] != 0) return shape;
   if (shape.items() == 0) {
     shape.local = {1, 1, 1};
@@ -151,7 +153,6 @@ Shape shape_for(const Range& range, const module::Kernel& kernel, const LaunchLi
     shape.local = dividing_local_size(shape, limits);
   } else {
     shape.local = free_local_size(shape, limits);
-    shape.has_single_edges = limits.is_cpu;
   }
   return shape;
 }
