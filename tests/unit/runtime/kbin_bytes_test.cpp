@@ -123,13 +123,13 @@ TEST_CASE("version 2 is written and read as docs/kbin.md says") {
       message({0, "w", message({1, 300})}) +
       from_tag(3, {message({0, 0}), message({1, 0, 1}), 4, 1, message({5, 2})});
   const std::string kernel =
-      message({named("m"), whole}) + from_tag(2, {plain("g"), 1, 64, 9, 8, 0});
+      message({named("m"), whole}) + from_tag(2, {plain("g"), 1, 64, 9, 8, 0, 0});
   const std::string child =
-      message({named("c"), plain("h") + tagged(8, message({9, 1})), 0, 0, 0, 0, 5});
+      message({named("c"), plain("h") + tagged(8, message({9, 1})), 0, 0, 0, 0, 5, 0});
   const std::string checks = message({1, message({2, 0, 1, 7}), message({"x", 4})});
   const std::string module =
       message({"T", message({3, "C"}), "O", kernel, child, 18, message({"%d", 1}), "a"}) +
-      from_tag(8, {"b", checks, 6, message({3, "v"}), "I", 0, "W"});
+      from_tag(8, {"b", checks, 6, message({3, "v"}), "I", 0, "W"}) + tagged(19, 0);
   const std::string body =
       message({"9", "-g", signature, message({module, 0, "D", "B"}),
                message({message({"n", "x"}), message({"h", "z"}), "o"}), message({"i", "y"}), 0});
