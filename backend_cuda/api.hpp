@@ -28,6 +28,7 @@ struct Api : CheckedCalls<Api> {
 
   static constexpr auto success = CUDA_SUCCESS;
   static constexpr auto not_ready = CUDA_ERROR_NOT_READY;
+  static constexpr auto would_spoil_capture = CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
   static constexpr auto max_threads_attribute = CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
   static constexpr auto shared_size_attribute = CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
   static constexpr auto private_size_attribute = CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
@@ -86,6 +87,7 @@ struct Api : CheckedCalls<Api> {
 
   KOINE_OPTIONAL_DRIVER_FUNCTION(begin_capture, cuStreamBeginCapture);
   KOINE_OPTIONAL_DRIVER_FUNCTION(end_capture, cuStreamEndCapture);
+  KOINE_OPTIONAL_DRIVER_FUNCTION(exchange_capture_mode, cuThreadExchangeStreamCaptureMode);
   KOINE_OPTIONAL_DRIVER_FUNCTION(instantiate, cuGraphInstantiateWithFlags);
   KOINE_OPTIONAL_DRIVER_FUNCTION(launch_graph, cuGraphLaunch);
   KOINE_OPTIONAL_DRIVER_FUNCTION(destroy_graph, cuGraphDestroy);

@@ -191,11 +191,12 @@ int fitness(std::string_view target, module::CodeUnit::Format format, const Devi
 }  // namespace
 }  // namespace cuda
 
-extern const Backend cuda_backend{"cuda",
-                                  cuda::discover,
-                                  {"KOINE_NVRTC_LIBRARY", "CUDA_HOME", "CUDA_PATH"},
-                                  cuda::precompiled_targets,
-                                  cuda::fitness,
-                                  2 << 10};
+extern const Backend cuda_backend{
+    "cuda",
+    cuda::discover,
+    {"KOINE_NVRTC_LIBRARY", "KOINE_NVRTC_PATH", "CUDA_HOME", "CUDA_PATH"},
+    cuda::precompiled_targets,
+    cuda::fitness,
+    2 << 10};
 
 }  // namespace koine::backend

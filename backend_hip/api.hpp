@@ -25,6 +25,7 @@ struct Api : CheckedCalls<Api> {
 
   static constexpr auto success = hipSuccess;
   static constexpr auto not_ready = hipErrorNotReady;
+  static constexpr auto would_spoil_capture = hipErrorStreamCaptureImplicit;
   static constexpr auto max_threads_attribute = HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
   static constexpr auto shared_size_attribute = HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
   static constexpr auto private_size_attribute = HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
@@ -86,6 +87,9 @@ struct Api : CheckedCalls<Api> {
   KOINE_OPTIONAL_DRIVER_FUNCTION(begin_capture, hipStreamBeginCapture);
   KOINE_OPTIONAL_DRIVER_FUNCTION(end_capture, hipStreamEndCapture);
   KOINE_OPTIONAL_DRIVER_FUNCTION(get_capture_info, hipStreamGetCaptureInfo_v2);
+  // Older headers lack it.
+  DriverFunction<hipError_t(hipStreamCaptureMode*)> exchange_capture_mode{
+      library, "hipThreadExchangeStreamCaptureMode", Need::optional};
   KOINE_OPTIONAL_DRIVER_FUNCTION(instantiate, hipGraphInstantiateWithFlags);
   KOINE_OPTIONAL_DRIVER_FUNCTION(set_kernel_node, hipGraphExecKernelNodeSetParams);
   KOINE_OPTIONAL_DRIVER_FUNCTION(launch_graph, hipGraphLaunch);

@@ -11,6 +11,8 @@ namespace koine::backend::opencl {
 struct ClMemory final : Memory {
   Owned<cl_mem> buffer;
   Owned<void*> mapping_or_shared;
+
+  Native native() const override { return std::bit_cast<Native>(buffer.get()); }
 };
 
 inline cl_mem buffer_of(const Memory& memory) {
@@ -71,6 +73,9 @@ class ClDevice final : public Device {
   std::unique_ptr<Stream> make_stream() override;
   std::unique_ptr<Stream> adopt_stream(Native queue) override;
   std::unique_ptr<Marker> adopt_marker(Native event) override;
+  std::pair<std::unique_ptr<Memory>, std::uint64_t> adopt_memory(Native buffer) override;
+  /// Throws unless it is this device's. `type` is that of the object whose context it is.
+  void check_context(cl_context of_object, std::string_view type);
   Native native_context() override { return std::bit_cast<Native>(context()); }
   std::byte* map(const Memory& memory, std::uint64_t offset, std::uint64_t size) override;
   void unmap(const Memory& memory, std::byte* mapped) override;

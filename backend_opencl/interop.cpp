@@ -47,23 +47,29 @@ opencl::Memory detail::opencl_memory(const Slice& slice, std::size_t element_siz
   return {backend::opencl::buffer_of(*memory), slice.offset / element_size};
 }
 
-detail::Slice detail::adopt_opencl_memory(const Device& device, cl_mem memory) {
-  ClDevice& driver = cl_device_of(device);
-  const auto& api = driver.api();
-  if (memory == nullptr || api.query<cl_mem_object_type>(api.get_buffer_info, memory,
-                                                         CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) {
-    fail(Code::invalid_argument, "the cl_mem is no buffer");
+void ClDevice::check_context(cl_context of_object, std::string_view type) {
+  if (of_object == context()) return;
+  fail(Error::Code::invalid_argument,
+       "the {} is of another context than {}; opencl::device_from gives that context's device",
+       type, info.name);
+}
+
+std::pair<std::unique_ptr<backend::Memory>, std::uint64_t> ClDevice::adopt_memory(Native buffer) {
+  auto* const handle = std::bit_cast<cl_mem>(buffer);
+  if (handle == nullptr || api_.query<cl_mem_object_type>(api_.get_buffer_info, handle,
+                                                          CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) {
+    fail(Error::Code::invalid_argument, "the cl_mem is no buffer");
   }
-  if (api.query<cl_context>(api.get_buffer_info, memory, CL_MEM_CONTEXT) != driver.context()) {
-    fail(
-        Code::invalid_argument,
-        "the cl_mem is of another context than {}; opencl::device_from gives that context's device",
-        state_of(device).description());
-  }
-  const auto size = api.query<std::size_t>(api.get_buffer_info, memory, CL_MEM_SIZE);
+  check_context(api_.query<cl_context>(api_.get_buffer_info, handle, CL_MEM_CONTEXT), "cl_mem");
+  const auto size = api_.query<std::size_t>(api_.get_buffer_info, handle, CL_MEM_SIZE);
   auto adopted = std::make_unique<backend::opencl::ClMemory>();
-  api.call("use a buffer", api.retain_buffer, memory);
-  adopted->buffer = backend::opencl::Api::own(memory, api.release_buffer);
+  api_.call("use a buffer", api_.retain_buffer, handle);
+  adopted->buffer = backend::opencl::Api::own(handle, api_.release_buffer);
+  return {std::move(adopted), size};
+}
+
+detail::Slice detail::adopt_opencl_memory(const Device& device, cl_mem memory) {
+  auto [adopted, size] = cl_device_of(device).adopt_memory(std::bit_cast<Native>(memory));
   return adopt_memory(state_of(device), std::move(adopted), 0, size);
 }
 
@@ -81,14 +87,9 @@ cl_event opencl::event_of(const Event& event) {
 
 Event opencl::event_from(const Device& device, cl_event event) {
   ClDevice& driver = cl_device_of(device);
-  const auto& api = driver.api();
-  if (&cl_device_of(device_that_knows(event)).api() != &api ||
-      api.query<cl_context>(api.get_event_info, event, CL_EVENT_CONTEXT) != driver.context()) {
-    fail(Code::invalid_argument,
-         "the cl_event is of another context than {}; opencl::device_from gives that context's "
-         "device",
-         detail::state_of(device).description());
-  }
+  // No context of another driver's is this device's.
+  if (&cl_device_of(device_that_knows(event)).api() != &driver.api())
+    driver.check_context(nullptr, "cl_event");
   return detail::adopt_event("opencl", device, std::bit_cast<detail::Native>(event));
 }
 
@@ -125,10 +126,6 @@ Device opencl::device_from(cl_context context, cl_device_id id) {
 
 Queue opencl::queue_from(cl_command_queue queue) {
   const auto& api = cl_device_of(device_that_knows(queue)).api();
-  if ((api.query<cl_command_queue_properties>(api.get_queue_info, queue, CL_QUEUE_PROPERTIES) &
-       CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
-    fail(Code::invalid_argument, "Koine's queues are in order, and this cl_command_queue is not");
-  }
   const Device device =
       device_from(api.query<cl_context>(api.get_queue_info, queue, CL_QUEUE_CONTEXT),
                   api.query<cl_device_id>(api.get_queue_info, queue, CL_QUEUE_DEVICE));

@@ -231,12 +231,24 @@ std::unique_ptr<Stream> ClDevice::make_stream() { return std::make_unique<ClStre
 
 std::unique_ptr<Stream> ClDevice::adopt_stream(Native queue) {
   auto* const handle = std::bit_cast<cl_command_queue>(queue);
+  check_context(api_.query<cl_context>(api_.get_queue_info, handle, CL_QUEUE_CONTEXT),
+                "cl_command_queue");
+  if (api_.query<cl_device_id>(api_.get_queue_info, handle, CL_QUEUE_DEVICE) != id()) {
+    throw Error{Error::Code::invalid_argument,
+                "the cl_command_queue is of another device than " + info.name};
+  }
+  if ((api_.query<cl_command_queue_properties>(api_.get_queue_info, handle, CL_QUEUE_PROPERTIES) &
+       CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+    throw Error{Error::Code::invalid_argument,
+                "Koine's queues are in order, and this cl_command_queue is not"};
+  }
   api_.call("use a queue", api_.retain_queue, handle);
   return std::make_unique<ClStream>(*this, Api::own(handle, api_.release_queue));
 }
 
 std::unique_ptr<Marker> ClDevice::adopt_marker(Native event) {
   auto* const handle = std::bit_cast<cl_event>(event);
+  check_context(api_.query<cl_context>(api_.get_event_info, handle, CL_EVENT_CONTEXT), "cl_event");
   api_.call("use an event", api_.retain_event, handle);
   auto marker = std::make_unique<ClMarker>(api_, handle);
   // Neither another queue's wait nor polling would start the event's command.

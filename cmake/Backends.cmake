@@ -9,6 +9,13 @@ set(koine_known_backends cuda hip opencl)
 
 set(koine_cuda_header cuda.h)
 set(koine_cuda_hints ${CUDAToolkit_ROOT} $ENV{CUDA_HOME} $ENV{CUDA_PATH} /usr/local/cuda /opt/cuda)
+if(KOINE_PYTHON)
+  # NVIDIA's wheel of the headers, which pyproject.toml asks for.
+  execute_process(COMMAND "${Python_EXECUTABLE}" -c "import sys; print(*sys.path, sep=';', end='')"
+                  OUTPUT_VARIABLE koine_python_folders)
+  list(TRANSFORM koine_python_folders APPEND /nvidia/cu13)
+  list(APPEND koine_cuda_hints ${koine_python_folders})
+endif()
 set(koine_cuda_cure "install the CUDA Toolkit, or set CUDA_HOME")
 
 set(koine_hip_header hip/hip_runtime_api.h)

@@ -23,6 +23,7 @@ target_link_libraries(example_blur_resize PRIVATE koine_cli)
 target_link_libraries(example_mandelbrot PRIVATE koine_cli)
 
 include(WithLibraries.cmake)
+include(OtherLanguages.cmake)
 
 if(TARGET koine_opencl_client)
   add_executable(example_opencl_2 opencl_2.c)

@@ -15,6 +15,8 @@ build_packages=(
 )
 other_build_packages=(dpkg-dev file g++-aarch64-linux-gnu git pkg-config qemu-user)
 lint_packages=(clang-format-19 clang-tidy-22 git jq python3-venv shellcheck)
+tidy=(clang-tidy-22 --quiet --checks=-bugprone-suspicious-include --extra-arg=-w
+  --extra-arg=-fno-caret-diagnostics)
 # For builds that are only tested: unoptimised, and in the largest batches.
 quick_build=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1 -DKOINE_BATCH_SIZE=0)
 
@@ -47,6 +49,18 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq || say "Some package lists could not be updated; carrying on"
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# install_from_conda_forge FOLDER PACKAGE...
+install_from_conda_forge() {
+  local folder=$1
+  shift
+  [[ -e $folder/complete ]] && return
+  command -v micromamba >/dev/null || fail "micromamba is needed to install $*"
+  say "Installing $* into $folder"
+  rm -rf "$folder"
+  micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$@"
+  touch "$folder/complete"
 }
 
 # configure FOLDER [CMAKE_OPTION]...: of CMake's progress it shows only Koine's own lines, which say

@@ -56,6 +56,7 @@ if(NOT KOINE_SANITIZE)
     add_subdirectory(docs)
   endif()
   add_subdirectory(deployment)
+  add_subdirectory(c_api)
 
   if(TARGET koine_opencl_client)
     add_subdirectory(icd)

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <sstream>
 
 #include "rtc/runtime_compiler.hpp"
+#include "support/environment.hpp"
 #include "support/formatted.hpp"
 
 namespace koine::backend_cuda {
@@ -55,14 +57,27 @@ Architecture nearest_supported(const RuntimeCompiler& nvrtc, Architecture wanted
   return {nearest, wanted.is_virtual || nearest != wanted.capability};
 }
 
+std::vector<std::string> nvrtc_locations() {
+  const std::vector<std::string> files{"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"};
+  std::vector<std::string> places;
+  std::istringstream folders{environment("KOINE_NVRTC_PATH").value_or("")};
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (folder.empty()) continue;
+    for (const std::string& file : files) places.push_back(formatted("{}/{}", folder, file));
+  }
+  std::ranges::copy(os::library_locations(files, {"CUDA_HOME", "CUDA_PATH"}, "/usr/local/cuda"),
+                    std::back_inserter(places));
+  return places;
+}
+
 RuntimeCompiler open_nvrtc(Architecture wanted, const Options& options) {
   return RuntimeCompiler{{
       .name = "NVRTC",
       .prefix = "nvrtc",
       .override_variable = "KOINE_NVRTC_LIBRARY",
-      .locations = os::library_locations({"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"},
-                                         {"CUDA_HOME", "CUDA_PATH"}, "/usr/local/cuda"),
-      .how_to_install = "NVRTC comes with the CUDA Toolkit; 12.0 or later will do.",
+      .locations = nvrtc_locations(),
+      .how_to_install = "NVRTC comes with the CUDA Toolkit; 12.0 or later will do. In Python, "
+                        "the extras [cuda12] and [cuda13] of koine-compute bring it.",
       .suited = options.suited_compilers,
       .check_knows_target =
           [wanted](const RuntimeCompiler& nvrtc) { nearest_supported(nvrtc, wanted); },

@@ -1,4 +1,5 @@
-add_library(koine_algorithms OBJECT identifiers.cpp kernel_source.cpp reduce_and_scan.cpp sort.cpp)
+add_library(koine_algorithms OBJECT identifiers.cpp kernel_source.cpp reduce_and_scan.cpp sort.cpp
+  untyped.cpp)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cl kernels/*.h)
 koine_embed_texts(koine_algorithms algorithms/embedded.hpp koine::detail::algorithm_sources
   "${CMAKE_CURRENT_SOURCE_DIR}/kernels" ${kernels})

@@ -1,9 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED GLOBAL)
-# Static where there is a choice, so that the command starts on machines without it.
-find_library(PNG_LIBRARY NAMES libpng16.a png16 png REQUIRED)
-find_package(PNG REQUIRED)
-
 # The command as a library, so that tests can run it in their own process.
 add_library(koine_cli STATIC
   command.cpp devices.cpp run.cpp sources.cpp tune.cpp

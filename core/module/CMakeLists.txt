@@ -1,6 +1,3 @@
-# Only headers are used, so a cross build needs no package of the other architecture.
-find_path(KOINE_PROTOZERO_INCLUDE protozero/pbf_reader.hpp REQUIRED)
-
 add_library(koine_module STATIC
   codec.cpp kbin.cpp kbin_check.cpp version1_body.cpp version1_object.cpp)
 target_include_directories(koine_module SYSTEM PRIVATE "${KOINE_PROTOZERO_INCLUDE}")

@@ -29,8 +29,8 @@ add_library(koine_runtime STATIC
   queue/relay.cpp queue/request_tree.cpp queue/runner.cpp queue/watcher.cpp
   api/argument.cpp api/binary.cpp api/buffer.cpp api/cache.cpp api/device.cpp api/event.cpp
   api/graph.cpp api/host_memory.cpp api/image.cpp api/image_transfers.cpp api/interop.cpp
-  api/local_rank.cpp api/pipe.cpp api/program.cpp api/queue.cpp api/transfers.cpp)
-find_package(nlohmann_json REQUIRED GLOBAL)
+  api/local_rank.cpp api/native.cpp api/pipe.cpp api/program.cpp api/queue.cpp api/trace.cpp
+  api/transfers.cpp)
 target_link_libraries(koine_runtime PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(base/trace_report.cpp PROPERTIES COMPILE_OPTIONS -Os)
 target_link_libraries(koine_runtime PUBLIC koine_module koine_support)

@@ -1,7 +1,4 @@
 find_package(Threads REQUIRED GLOBAL)
-# Only headers are used, so a cross build needs no package of the other architecture.
-find_path(KOINE_FMT_INCLUDE fmt/core.h REQUIRED)
-find_path(KOINE_XXHASH_INCLUDE xxhash.h REQUIRED)
 
 # What the library and the helper program both stand on. Internal headers are named from core/.
 # Every call of the operating system is in os/.

@@ -1,13 +1,5 @@
 # Clang's own CMake package wants every tool of its distribution installed, so the few archives that
 # a parser needs are found by name.
-set(KOINE_CLANG "" CACHE STRING "Clang's major version, 19 or 22. Empty: the first that is found")
-if(KOINE_CLANG)
-  set(llvm_config_names llvm-config-${KOINE_CLANG})
-else()
-  set(llvm_config_names llvm-config-19 llvm-config-22)
-endif()
-# Setting KOINE_LLVM_CONFIG names the program outright.
-find_program(KOINE_LLVM_CONFIG NAMES ${llvm_config_names} llvm-config REQUIRED NO_CACHE)
 
 function(llvm_config variable)
   execute_process(COMMAND "${KOINE_LLVM_CONFIG}" ${ARGN} OUTPUT_VARIABLE output
@@ -20,13 +12,6 @@ llvm_config(llvm_lib --libdir)
 llvm_config(llvm_archives --link-static --libfiles frontendopenmp option profiledata windowsdriver)
 separate_arguments(llvm_archives)
 string(REGEX MATCH "^[0-9]+" llvm_major "${llvm_version}")
-if(NOT llvm_major MATCHES "^(19|22)$" OR (KOINE_CLANG AND NOT llvm_major EQUAL KOINE_CLANG))
-  list(GET llvm_config_names 0 wanted)
-  string(REPLACE "llvm-config-" "" wanted "${wanted}")
-  message(FATAL_ERROR "Koine builds with Clang 19 or 22, but ${KOINE_LLVM_CONFIG} is of "
-    "${llvm_version}: install libclang-${wanted}-dev and llvm-${wanted}-dev, or pass "
-    "-DKOINE_COMPILER=OFF")
-endif()
 set(KOINE_CLANG_HEADERS "${llvm_lib}/clang/${llvm_major}/include" CACHE INTERNAL "")
 
 set(clang_archives Frontend Driver Parse Serialization Sema APINotes Analysis Edit ASTMatchers AST
@@ -36,8 +21,6 @@ if(llvm_major EQUAL 22)
   list(INSERT clang_archives 6 AnalysisLifetimeSafety)
 endif()
 list(TRANSFORM clang_archives REPLACE ".+" "${llvm_lib}/libclang\\0.a")
-find_package(ZLIB REQUIRED)
-find_library(KOINE_ZSTD zstd REQUIRED)
 
 add_library(koine_frontend STATIC
   advising_printer.cpp alternatives.cpp builtin_keeper.cpp clang_builtins.cpp dialect.cpp

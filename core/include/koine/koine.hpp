@@ -19,5 +19,6 @@
 #include <koine/range.hpp>
 #include <koine/signature.hpp>
 #include <koine/source.hpp>
+#include <koine/trace.hpp>
 #include <koine/tuning.hpp>
 #include <koine/vector.hpp>

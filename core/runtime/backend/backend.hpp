@@ -48,6 +48,9 @@ class Memory : public Object {
 
   std::uint64_t address = 0;  ///< As kernels see it; 0 where they are given a handle.
   std::byte* host = nullptr;  ///< Of pinned and shared memory.
+
+  /// The handle, for a driver whose buffers are more than their addresses.
+  virtual Native native() const { return {}; }
 };
 
 /// Rows of bytes to copy. At most one side is on the host.
@@ -142,6 +145,8 @@ class Stream : public Launcher {
   virtual void prefetch(std::span<const std::byte> /*shared*/, bool /*to_host*/) {}
 
   virtual Native native() const { return {}; }
+  /// The program is recording it into a graph, which a marker or a wait would spoil.
+  virtual bool is_being_recorded() const { return false; }
 };
 
 /// Work that a driver can submit again at little cost.
@@ -205,6 +210,10 @@ class Device : public Object {
   /// Reached with the work that an event of the program's own stands for now. The program may then
   /// destroy that event, or record it again.
   virtual std::unique_ptr<Marker> adopt_marker(Native /*event*/) { return nullptr; }
+  /// All of a buffer of the program's own, and its size. Null where a buffer is only its address.
+  virtual std::pair<std::unique_ptr<Memory>, std::uint64_t> adopt_memory(Native /*buffer*/) {
+    return {};
+  }
   /// For drivers that have contexts, and those that number their devices.
   virtual Native native_context() { return {}; }
   virtual int ordinal() const { return 0; }

@@ -115,7 +115,27 @@ class StreamDevice final : public Device {
   }
 
  private:
-  using Scope = typename Api::Scope;
+  /// While any thread records a graph, the driver refuses other threads such calls as allocating or
+  /// asking after an event, and spoils that graph, unless they are in its relaxed mode.
+  class Scope {
+   public:
+    template <class... Manner>
+    Scope(const Api& api, const typename Api::Context& context, Manner... manner)
+        : context_{api, context, manner...}, api_{api} {
+      exchange_mode();
+    }
+    Scope(const Scope&) = delete;
+    ~Scope() { exchange_mode(); }
+
+   private:
+    void exchange_mode() {
+      if (api_.exchange_capture_mode) (void)api_.exchange_capture_mode(&mode_);
+    }
+
+    typename Api::Scope context_;
+    const Api& api_;
+    std::remove_const_t<decltype(Api::relaxed_capture)> mode_ = Api::relaxed_capture;
+  };
 
   Scope enter() {
     if (!is_open_.load(std::memory_order_acquire)) {
@@ -260,10 +280,24 @@ class StreamDevice final : public Device {
           device_{device},
           api_{device.api_},
           stream_{adopted, nullptr},
-          stream_implies_context_{false} {}
+          stream_implies_context_{false},
+          is_programs_too_{true} {}
 
     typename Api::StreamHandle handle() const { return stream_.get(); }
-    Native native() const override { return std::bit_cast<Native>(handle()); }
+    Native native() const override {
+      is_programs_too_ = true;
+      return std::bit_cast<Native>(handle());
+    }
+
+    /// Any other failure is left for the next command to meet.
+    bool is_being_recorded() const override {
+      if (!is_programs_too_ || !api_.get_capture_info) return false;
+      const auto scope = device_.enter();
+      typename Api::CaptureStatus status{};
+      return api_.get_capture_info(handle(), &status, nullptr, nullptr, nullptr, nullptr) ==
+                 Api::would_spoil_capture ||
+             status != typename Api::CaptureStatus{};
+    }
 
     void launch(const Launch& launch) override {
       const StreamFunction& function = device_.prepare(launch, parameters_);
@@ -364,6 +398,7 @@ class StreamDevice final : public Device {
     Owned<typename Api::StreamHandle> stream_;
     std::vector<void*> parameters_;
     bool stream_implies_context_ = Api::may_launch_without_context;
+    mutable std::atomic<bool> is_programs_too_ = false;
   };
 
   template <class Copy>

@@ -1,9 +1,11 @@
 #pragma once
 
-// What `KOINE_TRACE` and `KOINE_PROFILE` record. With neither set, a span is one test of a pointer.
+// What `KOINE_TRACE`, `KOINE_PROFILE` and `start_trace` record. Without them a span is one test.
 
 #include <chrono>
 #include <cstdint>
+#include <koine/trace.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,7 +22,7 @@ struct Span {
 };
 
 bool is_recording();
-/// These two are for a process that is recording. A queue's spans go on the track that this gives.
+/// A queue's spans go on the track that this gives.
 int add_queue_track(std::string_view device);
 void add(const Span& span);
 
@@ -41,8 +43,12 @@ class HostSpan {
   const char* category_;
   std::string name_;
   std::uint64_t bytes_;
-  std::chrono::steady_clock::time_point start_;
+  std::optional<std::chrono::steady_clock::time_point> start_;  ///< Unset if not recorded.
 };
+
+/// What `start_trace` and `stop_trace` record.
+void start_excerpt();
+Trace end_excerpt();
 
 /// Writes the file and prints the table. It is for the end of the process.
 void finish() noexcept;

@@ -38,16 +38,24 @@ QueueState::~QueueState() {
   open_queues().erase(this);
 }
 
+std::vector<std::shared_ptr<QueueState>> QueueState::all_open() {
+  std::vector<std::shared_ptr<QueueState>> queues;
+  const std::lock_guard lock{os::table_mutex()};
+  queues.reserve(open_queues().size());
+  for (const auto& [address, known] : open_queues()) {
+    if (address->birthplace_.is_inherited()) continue;
+    if (auto queue = known.lock()) queues.push_back(std::move(queue));
+  }
+  return queues;
+}
+
+void QueueState::collect_all_traces() {
+  for (const auto& queue : all_open()) queue->runner_.collect_trace();
+}
+
 void QueueState::settle_all_for_exit() noexcept {
   std::vector<std::shared_ptr<QueueState>> queues;
-  ignoring_failure([&] {
-    const std::lock_guard lock{os::table_mutex()};
-    queues.reserve(open_queues().size());
-    for (const auto& [address, known] : open_queues()) {
-      if (address->birthplace_.is_inherited()) continue;
-      if (auto queue = known.lock()) queues.push_back(std::move(queue));
-    }
-  });
+  ignoring_failure([&] { queues = all_open(); });
   for (const auto& queue : queues) {
     queue->settle_for_exit();
     queue->runner_.collect_trace();

@@ -20,6 +20,12 @@ void QueueState::add(const Command& command) {
   check_not_inherited(birthplace_);
   if (Capture* current = capture()) return current->add(command);
   if (is_empty(command)) return;
+  if (blocks_host(command) && is_being_recorded()) {
+    fail(
+        Code::unsupported,
+        "the queue's stream is being recorded into the driver's graph, which cannot hold work that "
+        "needs the host, such as a kernel that prints, has checks or enqueues");
+  }
   const auto* launch = std::get_if<StoredLaunch>(&command);
   std::optional<PipeTurn> pipe_turn;
   if (launch != nullptr && launch->kernel->takes_pipes()) pipe_turn.emplace(*this, launch->pipes());
@@ -33,7 +39,7 @@ void QueueState::add(const Command& command) {
   runner_.run(command);
   // This saves the wait that follows a call of the driver.
   const auto* copy = std::get_if<Copy>(&command);
-  if (copy != nullptr && copy->plan.may_block && !runner_.is_tracing() &&
+  if (copy != nullptr && copy->plan.may_block && !trace::is_recording() &&
       device_.driver().traits.has_blocking_reads) {
     timeline_.complete(timeline_.last());
   }
@@ -101,7 +107,6 @@ void QueueState::report_to(std::shared_ptr<Reporter> reporter) {
 
 void QueueState::share_stream() {
   is_stream_shared_ = true;
-  runner_.stop_timing();
   submit_through(timeline_.last());
 }
 

@@ -61,6 +61,10 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
   /// Returns once the driver has every command.
   void share_stream();
   Native native_stream() const { return stream().native(); }
+  bool is_being_recorded() const { return stream().is_being_recorded(); }
+
+  /// Gives the trace the times of every queue's commands that are done.
+  static void collect_all_traces();
 
   /// Returns once the driver has every command up to that one.
   void submit_through(std::uint64_t number);
@@ -124,6 +128,7 @@ class QueueState : public std::enable_shared_from_this<QueueState> {
   void finish();
 
   // In queue_lifetime.cpp.
+  static std::vector<std::shared_ptr<QueueState>> all_open();
   static void settle_all_for_exit() noexcept;
   void close() noexcept;
   /// Waits and prints what has failed, unless that might never end; gives whether it did.

@@ -1,16 +1,13 @@
 #include "runtime/queue/runner.hpp"
 
-#include "runtime/base/trace.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/program/program_state.hpp"
 #include "runtime/queue/relay.hpp"
 
 namespace koine::detail {
 
-Runner::Runner(DeviceState& device, backend::Stream& stream) : device_{device}, stream_{stream} {
-  if (trace::is_recording()) {
-    track_ = std::make_unique<trace::Track>(device.clock(), device.description());
-  }
+Runner::Runner(DeviceState& device, backend::Stream& stream)
+    : device_{device}, stream_{stream}, track_{device.clock(), device.description()} {
   operands_.reserve(128);
 }
 
@@ -20,9 +17,8 @@ void Runner::run(const Command& command, Reporter* reporter) {
   const auto* launch = std::get_if<StoredLaunch>(&command);
   if (launch != nullptr && launch->kernel->history() != nullptr && !is_empty(command))
     return run(launch->checked(), launch->kernel->signature().name);
-  const auto label = track_ ? label_of(command) : std::nullopt;
-  const trace::DeviceSpan span{label ? track_.get() : nullptr, stream_,
-                               label.value_or(trace::Label{})};
+  const auto label = trace::is_recording() ? label_of(command) : std::nullopt;
+  const trace::DeviceSpan span{label ? track() : nullptr, stream_, label.value_or(trace::Label{})};
   if (launch != nullptr && blocks_host(command)) {
     run_with_help(*launch, launch->kernel->reports() ? reporter : nullptr);
   } else {
@@ -31,15 +27,15 @@ void Runner::run(const Command& command, Reporter* reporter) {
 }
 
 void Runner::run(const RunStretch& part) {
-  const trace::DeviceSpan span{track_.get(), stream_, {"graph", "graph"}};
+  const trace::DeviceSpan span{track(), stream_, {"graph", "graph"}};
   part.replay->run(stream_, part.stretch);
 }
 
 void Runner::run_optimized(KernelOptimizer& optimizer, const CheckedLaunch& launch,
                            std::string_view name) {
-  const KernelOptimizer::Choice choice = optimizer.choose(launch, may_time_);
+  const KernelOptimizer::Choice choice = optimizer.choose(launch, !stream_.is_being_recorded());
   const trace::DeviceSpan span{
-      track_.get(), stream_, {.category = "kernel", .name = name, .variant = choice.summary}};
+      track(), stream_, {.category = "kernel", .name = name, .variant = choice.summary}};
   optimizer.run(choice, launch, stream_, operands_);
   if (choice.unsettled_seconds > 0) pacer_.note(stream_, choice.unsettled_seconds);
 }
@@ -59,10 +55,6 @@ void Runner::run_with_help(const StoredLaunch& launch, Reporter* reporter) {
     }
   });
   if (reporter != nullptr) reporter->finish(stream_, *launch.kernel);
-}
-
-void Runner::collect_trace() noexcept {
-  if (track_) track_->collect();
 }
 
 }  // namespace koine::detail

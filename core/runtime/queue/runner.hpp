@@ -1,9 +1,9 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <vector>
 
+#include "runtime/base/trace.hpp"
 #include "runtime/command/command.hpp"
 #include "runtime/command/reporter.hpp"
 #include "runtime/optimizer/kernel_optimizer.hpp"
@@ -27,7 +27,7 @@ class Runner {
   void run(const CheckedLaunch& launch, std::string_view name) {
     if (KernelOptimizer* optimizer = KernelOptimizer::for_launch(launch))
       return run_optimized(*optimizer, launch, name);
-    const trace::DeviceSpan span{track_.get(), stream_, {"kernel", name}};
+    const trace::DeviceSpan span{track(), stream_, {"kernel", name}};
     launch.run(stream_, operands_);
   }
   /// A launch that reports needs `reporter`. For a command that `runs_on_host`, the stream is idle.
@@ -36,26 +36,24 @@ class Runner {
   /// See `Pacer`.
   bool is_ahead() { return pacer_.is_ahead(); }
 
-  /// The program may be capturing the stream into a graph of its own, where events have no times.
   /// Any thread may call it.
-  void stop_timing() { may_time_ = false; }
-
-  bool is_tracing() const { return track_ != nullptr; }
-  /// Any thread may call it.
-  void collect_trace() noexcept;
+  void collect_trace() noexcept { track_.collect(); }
 
  private:
+  /// Null unless the next command is to be traced.
+  trace::Track* track() {
+    return trace::is_recording() && !stream_.is_being_recorded() ? &track_ : nullptr;
+  }
   void run_optimized(KernelOptimizer& optimizer, const CheckedLaunch& launch,
                      std::string_view name);
   void run_with_help(const StoredLaunch& launch, Reporter* reporter);
 
   DeviceState& device_;
   backend::Stream& stream_;
-  std::unique_ptr<trace::Track> track_;  ///< Null unless the process is being traced.
+  trace::Track track_;
   std::unique_ptr<Relay> relay_;
   std::vector<backend::Operand> operands_;
   Pacer pacer_;
-  std::atomic<bool> may_time_ = true;
 };
 
 }  // namespace koine::detail

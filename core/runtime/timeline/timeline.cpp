@@ -74,7 +74,8 @@ std::shared_ptr<Channel> Timeline::channel() const {
 
 Timeline::Mark Timeline::mark() const {
   const auto open = channel();
-  return open ? Mark{open->stream->mark(Timing::off), &open->device} : Mark{};
+  if (!open || open->stream->is_being_recorded()) return {};
+  return {open->stream->mark(Timing::off), &open->device};
 }
 
 void Timeline::wait_until_complete(std::uint64_t number, OnFailure on_failure) {

@@ -65,7 +65,8 @@ class Timeline {
   bool is_idle() const { return is_complete(last()); }
 
   struct Mark {
-    std::unique_ptr<backend::Marker> marker;  ///< Null if the timeline has been closed.
+    /// Null if the timeline has been closed, or the program is recording its stream.
+    std::unique_ptr<backend::Marker> marker;
     const backend::Device* device = nullptr;
   };
   /// Of the commands that the driver has now.

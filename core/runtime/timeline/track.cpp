@@ -6,9 +6,6 @@
 
 namespace koine::detail::trace {
 
-Track::Track(DeviceClock& clock, std::string_view device)
-    : clock_{clock}, number_{add_queue_track(device)} {}
-
 void Track::add(Interval interval) {
   constexpr std::size_t batch = 256;
   std::unique_lock lock{mutex_};
@@ -24,6 +21,7 @@ void Track::collect() noexcept {
   ignoring_failure([this] {
     for (; !pending_.empty() && pending_.front().end->is_reached(); pending_.pop_front()) {
       const auto& [category, name, bytes, variant, start, end] = pending_.front();
+      if (number_ == 0) number_ = add_queue_track(device_);
       trace::add({number_, category, name, clock_.time_of(*start).time_since_epoch(),
                   std::chrono::duration<double>{end->seconds_since(*start)}, bytes, variant});
     }

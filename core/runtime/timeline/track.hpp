@@ -32,8 +32,7 @@ class Track {
     std::unique_ptr<backend::Marker> end;
   };
 
-  /// For a process that is recording.
-  Track(DeviceClock& clock, std::string_view device);
+  Track(DeviceClock& clock, std::string device) : clock_{clock}, device_{std::move(device)} {}
   Track(const Track&) = delete;
   ~Track() { collect(); }
 
@@ -43,7 +42,8 @@ class Track {
 
  private:
   DeviceClock& clock_;
-  int number_;
+  std::string device_;
+  int number_ = 0;  ///< Until it has an interval to hand on.
   std::mutex mutex_;
   std::deque<Interval> pending_;
 };

@@ -363,7 +363,7 @@ CUresult cuStreamEndCapture(CUstream stream, CUgraph* graph) {
 }
 CUresult cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatus* status, cuuint64_t*,
                                    CUgraph*, const CUgraphNode** last_nodes, size_t* count) {
-  CALL(describe_capture(current_stream(stream), *status, *last_nodes, *count));
+  CALL(describe_capture(current_stream(stream), *status, last_nodes, count));
 }
 CUresult cuGraphDestroy(CUgraph graph) { CALL(machine.graphs.destroy(graph)); }
 

@@ -237,7 +237,7 @@ hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t* graph) {
 hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream, hipStreamCaptureStatus* status,
                                       unsigned long long*, hipGraph_t*,
                                       const hipGraphNode_t** last_nodes, size_t* count) {
-  CALL(describe_capture(stream_of(stream), *status, *last_nodes, *count));
+  CALL(describe_capture(stream_of(stream), *status, last_nodes, count));
 }
 hipError_t hipGraphDestroy(hipGraph_t graph) { CALL(machine.graphs.destroy(graph)); }
 

@@ -125,11 +125,12 @@ class Handles {
 
 /// Both vendors number the statuses alike: 0 for none, and 1 for a capture that is under way.
 template <class CaptureStatus, class Node>
-void describe_capture(const Stream& stream, CaptureStatus& status, const Node*& last_nodes,
-                      std::size_t& count) {
+void describe_capture(const Stream& stream, CaptureStatus& status, const Node** last_nodes,
+                      std::size_t* count) {
   status = static_cast<CaptureStatus>(stream.capture ? 1 : 0);
-  count = stream.capture && stream.capture->last_node != nullptr ? 1 : 0;
-  if (count != 0) last_nodes = reinterpret_cast<const Node*>(&stream.capture->last_node);
+  if (count == nullptr) return;
+  *count = stream.capture && stream.capture->last_node != nullptr ? 1 : 0;
+  if (*count != 0) *last_nodes = reinterpret_cast<const Node*>(&stream.capture->last_node);
 }
 
 /// One vendor's devices. Failures throw a `Status`.
