@@ -10,6 +10,9 @@ nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN ko
   native/tensor.cpp native/tracked_queue.cpp native/work.cpp)
 target_link_libraries(_core PRIVATE koine koine_support)
 set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/_root/lib")
+# With a RUNPATH, the interpreter's own RPATH would be passed over. In a conda environment that loads
+# the system's older libstdc++, after which PyTorch cannot be imported.
+target_link_options(_core PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS _core LIBRARY DESTINATION koine COMPONENT python)
 
 # A wheel cannot hold links, so the library has only one name.

@@ -59,14 +59,6 @@ void check_signals() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error{};
 }
 
-bool has_ended(const Event& event) {
-  try {
-    return event.is_complete();
-  } catch (const Error&) {
-    return true;
-  }
-}
-
 void await_interruptibly(const Event& event) {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::microseconds spin{300};
@@ -74,7 +66,7 @@ void await_interruptibly(const Event& event) {
   constexpr std::chrono::milliseconds between_checks{50};
   const auto start = Clock::now();
   const auto poll = [&] {
-    for (const auto end = Clock::now() + between_checks; !has_ended(event);) {
+    for (const auto end = Clock::now() + between_checks; !event.has_ended();) {
       const auto now = Clock::now();
       if (now > end) return false;
       // A sleep lengthens a wait by a small part of what it has taken so far.

@@ -33,10 +33,7 @@ decltype(auto) without_gil(const Function& function) {
 /// Runs the handlers of signals, which may throw, as Ctrl-C's does.
 void check_signals();
 
-/// It is complete, or has failed.
-bool has_ended(const Event& event);
-/// Blocks until then, or until a signal's handler throws. It leaves a failure for the caller's own
-/// wait to throw.
+/// Blocks until the event has ended, or a signal's handler throws.
 void await_interruptibly(const Event& event);
 
 /// The receiver for `Queue::print_to`. It needs no GIL, so no wait can deadlock on it: the text is

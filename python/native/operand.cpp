@@ -13,9 +13,10 @@ std::string description_of(const Device& device) {
 
 void check_writable(bool is_read_only, Use use) {
   if (!is_read_only || use == Use::read) return;
-  throw Error{Error::Reason::argument_value,
-              "the array is read-only, and may be written here; pass a copy, or declare the "
-              "parameter const if it is only read"};
+  throw Error{
+      Error::Reason::argument_value,
+      "the array is read-only, and may be written here; declare the parameter const if it is only "
+      "read, or pass an array that can be written, such as koine.asarray(array).copy()"};
 }
 
 void take_stream(Operand& operand, const Tensor& tensor, const Device& device) {

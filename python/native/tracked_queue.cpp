@@ -135,7 +135,7 @@ void TrackedQueue::take_finished(std::vector<Batch>& finished) {
   constexpr std::size_t most_searched = 64;
   const bool is_full = kept_.size() > most_searched;
   close_batch([is_full](const Kept& kept) { return is_full || Py_REFCNT(kept.array.ptr()) == 1; });
-  while (!batches_.empty() && has_ended(batches_.front().end)) {
+  while (!batches_.empty() && batches_.front().end.has_ended()) {
     for (const Kept& kept : batches_.front().arrays) size_of_batches_ -= kept.size;
     finished.push_back(std::move(batches_.front()));
     batches_.pop_front();

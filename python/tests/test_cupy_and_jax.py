@@ -53,11 +53,13 @@ def test_cupy_takes_koines_arrays(cupy, device, program, slow_rounds):
         program.saxpy(1, 1, cupy.from_dlpack(array).T, array)
 
 
-def test_jaxs_arrays_are_arguments(jnp, program, slow_rounds):
-    x, y = jnp.arange(4.0) * 2, jnp.ones(4)
+def test_jaxs_arrays_are_inputs(jnp, device, program):
+    x, ones = jnp.arange(4.0) * 2, jnp.ones(4)
+    y = koine.asarray(ones, device=device).copy()
     program.saxpy(4, 2, x, y)
-    program.slow_add(1, slow_rounds, y)
-    assert (y + 0).tolist() == [2, 6, 10, 14]
+    assert y.numpy().tolist() == [1, 5, 9, 13]
+    with pytest.raises(ValueError, match="'y'.*read-only"):
+        program.saxpy(4, 2, x, ones)
     with pytest.raises(TypeError, match="'x'.*int32"):
         program.saxpy(4, 2, jnp.arange(4), y)
 

@@ -17,7 +17,10 @@ class KOINE_API Event {
  public:
   /// Blocks until it is complete. Throws what went wrong before it.
   void wait() const;
+  /// Throws as `wait` does, once it is.
   bool is_complete() const;
+  /// The same, but a failure counts as an end, and is left for a wait to throw.
+  bool has_ended() const noexcept;
 
   /// Has a thread of Koine's call `function` once the event is complete, even if it is so already
   /// or the work has failed. There `wait` returns at once, or throws that failure. Unlike

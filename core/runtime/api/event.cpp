@@ -14,6 +14,10 @@ bool Event::is_complete() const {
   return noting_failure(state_->device(), [this] { return state_->is_complete(); });
 }
 
+bool Event::has_ended() const noexcept {
+  return state_->birthplace().is_inherited() || state_->is_over();
+}
+
 void Event::on_complete(std::function<void()> function) const {
   if (!function)
     throw Error{Error::Code::invalid_argument, "an event cannot call an empty function"};

@@ -63,8 +63,12 @@ CUctx_st& context_of(CUdevice device) {
 }
 
 /// For work that needs the stream's own context to be current.
+const std::shared_ptr<Stream>& stream_of(CUstream handle) {
+  return handle != nullptr ? machine.streams[handle] : machine.default_stream(current_device());
+}
+
 Stream& current_stream(CUstream handle) {
-  Stream& stream = *machine.streams[handle];
+  Stream& stream = *stream_of(handle);
   require(stream.device == current_device(), Status::invalid_handle);
   return stream;
 }
@@ -285,14 +289,12 @@ CUresult cuMemsetD32Async(CUdeviceptr target, unsigned value, size_t count, CUst
 CUresult cuStreamCreate(CUstream* stream, unsigned) {
   CALL(machine.streams.create(*stream, {current_device()}));
 }
-CUresult cuStreamSynchronize(CUstream stream) {
-  CALL(machine.synchronize(*machine.streams[stream]));
-}
+CUresult cuStreamSynchronize(CUstream stream) { CALL(machine.synchronize(*stream_of(stream))); }
 CUresult cuStreamDestroy(CUstream stream) {
   CALL(machine.close(*machine.streams[stream]); machine.streams.destroy(stream));
 }
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned) {
-  CALL(machine.wait(*machine.streams[stream], *machine.events[event]));
+  CALL(machine.wait(*stream_of(stream), *machine.events[event]));
 }
 
 CUresult cuEventCreate(CUevent* event, unsigned flags) {
@@ -300,7 +302,7 @@ CUresult cuEventCreate(CUevent* event, unsigned flags) {
 }
 CUresult cuEventDestroy(CUevent event) { CALL(machine.events.destroy(event)); }
 CUresult cuEventRecord(CUevent event, CUstream stream) {
-  CALL(machine.record(*machine.events[event], machine.streams[stream]));
+  CALL(machine.record(*machine.events[event], stream_of(stream)));
 }
 CUresult cuEventQuery(CUevent event) { CALL(machine.query(*machine.events[event])); }
 CUresult cuEventSynchronize(CUevent event) { CALL(machine.synchronize(*machine.events[event])); }

@@ -43,7 +43,10 @@ int existing(int device) {
   return device;
 }
 
-Stream& stream_of(hipStream_t handle) { return *machine.streams[handle]; }
+const std::shared_ptr<Stream>& shared_stream_of(hipStream_t handle) {
+  return handle != nullptr ? machine.streams[handle] : machine.default_stream(current);
+}
+Stream& stream_of(hipStream_t handle) { return *shared_stream_of(handle); }
 Event& event_of(hipEvent_t handle) { return *machine.events[handle]; }
 Function& function_of(hipFunction_t handle) { return *reinterpret_cast<Function*>(handle); }
 
@@ -186,7 +189,7 @@ hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags) {
 }
 hipError_t hipEventDestroy(hipEvent_t event) { CALL(machine.events.destroy(event)); }
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
-  CALL(machine.record(event_of(event), machine.streams[stream]));
+  CALL(machine.record(event_of(event), shared_stream_of(stream)));
 }
 hipError_t hipEventQuery(hipEvent_t event) { CALL(machine.query(event_of(event))); }
 hipError_t hipEventSynchronize(hipEvent_t event) { CALL(machine.synchronize(event_of(event))); }

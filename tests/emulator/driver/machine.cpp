@@ -218,6 +218,12 @@ std::optional<std::array<float, 4>> Machine::sample(Word texture,
   return array ? std::optional{found->sample(*array, at)} : std::nullopt;
 }
 
+const std::shared_ptr<Stream>& Machine::default_stream(int device) {
+  Stream*& handle = default_streams[device];
+  if (handle == nullptr) streams.create(handle, {device});
+  return streams[handle];
+}
+
 void Machine::begin_capture(Stream& stream) {
   require(!stream.capture, Status::invalid_value);
   stream.capture = std::make_shared<Graph>(Graph{stream.device});

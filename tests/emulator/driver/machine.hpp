@@ -165,6 +165,8 @@ class Machine {
   static Function& find(Module& module, std::string_view name);
   void launch(const KernelCall& kernel, Stream& stream);
 
+  /// It is made at its first use, and orders no other stream.
+  const std::shared_ptr<Stream>& default_stream(int device);
   static void begin_capture(Stream& stream);
   static std::shared_ptr<Graph> end_capture(Stream& stream);
   void update(Executable& executable, const Work* node, const KernelCall& kernel);
@@ -175,6 +177,7 @@ class Machine {
 
   Memory memory;
   Handles<Stream> streams;
+  std::map<int, Stream*> default_streams;  ///< By device.
   Handles<Event> events;
   Handles<Module> modules;
   Handles<Graph> graphs;
