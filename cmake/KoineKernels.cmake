@@ -3,7 +3,8 @@
 #
 # Compiles each file when <target> is built, and again when it or an include changes, and embeds the
 # result. `#include "file.cl.hpp"` then declares `file_cl::Kernels`. Without TARGETS it embeds the
-# OpenCL profiles and the source, which other back ends build at run time.
+# OpenCL profiles and the source, which other back ends build at run time. A file may be added again
+# with another NAMESPACE, and its header then declares the kernels in each.
 
 set(KOINE_HOST_COMMAND "" CACHE FILEPATH
     "The koine command for koine_add_kernels, where this build's lacks a compiler or cannot run here")
@@ -60,13 +61,22 @@ function(koine_add_kernels target)
   foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
     cmake_path(ABSOLUTE_PATH file NORMALIZE)
     cmake_path(GET file FILENAME name)
-    string(MAKE_C_IDENTIFIER "${target}_${name}" step)
+    string(MAKE_C_IDENTIFIER "${target}_${arg_NAMESPACE}_${name}" step)
     if(TARGET ${step}_kbin)
       message(FATAL_ERROR "koine_add_kernels(${target}) has two files named like ${name}, whose "
-                          "headers or namespaces would be the same")
+                          "namespaces would be the same: give each call its own NAMESPACE")
     endif()
     set(stem "${folder}/${step}")
-    set(header "${folder}/${name}.hpp")
+    set(header "${stem}.hpp")
+    # The header that programs include only gathers those of the steps for files of this name.
+    string(MD5 key "${name}")
+    get_target_property(includes ${target} KOINE_INCLUDES_${key})
+    if(NOT includes)
+      set(includes "#pragma once\n")
+      file(GENERATE OUTPUT "${folder}/${name}.hpp"
+        CONTENT "$<TARGET_PROPERTY:${target},KOINE_INCLUDES_${key}>")
+    endif()
+    set_property(TARGET ${target} PROPERTY KOINE_INCLUDES_${key} "${includes}#include \"${step}.hpp\"\n")
     add_custom_command(OUTPUT "${stem}.kbin" "${stem}.cpp" "${header}"
       COMMAND "${command}" compile ${words} "--output=${stem}.kbin" "--header=${header}"
               "--embed=${stem}.cpp" "--depfile=${stem}.d" "${file}"

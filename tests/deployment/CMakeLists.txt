@@ -10,6 +10,7 @@ target_compile_definitions(koine-deployment-tests PRIVATE
   KOINE_BROKEN_DRIVERS="${CMAKE_CURRENT_BINARY_DIR}")
 koine_add_kernels(koine-deployment-tests "kernels/2 odd's name.cl"
   NAMESPACE typed OPTIONS "-DOFFSET=(4000 + 'a' - 97)")
+koine_add_kernels(koine-deployment-tests "kernels/2 odd's name.cl" NAMESPACE again DEFINES OFFSET=7)
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_library(old_compiler MODULE old_compiler.cpp)

@@ -69,6 +69,11 @@ TEST_SUITE("device") {
     CHECK(queue.read(out)[0].first.a == 4321);
     CHECK(queue.read(out)[0].second.b == 0.5F);
 
+    // The same file, added again with another macro.
+    again::kernels_2_odd_s_name_cl::Kernels{queue.device()}.new_(queue, {1}, item,
+                                                                 out.as<std::byte>());
+    CHECK(queue.read(out)[0].first.a == 328);
+
     const Buffer<OwnParticle> particles{queue, 2, {{1, 2, 3}, {}, 9}};
     kernels.program_(queue, {2}, 0.5, particles, Local<float4>{1});
     CHECK(queue.read(particles)[1].position == float3{1.5, 2.5, 3.5});

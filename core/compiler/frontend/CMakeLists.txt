@@ -56,3 +56,7 @@ set_target_properties(koine_frontend PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 # LLVM's inline allocator would poison memory that the archives, built without it, then use.
 target_compile_options(koine_frontend PRIVATE -Wno-nonnull -U__SANITIZE_ADDRESS__)
 koine_embed(koine_frontend opencl_c_base_h "${KOINE_CLANG_HEADERS}/opencl-c-base.h")
+set(kernel_headers "${PROJECT_SOURCE_DIR}/core/kernel_headers")
+file(GLOB_RECURSE kernel_header_files CONFIGURE_DEPENDS "${kernel_headers}/*")
+koine_embed_texts(koine_frontend compiler/embedded.hpp koine::compiler::embedded::kernel_headers
+  "${kernel_headers}" ${kernel_header_files})

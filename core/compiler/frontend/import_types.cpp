@@ -122,7 +122,9 @@ const ir::Type* Importer::builtin_type(const clang::BuiltinType* builtin,
 const ir::Record* Importer::record(const clang::RecordDecl* declaration) {
   if (const ir::Record* known = records_.lookup(declaration->getCanonicalDecl())) return known;
   // Such as `ndrange_t`, which the library must agree on.
-  const bool is_shared = context_.getSourceManager().isInSystemHeader(declaration->getLocation());
+  const bool is_shared = context_.getSourceManager()
+                             .getFilename(declaration->getLocation())
+                             .ends_with("opencl-c-base.h");
   ir::Record* own = nullptr;
   ir::Record*& imported = linkage_.has_several_units() && declaration->getDefinition() != nullptr
                               ? linkage_.record_like(description_of(declaration->getDefinition()))

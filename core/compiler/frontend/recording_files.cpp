@@ -170,12 +170,12 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> with_clang_headers(
   const std::string mended =
       formatted("{}#undef NAN\n#define NAN __builtin_nanf(\"\")\nvoid {}(bool), {}(bool);\n",
                 embedded::opencl_c_base_h(), active_assertion, idle_assertion);
-  const auto add = [&](const char* name, llvm::StringRef text) {
-    headers->addFile(llvm::Twine{clang_header_folder} + name, 0,
+  const auto add = [&](llvm::StringRef name, llvm::StringRef text) {
+    headers->addFile(llvm::Twine{clang_header_folder} + "/" + name, 0,
                      llvm::MemoryBuffer::getMemBufferCopy(text));
   };
-  add("/opencl-c-base.h", mended);
-  add("/assert.h", "");
+  add("opencl-c-base.h", mended);
+  for (const auto& [name, text] : embedded::kernel_headers()) add(name, text);
   auto both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(std::move(disk));
   both->pushOverlay(std::move(headers));
   return both;

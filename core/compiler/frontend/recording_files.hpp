@@ -28,7 +28,7 @@ class RecordingFiles : public llvm::vfs::ProxyFileSystem {
   std::set<std::pair<module::Dependency::Kind, std::string>> recorded_;
 };
 
-/// Where `with_clang_headers` puts Clang's own OpenCL headers.
+/// Where `with_clang_headers` puts Clang's own OpenCL header, and those of core/kernel_headers.
 inline constexpr const char* clang_header_folder = "/<koine>";
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> with_clang_headers(

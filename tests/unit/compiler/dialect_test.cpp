@@ -17,6 +17,30 @@ TEST_SUITE("dialect") {
     CHECK_FALSE(reports("void assert(int x) {}"));
   }
 
+  TEST_CASE("C's headers give a struct the layout that it has on the host") {
+    struct Shared {
+      std::int8_t a;
+      bool b;
+      std::uint16_t c;
+      std::int64_t d;
+      std::uint32_t e;
+      std::size_t f;
+    };
+    const std::string source = R"(
+      #include <assert.h>
+      #include <stdbool.h>
+      #include <stddef.h>
+      #include <stdint.h>
+      struct Shared { int8_t a; bool b; uint16_t c; int64_t d; uint32_t e; size_t f; };
+      static_assert(sizeof(struct Shared) == SIZE && offsetof(struct Shared, e) == OFFSET, "");
+      static_assert(INT8_MIN == -128 && UINT16_MAX == 0xffff && INT32_MIN == -0x80000000L, "");
+      static_assert(INT64_MAX == ~0UL >> 1 && SIZE_MAX == ~0UL && UINT64_C(1) << 63 > 0, "");
+      kernel void k(global struct Shared* s, global int8_t* p) { s->d = vload4(0, p).x; })";
+    BuildOptions options;
+    options.define("SIZE", sizeof(Shared)).define("OFFSET", offsetof(Shared, e));
+    CHECK(translated(source, options).warnings.empty());
+  }
+
   TEST_CASE("an error has its file, line, column and source line") {
     check_refusal("kernel void k(global int *out) {\n  *out = missing;\n}",
                   {"user.cl:2:10: error", "'missing'", "*out = missing;"});
