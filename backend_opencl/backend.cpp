@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "device.hpp"
+#include "runtime/base/checks.hpp"
 #include "support/text.hpp"
 
 namespace koine::backend {
@@ -99,7 +100,37 @@ void discover_through_loader(Discovery& found) {
   for (cl_platform_id platform : platforms) add_platform_or_note(api, platform, found);
 }
 
+void discover_oclgrind(Discovery& found) {
+  const os::SharedLibrary library{
+      "KOINE_OCLGRIND_LIBRARY",
+      {"liboclgrind-rt-icd.so", "/usr/lib/oclgrind/liboclgrind-rt-icd.so",
+       "/usr/lib64/oclgrind/liboclgrind-rt-icd.so"}};
+  if (!library) {
+    return found.note("the check for races needs Oclgrind: install the package oclgrind. " +
+                      library.explain_absence("Oclgrind"));
+  }
+  // Its other library has the loader's names, so its calls of itself would go round for ever.
+  if (library.find<void()>("clRetainContext") != nullptr &&
+      os::is_library_loaded("libOpenCL.so.1")) {
+    const std::string trouble =
+        library.path() +
+        " cannot run beside OpenCL's loader: set KOINE_OCLGRIND_LIBRARY to liboclgrind-rt-icd.so";
+    // An OpenCL program would only hear that there is no device.
+    detail::remark_on_races(trouble);
+    return found.note(trouble);
+  }
+  detail::prepare_race_checker();
+  found.opened(library);
+  static auto& turn = *new std::mutex;
+  static auto& apis = *new std::deque<Api>;
+  for (auto& [platform, entries] : open_drivers({{.library = library.path()}}, found)) {
+    entries.turn = &turn;
+    add_platform(apis.emplace_back(entries), platform, found);
+  }
+}
+
 void discover(Discovery& found) {
+  if (is_checking_races()) return discover_oclgrind(found);
   must_bypass_loader() ? discover_directly(found) : discover_through_loader(found);
   // Numbers then do not depend on the order in which the loader happens to read its folder.
   std::ranges::stable_sort(found.devices, {}, [](const auto& device) {
@@ -267,6 +298,6 @@ Sharing ClDevice::find_sharing() const {
 }  // namespace opencl
 
 extern const Backend opencl_backend{
-    "opencl", opencl::discover, {}, opencl::precompiled_targets, opencl::fitness, 48 << 10};
+    "opencl", opencl::discover, {}, opencl::precompiled_targets, opencl::fitness, 48 << 10, true};
 
 }  // namespace koine::backend

@@ -5,6 +5,7 @@
 
 #include <CL/cl_icd.h>
 
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ namespace koine::backend::opencl {
 struct Entries {
   os::SharedLibrary library;
   const cl_icd_dispatch* table = nullptr;  ///< Of one platform, if `library` is not the loader.
+  std::mutex* turn = nullptr;  ///< For a driver that only one thread may call at a time.
 };
 
 struct DirectPlatform {

@@ -1,9 +1,9 @@
 #include "context.hpp"
 
 #include <cstdio>
-#include <cstdlib>
 
 #include "queue.hpp"
+#include "support/os/exec.hpp"
 
 namespace koine::icd {
 namespace {
@@ -50,21 +50,6 @@ void set_context_callback(cl_context context, void (*function)(cl_context, void*
   checked(context).farewells.add(function, context, user_data);
 }
 
-/// Many programs never look at a status. After a failed check, as under a sanitizer, they fail even
-/// so.
-void fail_at_exit() {
-  static std::once_flag once;
-  static const os::Birthplace birthplace;
-  std::call_once(once, [] {
-    // The C library carries on with the other handlers when one of them calls `exit`.
-    ::on_exit(
-        [](int status, void*) {
-          if (status == EXIT_SUCCESS && !birthplace.is_inherited()) std::exit(EXIT_FAILURE);
-        },
-        nullptr);
-  });
-}
-
 }  // namespace
 
 Context::Context(Properties<cl_context_properties> given, std::span<const cl_device_id> chosen,
@@ -106,7 +91,7 @@ cl_int Context::report_exception(Caller caller) noexcept {
         is_check || error.code() == Error::Code::kernel_fault || caller == Caller::none;
     if (is_new && is_printed) {
       std::fprintf(stderr, "%s%s\n", is_check ? "" : "koine: ", error.what());
-      if (is_check) fail_at_exit();
+      if (is_check) os::fail_at_exit();
     }
     if (is_new && listener_ != nullptr) listener_(error.what(), nullptr, 0, user_data_);
     return is_new && !is_printed ? explained_status() : status_of_exception();

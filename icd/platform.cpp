@@ -1,5 +1,7 @@
 #include "platform.hpp"
 
+#include <koine/races.hpp>
+
 #include "support/environment.hpp"
 #include "support/text.hpp"
 
@@ -82,7 +84,9 @@ std::vector<cl_device_id> Platform::devices_of(cl_device_type type) {
   std::vector<cl_device_id> chosen;
   for (Device& device : all) {
     const cl_device_type role = &device == &all.front() ? CL_DEVICE_TYPE_DEFAULT : 0;
-    if ((type & (device.type() | role)) != 0) chosen.push_back(&device);
+    // The checker of races stands in for whatever kind of device the program wants.
+    const bool is_stand_in = type != CL_DEVICE_TYPE_CUSTOM && is_checking_races();
+    if ((type & (device.type() | role)) != 0 || is_stand_in) chosen.push_back(&device);
   }
   require(!chosen.empty(), CL_DEVICE_NOT_FOUND);
   return chosen;

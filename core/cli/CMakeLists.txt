@@ -8,7 +8,7 @@ find_package(PNG REQUIRED)
 add_library(koine_cli STATIC
   command.cpp devices.cpp run.cpp sources.cpp tune.cpp
   compile.cpp inspect.cpp doctor.cpp typed_header.cpp
-  compare.cpp debug.cpp race_report.cpp races.cpp
+  compare.cpp debug.cpp races.cpp
   exec.cpp)
 target_link_libraries(koine_cli
   PUBLIC koine_elements koine koine_support PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PNG::PNG)

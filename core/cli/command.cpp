@@ -133,7 +133,7 @@ void add_run_options(CLI::App& run, Invocation& invocation) {
   add_launch_options(run, invocation, "FILE.cl|FILE.kbin");
   add_output_options(run, invocation);
   add_check_option(run, invocation, {"bounds", "races"},
-                   "Report accesses out of bounds (or KOINE_CHECK), or data races");
+                   "Report accesses out of bounds, or data races (or KOINE_CHECK)");
   add_trace_option(run, invocation);
   CLI::Option* compare = run.add_flag("--compare", invocation.compare,
                                       "Run on every device, and show where the outputs differ");
@@ -172,7 +172,8 @@ void add_compile_options(CLI::App& compile, Invocation& invocation, const char* 
 
 void add_exec_options(CLI::App& exec, Invocation& invocation) {
   add_device_options(exec, invocation);
-  add_check_option(exec, invocation, {"bounds"}, "Report accesses out of bounds (or KOINE_CHECK)");
+  add_check_option(exec, invocation, {"bounds", "races"},
+                   "Report accesses out of bounds, or data races (or KOINE_CHECK)");
   add_trace_option(exec, invocation);
   exec.add_flag("--explain", invocation.explain,
                 "Print why each call that fails does (or KOINE_EXPLAIN)");

@@ -8,6 +8,7 @@
 #include "support/environment.hpp"
 #include "support/formatted.hpp"
 #include "support/os/files.hpp"
+#include "support/text.hpp"
 
 namespace koine::cli {
 namespace {
@@ -38,6 +39,7 @@ void exec_program(const Invocation& invocation, const Streams& /*streams*/) {
                         (files ? *files + ':' : "") +
                             environment("OCL_ICD_VENDORS").value_or("/etc/OpenCL/vendors"));
   }
+  set_if_given("KOINE_CHECK", joined(invocation.checks, ","));
   // The program could only say that there is no device, and this says why.
   Device::select(invocation.backend, invocation.device);
 
@@ -48,7 +50,6 @@ void exec_program(const Invocation& invocation, const Streams& /*streams*/) {
   os::set_environment("OCL_ICD_DEFAULT_PLATFORM", "");
   set_if_given("KOINE_BACKEND", invocation.backend);
   set_if_given("KOINE_DEVICE", invocation.device);
-  for (const std::string& check : invocation.checks) set_if_given("KOINE_CHECK", check);
   if (invocation.explain) os::set_environment("KOINE_EXPLAIN", "1");
   if (invocation.exact_images) os::set_environment("KOINE_EXACT_IMAGES", "1");
   if (!invocation.trace.empty()) {

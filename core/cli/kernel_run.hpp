@@ -42,7 +42,7 @@ class KernelRun {
 /// `koine run --compare`
 void compare_devices(const RunPlan& plan, const Streams& streams);
 
-/// `koine run --check races`. No device may have been asked for yet.
+/// `koine run`, where `is_checking_races`.
 void find_races(const RunPlan& plan, const Streams& streams);
 
 }  // namespace koine::cli

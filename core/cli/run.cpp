@@ -5,6 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/kernel_run.hpp"
 #include "cli/outputs.hpp"
+#include "support/environment.hpp"
 #include "support/os/exec.hpp"
 
 namespace koine::cli {
@@ -78,7 +79,9 @@ void KernelRun::deliver(std::ostream& out) const {
 void run_kernel(const Invocation& invocation, const Streams& streams) {
   const RunPlan plan{invocation};
   if (!invocation.trace.empty()) os::set_environment("KOINE_TRACE", invocation.trace);
-  if (std::ranges::count(invocation.checks, "races") > 0) return find_races(plan, streams);
+  if (std::ranges::count(invocation.checks, "races") > 0)
+    os::set_environment("KOINE_CHECK", environment("KOINE_CHECK").value_or("") + ",races");
+  if (is_checking_races()) return find_races(plan, streams);
   if (invocation.compare) return compare_devices(plan, streams);
   const KernelRun run{plan, Device::select(invocation.backend, invocation.device)};
   streams.err << run.warnings();

@@ -8,7 +8,7 @@ find_path(KOINE_XXHASH_INCLUDE xxhash.h REQUIRED)
 add_library(koine_support STATIC
   formatted.cpp hash.cpp kept_files.cpp opencl_drivers.cpp
   os/child.cpp os/exec.cpp os/faults.cpp os/files.cpp os/fork.cpp os/helper.cpp os/machine.cpp
-  os/plain_numbers.cpp
+  os/plain_numbers.cpp os/scratch_file.cpp
   os/process.cpp os/shared_library.cpp os/thread.cpp)
 target_include_directories(koine_support PUBLIC .. ../include)
 target_include_directories(koine_support SYSTEM

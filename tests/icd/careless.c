@@ -1,14 +1,17 @@
-// An OpenCL program that looks at no status. It first gives an argument the wrong size. It prints, and writes one element too many. With an argument, it does not even wait.
+// An OpenCL program that looks at no status. It first gives an argument the wrong size. It prints,
+// and writes one element too many. With the argument `leave`, it does not even wait. With `race`,
+// its work-items all write the first element instead.
 
 #include <CL/cl.h>
 #include <stdlib.h>
+#include <string.h>
 
 int main(int argc, char** argv) {
-  (void)argv;
+  const char* mode = argc > 1 ? argv[1] : "";
   const char* source =
       "kernel void spill(global int* data, int n) {\n"
       "  printf(\"writing element %d\\n\", n);\n"
-      "  data[n] = 1;\n"
+      "  data[n] = get_global_id(0);\n"
       "}\n";
   cl_device_id device;
   cl_platform_id platform;
@@ -31,8 +34,15 @@ int main(int argc, char** argv) {
   const cl_long wide_count = count;
   clSetKernelArg(kernel, 1, sizeof wide_count, &wide_count);
   clSetKernelArg(kernel, 1, sizeof count, &count);
-  clEnqueueTask(queue, kernel, 0, NULL, NULL);
-  if (argc > 1) exit(0);
+  if (strcmp(mode, "race") == 0) {
+    const size_t range = 3;
+    clSetKernelArg(kernel, 1, sizeof *values, values);
+    for (int launch = 0; launch < 2; ++launch)
+      clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &range, NULL, 0, NULL, NULL);
+  } else {
+    clEnqueueTask(queue, kernel, 0, NULL, NULL);
+  }
+  if (strcmp(mode, "leave") == 0) exit(0);
   clEnqueueReadBuffer(queue, whole, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL);
   return 0;
 }

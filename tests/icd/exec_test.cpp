@@ -118,6 +118,22 @@ TEST_CASE("a failed check that nothing waits for is still reported") {
   CHECK_MESSAGE(has(result.errors, "program.cl:3: error: out-of-bounds write"), result.errors);
 }
 
+TEST_CASE("races fail a program that looks at no status, and each is reported once") {
+  const auto result = with_env({command, "exec", "--check", "races", "--", careless, "race"});
+  INFO(result.errors);
+  CHECK(result.exit_status == 1);
+  CHECK(result.errors.starts_with("program.cl:3: error: data race in kernel 'spill'"));
+  CHECK(result.errors.find("error:") == result.errors.rfind("error:"));
+  CHECK(std::ranges::count(result.output, '\n') == 6);
+
+  // Its overrun stays within the driver's buffer, and one work-item cannot race.
+  CHECK(output_of({"KOINE_CHECK=races", command, "exec", careless}) == "writing element 4\n");
+  const auto without = with_env(
+      {"KOINE_OCLGRIND_LIBRARY=/nonexistent", command, "exec", "--check", "races", careless});
+  CHECK(without.exit_status == 1);
+  CHECK_MESSAGE(has(without.errors, "install the package oclgrind"), without.errors);
+}
+
 TEST_CASE("a trace has builds, cache hits, copies and kernels, and a profile has kernels") {
   const TemporaryFolder folder;
   const std::string file = folder.path() + "/a \"trace\".json";

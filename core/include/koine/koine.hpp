@@ -16,6 +16,7 @@
 #include <koine/pipe.hpp>
 #include <koine/program.hpp>
 #include <koine/queue.hpp>
+#include <koine/races.hpp>
 #include <koine/range.hpp>
 #include <koine/signature.hpp>
 #include <koine/source.hpp>

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "runtime/api/local_rank.hpp"
+#include "runtime/base/checks.hpp"
 #include "runtime/base/internals.hpp"
 #include "runtime/base/shutdown.hpp"
 #include "runtime/memory/device_state.hpp"
@@ -21,7 +22,11 @@ BackendInfo discover(const backend::Backend& backend) {
   std::optional<detail::EarlyCompilerStart> compiler;
   backend::Discovery found{.before_start = [&] { compiler.emplace(backend.name); }};
   try {
-    backend.discover(found);
+    if (is_checking_races() && !backend.can_check_races) {
+      found.note("it is left out, since KOINE_CHECK=races runs kernels on Oclgrind");
+    } else {
+      backend.discover(found);
+    }
   } catch (const Error& error) {
     found.note(error.what());
   }
@@ -131,6 +136,7 @@ const BackendInfo& backend_info(std::string_view name) {
 }
 
 std::vector<Device> Device::all(std::string_view backend) {
+  if (is_checking_races()) backend = {};
   std::vector<Device> devices;
   for (const std::string& name : backends_named(backend)) {
     const std::vector<Device> found = best_first(name);
@@ -143,6 +149,11 @@ std::vector<Device> Device::all(std::string_view backend) {
 Device Device::select(std::string_view backend, std::string_view device) {
   const auto backends = backends_named(choice_or_variable(backend, "KOINE_BACKEND"));
   const std::string choice = choice_or_variable(device, "KOINE_DEVICE");
+  if (is_checking_races()) {
+    if (!backend.empty() || !device.empty())
+      detail::remark_on_races("the check for races runs on Oclgrind, whatever device is asked for");
+    return best_match(backend_names(), "");
+  }
   if (lower_case(choice) != "local-rank") return best_match(backends, choice);
   const std::uint32_t rank = detail::local_rank();
   const std::vector<Device> peers = peers_of(best_match(backends, ""));

@@ -281,6 +281,8 @@ struct Backend {
                  const DeviceInfo& device);
   /// The bytes of emitted text that take its compiler about as long as a run's fixed cost does.
   std::uint64_t least_batch = 0;
+  /// Under `KOINE_CHECK=races` it discovers a device that finds races, and no other.
+  bool can_check_races = false;
 };
 
 /// In order of preference.

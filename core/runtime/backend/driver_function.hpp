@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <koine/error.hpp>
+#include <mutex>
 #include <utility>
 
 #include "runtime/base/shutdown.hpp"
@@ -35,9 +36,9 @@ class DriverFunction {
   template <class Source, class Pick>
   static DriverFunction from(const Source& source, const char* symbol, Need need, Pick pick) {
     if constexpr (requires { source.table; }) {
-      if (source.table == nullptr) return {source.library, symbol, need};
-      DriverFunction entry{source.library, symbol, Need::optional};
-      entry.function_ = pick(*source.table);
+      DriverFunction entry{source.library, symbol, source.table == nullptr ? need : Need::optional};
+      if (source.table != nullptr) entry.function_ = pick(*source.table);
+      entry.turn_ = source.turn;
       return entry;
     } else {
       return {source, symbol, need};
@@ -49,12 +50,16 @@ class DriverFunction {
 
   template <class... Arguments>
   auto operator()(Arguments... arguments) const {
+    if (turn_ == nullptr) [[likely]]
+      return function_(arguments...);
+    const std::lock_guard lock{*turn_};
     return function_(arguments...);
   }
 
  private:
   const char* name_;
   Signature* function_;
+  std::mutex* turn_ = nullptr;
 };
 
 /// Throws the error for a failed call. `doing` completes "cannot ...".

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "module/argument_details.hpp"
+#include "runtime/base/checks.hpp"
 #include "runtime/base/internals.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/memory/image_state.hpp"
@@ -291,6 +292,20 @@ void CheckedLaunch::with_details(backend::Stream& stream, LaunchExtras extras,
   stream.wait();
 }
 
+void CheckedLaunch::watch(backend::Stream& stream, const std::function<void()>& work) const {
+  const std::string& name = kernel_.signature().name;
+  if (!shape_.has_whole_groups()) {
+    remark_on_races(
+        formatted("the range of '{}' ends in a short group, which runs apart: its races with the "
+                  "other groups are not seen",
+                  name));
+  }
+  watch_for_races(name, [&] {
+    work();
+    stream.wait();
+  });
+}
+
 void CheckedLaunch::with_memory_ready(backend::Stream& stream,
                                       const std::function<void(const LaunchExtras&)>& work) const {
   const std::vector<module::ImageTextures> textures = prepare_images(stream);
@@ -298,7 +313,9 @@ void CheckedLaunch::with_memory_ready(backend::Stream& stream,
     const LaunchExtras extras{.reachable = reachable, .textures = textures};
     kernel_.takes_details() ? with_details(stream, extras, work) : work(extras);
   };
-  if (borrows_shared_memory()) {
+  if (kernel_.limits().is_watched) {
+    watch(stream, [&] { work_reaching({}); });
+  } else if (borrows_shared_memory()) {
     kernel_.program().device().shared_heap().lend(stream, work_reaching);
   } else {
     work_reaching({});
@@ -306,7 +323,8 @@ void CheckedLaunch::with_memory_ready(backend::Stream& stream,
 }
 
 bool CheckedLaunch::needs_memory_readied() const {
-  return kernel_.takes_images() || kernel_.takes_details() || borrows_shared_memory();
+  return kernel_.takes_images() || kernel_.takes_details() || borrows_shared_memory() ||
+         kernel_.limits().is_watched;
 }
 
 void CheckedLaunch::run(backend::Stream& stream, std::vector<Operand>& operands,

@@ -87,6 +87,7 @@ class CheckedLaunch {
   std::vector<module::ImageTextures> prepare_images(backend::Stream& stream) const;
   void with_details(backend::Stream& stream, LaunchExtras extras,
                     const std::function<void(const LaunchExtras&)>& work) const;
+  void watch(backend::Stream& stream, const std::function<void()>& work) const;
   backend::Operand argument_operand(std::size_t index) const;
 
   const KernelState& kernel_;

@@ -26,6 +26,8 @@ std::uint64_t group_budget(const Shape& shape, const LaunchLimits& limits) {
 Sizes dividing_local_size(const Shape& shape, const LaunchLimits& limits) {
   Sizes local{};
   std::uint64_t budget = std::min<std::uint64_t>(limits.max_group_size, 256);
+  // Races between groups need more than one.
+  if (limits.is_watched) budget = std::clamp<std::uint64_t>(shape.items() / 2, 1, budget);
   for (std::size_t d = 0; d < 3; ++d) {
     const auto largest_divisor = [&](std::uint64_t step) {
       std::uint64_t size = std::min({budget, limits.max_group_shape[d], shape.global[d]});
@@ -146,10 +148,12 @@ Shape shape_for(const Range& range, const module::Kernel& kernel, const LaunchLi
   Shape shape = checked_shape(range, kernel, limits);
   shape.has_single_edges =
       limits.is_cpu && !kernel.observes_groups && !kernel.signature.required_group_size;
-  if (shape.local[0] != 0) return shape;
+  const bool would_hide_races = limits.is_watched && shape.has_single_edges &&
+                                shape.local[0] != 0 && !shape.has_whole_groups();
+  if (shape.local[0] != 0 && !would_hide_races) return shape;
   if (shape.items() == 0) {
     shape.local = {1, 1, 1};
-  } else if (kernel.observes_groups) {
+  } else if (kernel.observes_groups || limits.is_watched) {
     shape.local = dividing_local_size(shape, limits);
   } else {
     shape.local = free_local_size(shape, limits);

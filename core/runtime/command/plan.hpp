@@ -26,6 +26,9 @@ struct Shape {
 
   std::uint64_t items() const { return global[0] * global[1] * global[2]; }
   std::uint64_t group_size() const { return local[0] * local[1] * local[2]; }
+  bool has_whole_groups() const {
+    return global[0] % local[0] == 0 && global[1] % local[1] == 0 && global[2] % local[2] == 0;
+  }
 };
 
 /// A box of equal groups: one launch of a driver's.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/base/checks.hpp"
 #include "runtime/base/internals.hpp"
 #include "support/switches.hpp"
 
@@ -28,7 +29,7 @@ void wait_until_over(const Use& use) {
 
 Pool::Pool(backend::Device& device)
     : device_{device},
-      is_enabled_{is_switched_on("KOINE_POOL", true)},
+      is_enabled_{is_switched_on("KOINE_POOL", true) && !is_checking_races()},
       limit_{is_enabled_ ? pool_limit_for(device.info) : 0} {}
 
 /// Eight sizes to each doubling, but never more than 2 MiB to spare.

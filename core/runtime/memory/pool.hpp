@@ -15,6 +15,7 @@ namespace koine::detail {
 
 /// Keeps the memory of dropped buffers for new ones, and until the work that uses it is done.
 /// `KOINE_POOL=0` gives every buffer a new allocation of its exact size, for drivers' checkers.
+/// So does the check for races.
 class Pool {
  public:
   struct Block {

@@ -20,6 +20,8 @@ struct LaunchLimits {
   bool is_cpu = false;
   /// A group may be deeper than `max_group_shape`: see `module::Slot::Source::group_rows`.
   bool folds_groups = false;
+  /// Launches are checked for races, which are seen only within one launch of the driver's.
+  bool is_watched = false;
 };
 
 }  // namespace koine::detail

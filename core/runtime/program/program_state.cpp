@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/checks.hpp"
 #include "runtime/base/internals.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/program/demands.hpp"
@@ -42,7 +43,8 @@ LaunchLimits limits_for(const backend::Device& device, const backend::Function& 
           .max_items = device.traits.max_items,
           .max_total_groups = device.traits.max_total_groups,
           .compute_units = std::max(device.info.compute_units, 1U),
-          .is_cpu = device.info.type == DeviceInfo::Type::cpu};
+          .is_cpu = device.info.type == DeviceInfo::Type::cpu,
+          .is_watched = is_checking_races()};
 }
 
 /// Those of the variants that any range may run.

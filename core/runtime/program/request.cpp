@@ -1,5 +1,6 @@
 #include "runtime/program/request.hpp"
 
+#include "runtime/base/checks.hpp"
 #include "runtime/base/internals.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/program/parse_options.hpp"
@@ -13,7 +14,8 @@ void refuse_race_checks(const module::Request& request) {
   if (!request.options.checks_races) return;
   fail(Code::invalid_options,
        "-koine-check=races would check nothing here: it only prepares code for Oclgrind. "
-       "`koine run --check races` finds races.");
+       "`koine run --check races` finds races, as does KOINE_CHECK=races if it is set before any "
+       "device is looked for.");
 }
 
 module::Request request_for(const std::vector<Unit>& units, std::string_view target,
@@ -31,9 +33,7 @@ module::Request request_for(const std::vector<Unit>& units, std::string_view tar
 module::Request request_for(const std::vector<Unit>& units, const Device& device) {
   const DeviceInfo& info = state_of(device).info();
   module::Request request = request_for(units, info.target, module::Request::Stage::prepare);
-  if (!info.name.starts_with("Oclgrind") || environment("OCLGRIND_DATA_RACES") != "1") {
-    refuse_race_checks(request);
-  }
+  if (!is_checking_races()) refuse_race_checks(request);
   request.options.suited_compilers = state_of(device).driver().traits.suited_compilers;
   request.macros = state_of(device).driver().traits.macros;
   if (!info.has_fp64) request.missing_extensions.emplace_back("cl_khr_fp64");
@@ -64,14 +64,8 @@ std::vector<Unit> with_environment(std::vector<Unit> units) {
 }
 
 std::vector<std::string> options_from_environment() {
-  const std::string check = lower_case(trimmed(environment("KOINE_CHECK").value_or("")));
-  if (!check.empty() && check != "bounds") {
-    fail(Code::invalid_options,
-         "KOINE_CHECK is '{}', but can only be 'bounds'; `koine run --check races` finds races",
-         check);
-  }
-  std::vector<std::string> words;
-  if (!check.empty()) words.emplace_back("-koine-check=bounds");
+  std::vector<std::string> words = checks_from_environment();
+  for (std::string& word : words) word.insert(0, "-koine-check=");
   if (is_switched_on("KOINE_DEBUG", false)) words.emplace_back("-g");
   return words;
 }

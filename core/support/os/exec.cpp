@@ -4,8 +4,11 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <mutex>
 #include <system_error>
 #include <vector>
+
+#include "support/os/fork.hpp"
 
 namespace koine::os {
 
@@ -13,6 +16,19 @@ void set_environment(const char* name, const std::string& value) {
   if ((value.empty() ? unsetenv(name) : setenv(name, value.c_str(), 1)) != 0) {
     throw std::system_error{errno, std::generic_category(), std::string{"cannot set "} + name};
   }
+}
+
+void fail_at_exit() {
+  static std::once_flag once;
+  static const Birthplace birthplace;
+  std::call_once(once, [] {
+    // The C library carries on with the other handlers when one of them calls `exit`.
+    ::on_exit(
+        [](int status, void*) {
+          if (status == EXIT_SUCCESS && !birthplace.is_inherited()) std::exit(EXIT_FAILURE);
+        },
+        nullptr);
+  });
 }
 
 void replace_process(std::span<const std::string> command) {

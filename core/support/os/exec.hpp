@@ -1,6 +1,6 @@
 #pragma once
 
-// For programs, never the library: these change the whole process.
+// These change the whole process. The library uses them only for kernels' checks.
 
 #include <span>
 #include <string>
@@ -9,6 +9,10 @@ namespace koine::os {
 
 /// No other thread may be running. An empty value unsets the variable.
 void set_environment(const char* name, const std::string& value);
+
+/// An exit status of 0 becomes 1, though not in a child of `fork`. Many programs never look at an
+/// error, and after a failed check, as under a sanitizer, they should fail even so.
+void fail_at_exit();
 
 /// Becomes the program `command[0]`, looked for in `PATH`, with no shell. Throws
 /// `std::system_error` if it cannot be started.

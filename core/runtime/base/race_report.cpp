@@ -4,20 +4,18 @@
 //     store i32 %conv, ...
 //   At line 3 (column 11) of race.cl:
 
-#include "cli/race_report.hpp"
+#include "runtime/base/race_report.hpp"
 
 #include <algorithm>
-#include <map>
-#include <set>
 #include <vector>
 
-#include "cli/elements.hpp"
+#include "support/formatted.hpp"
 #include "support/text.hpp"
 
-namespace koine::cli {
+namespace koine::detail {
 namespace {
 
-struct Party {
+struct RaceParty {
   std::string work_item;
   std::string group;
   std::string builtin;  ///< That the user's line calls, if the access is within one.
@@ -34,7 +32,7 @@ struct Party {
 struct OclgrindMessage {
   std::string title;
   std::string detail;
-  std::vector<Party> parties;
+  std::vector<RaceParty> parties;
 };
 
 /// Empty if `line` lacks `open`.
@@ -46,10 +44,14 @@ std::string_view text_between(std::string_view line, std::string_view open, char
 }
 
 std::string ids_after(std::string_view line, std::string_view open) {
-  return '(' + joined(split(text_between(line, open, ')'), ","), ", ") + ')';
+  std::string ids = "(";
+  for (const char c : text_between(line, open, ')')) {
+    if (c != ' ') ids += c == ',' ? ", " : std::string{c};
+  }
+  return ids + ')';
 }
 
-void read_place(std::string_view line, Party& party) {
+void read_place(std::string_view line, RaceParty& party) {
   std::string_view file = line.substr(line.find(") of ") + 5);
   file.remove_suffix(1);
   if (file.starts_with('<')) {
@@ -86,7 +88,8 @@ std::vector<OclgrindMessage> messages_in(std::string_view log) {
 
 class RaceReport {
  public:
-  explicit RaceReport(const std::string& kernel) : kernel_{kernel} {}
+  RaceReport(const std::string& kernel, RaceHistory& history)
+      : kernel_{kernel}, history_{history} {}
 
   void add(OclgrindMessage message) {
     if (message.title.find("data race") != std::string::npos && message.parties.size() == 2) {
@@ -94,33 +97,31 @@ class RaceReport {
     } else if (message.title.starts_with("Work-group divergence") && !message.parties.empty()) {
       add_divergence(message);
     } else if (message.title.starts_with("Invalid ") && !message.parties.empty()) {
-      const Party& party = message.parties[0];
+      const RaceParty& party = message.parties[0];
       add_once(party.place,
                formatted("{}: error: out-of-bounds {} by {}, in kernel '{}'\n", party.place,
                          text_between(message.title, "Invalid ", ' '), party.who(), kernel_));
-      notes_.insert("--check bounds tells the argument and the index");
+      add_note("--check bounds tells the argument and the index");
     } else if (message.title.find("suppressing further") != std::string::npos) {
-      is_cut_short_ = true;
+      add_once("", "error: Oclgrind stopped looking, after too many reports: try smaller ranges\n");
     } else if (!message.title.ends_with("exceeds static array size (1)")) {
       // An open array at the end of a struct is emitted with one element.
       add_once(message.title, formatted("error: Oclgrind says: {}\n", message.title));
     }
   }
 
-  std::string text() const {
-    std::string text = joined(errors_, "");
-    if (text.empty() && is_cut_short_)
-      return "error: Oclgrind stopped looking, after too many false alarms: try a smaller range";
-    for (const std::string_view note : notes_) text += formatted("note: {}\n", note);
-    return std::string{trimmed(text)};
-  }
+  std::string text() const { return errors_.empty() ? "" : errors_ + notes_; }
 
  private:
-  void add_once(const std::string& key, std::string error) {
-    if (known_.insert(key).second) errors_.push_back(std::move(error));
+  void add_once(const std::string& key, const std::string& error) {
+    if (history_.errors.insert(kernel_ + ' ' + key).second) errors_ += error;
   }
 
-  void add_race(const std::string& title, Party first, Party second) {
+  void add_note(std::string_view note) {
+    if (history_.notes.insert(note).second) notes_ += formatted("note: {}\n", note);
+  }
+
+  void add_race(const std::string& title, RaceParty first, RaceParty second) {
     if (first.is_synchronized() && second.is_synchronized()) return;
     if (second.is_plain_read) std::swap(first, second);
     const char* verb = first.is_plain_read          ? "reads"
@@ -132,20 +133,20 @@ class RaceReport {
                        "{}: note: the other access is here\n",
                        first.place, kernel_, first.who(), verb, text_between(title, " at ", ' '),
                        second.who(), first.is_plain_read ? "writes" : verb, second.place));
-    notes_.insert(
+    add_note(
         first.group != second.group
             ? "a barrier only joins the work-items of one group, and nothing orders one group "
               "against another: finish the work in a second kernel, or use atomics"
             : "within a group, put a barrier between the two accesses, with the fence for that "
               "memory: CLK_LOCAL_MEM_FENCE or CLK_GLOBAL_MEM_FENCE");
-    notes_.insert("accesses that the kernel orders through atomics are reported too, wrongly");
+    add_note("accesses that the kernel orders through atomics are reported too, wrongly");
   }
 
   /// The parties are the group alone; or that, a work-item, and those that went to another barrier.
   void add_divergence(const OclgrindMessage& message) {
-    const std::vector<Party>& parties = message.parties;
+    const std::vector<RaceParty>& parties = message.parties;
     const bool has_parted = parties.size() == 3;
-    const Party& party = parties[has_parted ? 1 : 0];
+    const RaceParty& party = parties[has_parted ? 1 : 0];
     const std::string what = party.builtin.empty() ? "barrier" : party.builtin;
     add_once(
         party.place + what,
@@ -153,22 +154,22 @@ class RaceReport {
                   party.place, kernel_,
                   message.detail.empty() ? "not all work-items" : message.detail, party.group, what,
                   has_parted ? parties[2].place + ": note: the others wait here\n" : ""));
-    notes_.insert("every work-item of a group must reach the same barriers and collectives");
+    add_note("every work-item of a group must reach the same barriers and collectives");
   }
 
   const std::string& kernel_;
-  std::vector<std::string> errors_;
-  std::set<std::string> known_;
-  std::set<std::string_view> notes_;
-  bool is_cut_short_ = false;
+  RaceHistory& history_;
+  std::string errors_;
+  std::string notes_;
 };
 
 }  // namespace
 
-std::string explain_oclgrind_log(std::string_view log, const std::string& kernel) {
-  RaceReport report{kernel};
+std::string explain_oclgrind_log(std::string_view log, const std::string& kernel,
+                                 RaceHistory& history) {
+  RaceReport report{kernel, history};
   for (OclgrindMessage& message : messages_in(log)) report.add(std::move(message));
   return report.text();
 }
 
-}  // namespace koine::cli
+}  // namespace koine::detail
