@@ -21,7 +21,7 @@ add_library(koine_runtime STATIC
   program/parse_options.cpp program/precompiled.cpp program/program_state.cpp program/request.cpp
   command/binding.cpp command/command.cpp command/copy.cpp command/failure_text.cpp
   command/launch.cpp command/plan.cpp command/print_format.cpp command/reporter.cpp
-  command/stored_launch.cpp
+  command/stored_launch.cpp command/struct_members.cpp
   optimizer/facts.cpp optimizer/kernel_optimizer.cpp optimizer/rewrite_set.cpp
   optimizer/situation.cpp optimizer/tournament.cpp
   queue/capture.cpp queue/event_state.cpp queue/graph_replay.cpp queue/graph_state.cpp

@@ -5,11 +5,12 @@
 #include <koine/range.hpp>
 #include <koine/signature.hpp>
 #include <string>
+#include <vector>
 
 namespace koine {
 
 /// The type of a value or of a buffer's elements, where that is known only at run time. It tells
-/// as much as a C++ type does: a number's type and lanes, or a struct's size.
+/// as much as a C++ type does: a number's type and lanes, or a struct's size and members.
 class KOINE_API ElementType {
  public:
   /// Untyped bytes, which suit any parameter.
@@ -24,6 +25,16 @@ class KOINE_API ElementType {
   /// A struct or a union of this many bytes.
   static ElementType record(Size size);
 
+  /// A number, or `count` of them in a row, this many bytes into a struct.
+  struct Member {
+    Size offset;
+    Scalar scalar;
+    Size count = 1;
+  };
+  /// A struct with these numbers in it, which do not overlap. A launch checks them against the
+  /// kernel's members.
+  static ElementType record(Size size, const std::vector<Member>& members);
+
   template <class T>
   static ElementType of() {
     return ElementType{detail::host_type<T>()};
@@ -36,6 +47,7 @@ class KOINE_API ElementType {
 
  private:
   friend class Argument;
+  friend detail::HostType host_type_of(const ElementType& type) { return type.type_; }
   explicit ElementType(const detail::HostType& type) : type_{type} {}
 
   detail::HostType type_;

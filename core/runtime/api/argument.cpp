@@ -2,6 +2,7 @@
 
 #include "runtime/base/internals.hpp"
 #include "runtime/command/binding.hpp"
+#include "runtime/command/struct_members.hpp"
 #include "runtime/memory/host_block.hpp"
 #include "support/numbers.hpp"
 
@@ -33,6 +34,30 @@ ElementType ElementType::record(Size size) {
   }
   return ElementType{
       detail::HostType{.kind = Type::Kind::record, .size = static_cast<std::uint32_t>(size)}};
+}
+
+ElementType ElementType::record(Size size, const std::vector<Member>& members) {
+  ElementType type = record(size);
+  std::vector sorted = members;
+  std::ranges::sort(sorted, {}, [](const Member& member) { return std::uint64_t{member.offset}; });
+  std::vector<detail::HostMember> numbers;
+  std::uint64_t end = 0;
+  for (const Member& member : sorted) {
+    const std::uint64_t offset = member.offset, each = ElementType{member.scalar}.size();
+    if (offset < end || offset > size || member.count > (size - offset) / each) {
+      detail::fail(Error::Code::invalid_argument,
+                   "the member at byte {} overlaps another, or passes the end of its {}", offset,
+                   type.name());
+    }
+    end = offset + member.count * each;
+    for (std::uint64_t at = offset; at < end && numbers.size() < detail::HostMembers::most;
+         at += each) {
+      numbers.push_back(
+          {true, member.scalar, static_cast<std::uint32_t>(each), static_cast<std::uint32_t>(at)});
+    }
+  }
+  type.type_.members = detail::lasting_members(std::move(numbers));
+  return type;
 }
 
 std::string ElementType::name() const { return detail::host_type_name(type_); }

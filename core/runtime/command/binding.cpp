@@ -2,6 +2,7 @@
 
 #include "module/report.hpp"
 #include "runtime/base/internals.hpp"
+#include "runtime/command/struct_members.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/memory/image_state.hpp"
 #include "runtime/memory/pipe_state.hpp"
@@ -76,6 +77,7 @@ class Binder {
     } else if (view_.size != wanted_.size || !elements_suit(given, wanted_)) {
       refuse_type(formatted("; {} has {} bytes", wanted_.name, wanted_.size));
     }
+    check_members();
     std::copy_n(view_.bytes, wanted_.size, target);
   }
 
@@ -123,6 +125,7 @@ class Binder {
       refuse_type(formatted(", with packets of {} bytes; {} has {}", pipe.packet_size(),
                             wanted_.name, wanted_.size));
     }
+    check_members();
     return memory_of(pipe.slice(), &pipe);
   }
 
@@ -163,10 +166,34 @@ class Binder {
   }
 
   void check_elements() const {
-    if (elements_suit(view_.type, wanted_)) return;
+    if (elements_suit(view_.type, wanted_)) return check_members();
     std::string advice = formatted("; {} has {} bytes", wanted_.name, wanted_.size);
     if (view_.kind == ViewKind::buffer) advice += ", and as<T>() views a buffer as another type";
     refuse_type(advice);
+  }
+
+  void check_members() const {
+    if (view_.type.members != nullptr && wanted_.kind != Type::Kind::opaque) compare_members();
+  }
+
+  /// A thread remembers which structs have passed, so that a loop of launches compares them once.
+  [[gnu::noinline]] void compare_members() const {
+    using Passed = std::tuple<std::uint64_t, std::size_t, const HostMembers*>;
+    thread_local std::array<Passed, 127> passed{};
+    const Passed key{kernel_.serial(), index_, view_.type.members};
+    Passed& remembered = passed[(kernel_.serial() * 11 + index_) % passed.size()];
+    if (remembered == key) return;
+    if (const auto fault =
+            misread_member(*view_.type.members, view_.type.size, wanted_, kernel_.signature())) {
+      refuse(Reason::argument_type,
+             formatted("{}; {} passes it unchecked", *fault, untyped_form()));
+    }
+    remembered = key;
+  }
+
+  const char* untyped_form() const {
+    if (view_.kind == ViewKind::value) return "Argument::from_bytes";
+    return view_.kind == ViewKind::buffer ? "as<std::byte>()" : "Argument::typed(argument, {})";
   }
 
   void check_alignment(std::uint64_t offset) const {

@@ -1,3 +1,4 @@
+#include <atomic>
 #include <complex>
 
 #include "fixtures.hpp"
@@ -95,6 +96,69 @@ TEST_SUITE("arguments") {
                    std::complex<float>{8, 9}, Buffer<Particle>{queue(), 2, particle},
                    Buffer<half>{queue(), {half{1}, half{-2.5}}});
     CHECK(queue().read(out) == std::vector<float>{5, 3, 321, 200, 9, 30, -2.5});
+  }
+
+  TEST_CASE("a struct whose members the kernel would misread is refused") {
+    const Buffer<float> out{queue(), 7};
+    const Particle particle{1, {10, 20, 30}, 300};
+    const Buffer<Particle> particles{queue(), 2, particle};
+    const auto launch = [&](const Argument& one, const Argument& more) {
+      queue().launch(argument_kernel("shapes"), {1}, out, 5, float3{}, one, uchar16{}, float2{},
+                     more, Buffer<half>{queue(), 2});
+    };
+    struct Reordered {
+      char tag;
+      alignas(16) std::int64_t id;
+      float3 position;
+    };
+    struct Retyped {
+      char tag;
+      float3 position;
+      double id;
+    };
+    constexpr auto invalid = Error::Code::invalid_argument;
+    check_error(invalid, {"'p'", "'position' is float at byte 16", "has long at byte 16"},
+                [&] { launch(Reordered{}, particles); });
+    check_error(invalid, {"'more'", "'id' is long at byte 32", "has double", "as<std::byte>"},
+                [&] { launch(particle, particles.as<Retyped>()); });
+    const auto described = [&](Scalar id) {
+      return Argument::typed(
+          particles, ElementType::record(48, {{32, id}, {0, Scalar::i8}, {16, Scalar::f32, 3}}));
+    };
+    check_error(invalid, {"'id'", "has double"}, [&] { launch(particle, described(Scalar::f64)); });
+    check_error(invalid, {"byte 4", "passes the end"},
+                [] { ElementType::record(8, {{4, Scalar::i64}}); });
+
+    // Other spellings of the same bytes, and types whose members cannot be told, are let through.
+    struct Respelled {
+      bool tag;
+      std::uint8_t padding[15];
+      std::array<float, 4> position;
+      std::uint64_t id, spare;
+    };
+    launch(Respelled{true, {}, {0, 2, 0, 0}, 40, 0}, described(Scalar::i64));
+    CHECK(queue().read(out.slice(2, 4)) == std::vector<float>{43, 0, 0, 30});
+    struct Opaque {
+      int tag : 8;
+      alignas(16) std::complex<float> front;
+      union {
+        float number;
+        int bits;
+      } back[2];
+      std::int64_t id;
+    };
+    launch(Opaque{2, {0, 3}, {}, 50}, particles.as<Opaque>());
+    CHECK(queue().read(out)[2] == 55);
+    // Looking for the members of these must not stop the host's compiler.
+    struct WithAtomic {
+      std::atomic<int> count;
+      float sum;
+    };
+    struct WithNativeVector {
+      float lanes __attribute__((vector_size(16)));
+      int id;
+    };
+    CHECK(ElementType::of<WithAtomic>().size() + ElementType::of<WithNativeVector>().size() == 40);
   }
 
   TEST_CASE("a buffer of floats suits a pointer to vectors when it is aligned") {

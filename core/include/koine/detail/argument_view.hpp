@@ -1,9 +1,9 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <koine/buffer.hpp>
+#include <koine/detail/members.hpp>
 #include <koine/signature.hpp>
 #include <koine/vector.hpp>
 #include <type_traits>
@@ -18,6 +18,7 @@ struct HostType {
   Scalar scalar = Scalar::u8;
   std::uint8_t lanes = 1;
   std::uint32_t size = 1;
+  const HostMembers* members = nullptr;  ///< Of a struct, if its type tells them.
 };
 
 template <class T>
@@ -39,20 +40,12 @@ consteval HostType host_type() {
   } else if constexpr (VectorShape<T>::value) {
     return {number, host_type<typename VectorShape<T>::Lane>().scalar, VectorShape<T>::lanes,
             sizeof(T)};
-  } else if constexpr (std::is_same_v<T, bool>) {
-    return {number, boolean, 1, 1};
-  } else if constexpr (std::is_same_v<T, char>) {
-    return {number, i8, 1, 1};
-  } else if constexpr (std::is_integral_v<T>) {
-    constexpr Scalar by_width[][2] = {{u8, i8}, {u16, i16}, {u32, i32}, {u64, i64}};
-    return {number, by_width[std::countr_zero(sizeof(T))][std::is_signed_v<T>], 1, sizeof(T)};
-  } else if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, half>) {
-    static_assert(sizeof(T) <= 8, "kernels have no long double");
-    return {number, sizeof(T) == 2 ? f16 : sizeof(T) == 4 ? f32 : f64, 1, sizeof(T)};
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, half>) {
+    return {number, scalar_of<T>(), 1, sizeof(T)};
   } else if constexpr (std::is_pointer_v<T>) {
     return {Type::Kind::pointer, u64, 1, sizeof(std::uintptr_t)};
   } else {
-    return {Type::Kind::record, u8, 1, sizeof(T)};
+    return {Type::Kind::record, u8, 1, sizeof(T), members_of<T>()};
   }
 }
 
