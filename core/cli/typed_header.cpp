@@ -7,6 +7,7 @@
 #include "cli/npy.hpp"
 #include "support/arithmetic.hpp"
 #include "support/formatted.hpp"
+#include "support/header_types.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
 
@@ -102,8 +103,9 @@ class HeaderWriter {
     }
     return formatted(R"({0}#pragma once
 
-#include <cstddef>
+{5}#include <cstddef>
 #include <cstdint>
+#include <koine/bfloat16.hpp>
 #include <koine/binary.hpp>
 #include <koine/typed_kernel.hpp>
 
@@ -126,11 +128,14 @@ struct Kernels {{
 
 }}  // namespace {1}
 )",
-                     generated_notice, name_space_, structs_, layouts_, kernels);
+                     generated_notice, name_space_, structs_, layouts_, kernels, complex_header_);
   }
 
  private:
   std::string spelling(const Type& type) const {
+    if (is_bfloat16(type)) return "::koine::bfloat16";
+    if (const auto part = complex_part(type))
+      return formatted("::std::complex<{}>", koine::name_of(*part));
     switch (type.kind) {
       case Type::Kind::number: return cpp_number(type);
       case Type::Kind::record: return formatted("::{}::{}", name_space_, records_.at(type.name));
@@ -159,7 +164,10 @@ struct Kernels {{
   }
 
   void declare(const Record& record) {
-    if (records_.contains(record.type.name)) return;
+    if (complex_part(record.type)) complex_header_ = "#include <complex>\n";
+    if (is_bfloat16(record.type) || complex_part(record.type) ||
+        records_.contains(record.type.name))
+      return;
     const std::string& name = records_[record.type.name] = names_.declare(record.type.name);
     const std::string full_name = spelling(record.type);
     const bool is_packed = !has_natural_layout(record);
@@ -204,6 +212,7 @@ static_assert(::koine::detail::Layout<{0}>::is_of<{0}>);
   const std::string& name_space_;
   CppScope names_{{"Kernels", "binary"}};
   std::map<std::string, std::string> records_;  ///< Their names in C++.
+  std::string_view complex_header_;  ///< It is slow to compile, so it is there only if used.
   std::string structs_;
   std::string layouts_;
 };

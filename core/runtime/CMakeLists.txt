@@ -9,7 +9,7 @@ configure_file(backend/built_in.cpp.in built_in.cpp @ONLY)
 # The library with its insides showing, for unit tests. Each back end adds its objects to it.
 add_library(koine_runtime STATIC
   base/error.cpp base/half.cpp base/inheritance.cpp base/range.cpp base/shutdown.cpp base/trace.cpp
-  base/checks.cpp base/race_report.cpp base/trace_report.cpp
+  base/bfloat16.cpp base/checks.cpp base/race_report.cpp base/trace_report.cpp
   backend/advice.cpp backend/driver_error.cpp backend/features.cpp
   timeline/deferred_failures.cpp timeline/device_clock.cpp timeline/retirement.cpp
   timeline/timeline.cpp timeline/track.cpp

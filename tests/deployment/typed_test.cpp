@@ -53,6 +53,10 @@ static_assert(passes<int, int2> && passes<std::byte, long2>);
 static_assert(!passes<float, int2> && !passes<int, float2> && !passes<int, int>);
 static_assert(!takes<&odd::Kernels::objects, Sampler, Image, Pipe<int>, std::nullptr_t, int2>);
 
+static_assert(takes<&odd::Kernels::numbers, Buffer<bfloat16>, std::complex<float>>);
+static_assert(!takes<&odd::Kernels::numbers, Buffer<half>, std::complex<float>>);
+static_assert(!takes<&odd::Kernels::numbers, Buffer<bfloat16>, std::complex<double>>);
+
 }  // namespace
 
 TEST_SUITE("device") {

@@ -2,6 +2,7 @@
 
 #include <koine/algorithms.hpp>
 #include <koine/argument.hpp>
+#include <koine/bfloat16.hpp>
 #include <koine/binary.hpp>
 #include <koine/buffer.hpp>
 #include <koine/cache.hpp>

@@ -1,5 +1,7 @@
 #include "runtime/command/binding.hpp"
 
+#include <koine/bfloat16.hpp>
+
 #include "module/report.hpp"
 #include "runtime/base/internals.hpp"
 #include "runtime/command/struct_members.hpp"
@@ -7,6 +9,7 @@
 #include "runtime/memory/image_state.hpp"
 #include "runtime/memory/pipe_state.hpp"
 #include "runtime/program/program_state.hpp"
+#include "support/header_types.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
 
@@ -50,6 +53,7 @@ bool elements_suit(const HostType& given, const Type& wanted) {
     return given.scalar == wanted.scalar &&
            (given.lanes == 1 || wanted.lanes == 1 || given.size == wanted.size);
   }
+  if (given.kind == number) return given.lanes == 2 && complex_part(wanted) == given.scalar;
   // A struct can stand for a vector, as `std::complex<float>` does for `float2`.
   const bool same_kind = given.kind == wanted.kind || (given.kind == record && wanted.lanes > 1);
   return same_kind && given.size == wanted.size;
@@ -74,6 +78,8 @@ class Binder {
         convert_lanes(target);
         return;
       }
+    } else if (given.kind == Type::Kind::number && given.lanes == 1 && is_bfloat16(wanted_)) {
+      return convert_to_bfloat16(target);
     } else if (view_.size != wanted_.size || !elements_suit(given, wanted_)) {
       refuse_type(formatted("; {} has {} bytes", wanted_.name, wanted_.size));
     }
@@ -194,6 +200,18 @@ class Binder {
   const char* untyped_form() const {
     if (view_.kind == ViewKind::value) return "Argument::from_bytes";
     return view_.kind == ViewKind::buffer ? "as<std::byte>()" : "Argument::typed(argument, {})";
+  }
+
+  void convert_to_bfloat16(std::byte* target) const {
+    const Number number = load_number(view_.type.scalar, view_.bytes);
+    double exact = 0;
+    const bool fits = store_number(number, Scalar::f64, reinterpret_cast<std::byte*>(&exact));
+    const bfloat16 rounded{exact};
+    if (!is_floating(view_.type.scalar) && (!fits || float{rounded} != exact)) {
+      refuse(Reason::argument_value,
+             formatted("{} does not fit bfloat16 exactly", spelled(number)));
+    }
+    std::memcpy(target, &rounded, sizeof rounded);
   }
 
   void check_alignment(std::uint64_t offset) const {

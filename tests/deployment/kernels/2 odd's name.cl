@@ -1,4 +1,7 @@
 // Names that C++ reserves, and layouts that it would not choose.
+#include <koine/bfloat16.h>
+#include <koine/complex.h>
+
 #include "particle.h"
 
 typedef struct __attribute__((packed)) {
@@ -25,3 +28,5 @@ kernel void program(float step, global Particle *particles, local float4 *room) 
 
 kernel void objects(read_only image2d_t image, sampler_t sampler, write_only pipe int out,
                     constant void *any, int2 pair) {}
+
+kernel void numbers(global bfloat16 *narrow, complex_float z) {}
