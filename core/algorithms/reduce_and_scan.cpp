@@ -1,131 +1,120 @@
 #include <algorithm>
+#include <bit>
 #include <koine/error.hpp>
 
-#include "algorithms/kernel_source.hpp"
+#include "algorithms/inputs.hpp"
+#include "algorithms/programs.hpp"
+#include "support/arithmetic.hpp"
 #include "support/formatted.hpp"
 
 namespace koine::detail {
 namespace {
 
-/// The kernels for one operator and one pair of types, and the tiles that they work in.
+Inputs inputs_of(const Elements& input, const Operator& how) {
+  return {input, how.element_type.empty() ? how.type : how.element_type, how.with};
+}
+
+Formula formula_of(Formula::Kind kind, const Inputs& inputs, const Elements& output,
+                   const Operator& how) {
+  return {kind,      inputs.slots(), how.declarations, NamedType{output.type, how.type},
+          how.input, how.combine,    how.identity};
+}
+
+/// One level of a reduction or a scan. Its tiles' totals are the next level's elements.
 class Combiner {
  public:
-  Combiner(const Queue& queue, HostType element, HostType value, const Operator& how,
-           std::optional<ScanKind> kind)
+  Combiner(const Queue& queue, Formula formula, Inputs inputs)
       : queue_{queue},
-        device_{queue.device()},
-        value_{value},
-        how_{how},
-        lanes_{warp_lanes(device_)},
-        kind_{kind},
-        program_{prepare(element)} {}
+        formula_{std::move(formula)},
+        inputs_{std::move(inputs)},
+        algorithm_{algorithm_for(queue.device(), formula_)},
+        tile_size_{algorithm_.tiling.tile_size(queue.device(), inputs_.count())},
+        tiles_{std::max<std::uint64_t>(divide_up(inputs_.count(), tile_size_), 1)} {}
 
-  void reduce(const Elements& input, const Elements& result) const {
-    if (input.count() <= tile_size(input.count()))
-      return launch("koine_reduce_tiles", input, result.bytes);
-    const Elements totals = tile_totals(input);
-    of_totals().reduce(totals, result);
+  void reduce(const Buffer<std::byte>& result) const {
+    if (tiles_ == 1) return launch("koine_reduce_tiles", result);
+    over(tile_totals()).reduce(result);
   }
 
-  void scan(const Elements& input, const Elements& output) const {
-    const std::uint64_t tiles = divide_up(input.count(), tile_size(input.count()));
+  void scan(const Buffer<std::byte>& output) const {
     Buffer<std::byte> carries;
-    if (looks_back()) {
-      carries =
-          Buffer<std::uint64_t>{queue_, 1 + tiles * divide_up(value_.size, 4), 0}.as<std::byte>();
-    } else if (tiles > 1) {
-      const Elements totals = tile_totals(input);
-      of_totals().scan(totals, totals);
-      carries = totals.bytes;
+    if (algorithm_.tiling.looks_back) {
+      const std::uint64_t words = 1 + tiles_ * divide_up(formula_.result.size, 4);
+      carries = Buffer<std::uint64_t>{queue_, words, 0}.as<std::byte>();
+    } else if (tiles_ > 1) {
+      carries = tile_totals();
+      over(carries).scan(carries);
     }
-    launch("koine_scan_tiles", input, output.bytes, carries);
+    launch("koine_scan_tiles", output, carries);
   }
 
  private:
-  /// A run is one 16-byte access.
-  static constexpr std::uint32_t run_bytes = 16;
-  /// Larger values would not fit in registers.
-  static constexpr std::uint32_t largest_in_groups = 128;
-
-  /// A tile then waits for the tiles before it, in one launch.
-  bool looks_back() const { return lanes_ != 0 && device_.info().has_group_progress; }
-
-  const Program& prepare(HostType element) {
-    const std::uint32_t widest = std::max(element.size, value_.size);
-    if (widest > largest_in_groups) lanes_ = 0;
-    run_ = std::max(run_bytes / widest, 1U);
-    // Large tiles keep the chain of look-backs short; without one, smaller tiles fit more devices.
-    threads_ = looks_back() ? 512 : 256;
-    const std::uint32_t item_bytes = looks_back() && kind_ ? 256 : 128;
-    rows_ = std::clamp(item_bytes / (run_ * widest), 1U, 64 / run_);
-    return built_once([&] { return build(element); }, device_, part_for(element), part_for(value_),
-                      kind_, how_.combine, how_.identity, how_.input, how_.type, how_.element_type,
-                      how_.declarations);
-  }
-
-  Program build(HostType element) const {
-    const std::string& element_name = how_.element_type.empty() ? how_.type : how_.element_type;
-    AlgorithmSource source{how_.declarations};
-    source.add_type("Value", value_, how_.type, "Operator::type");
-    source.add_type("Element", element, element_name, "Operator::element_type");
-    source.add_extremes(value_);
-    source.add_function("koine_Value koine_identity(void)", value_, how_.identity,
-                        "Operator::identity");
-    source.add_function("koine_Value koine_combine(koine_Value a, koine_Value b)", value_,
-                        how_.combine, "Operator::combine");
-    source.add_function("koine_Value koine_value_of(koine_Element x, ulong i)", value_, how_.input,
-                        "Operator::input");
-    std::string settings = formatted("#define EXCLUSIVE {:d}\n", kind_ == ScanKind::exclusive);
-    if (lanes_ == 0) return source.build(device_, settings, "combine_in_series.cl");
-    settings += formatted(
-        "#define THREADS {}\n#define LANES {}\n#define RUN {}\n#define ROWS {}\n#define LOOKS_BACK "
-        "{:d}\n",
-        threads_, lanes_, run_, rows_, looks_back());
-    return source.build(device_, settings, "combine_in_groups.cl");
-  }
-
-  std::uint64_t tile_size(std::uint64_t count) const {
-    return lanes_ != 0 ? std::uint64_t{threads_} * rows_ * run_ : series_length(device_, count);
-  }
-
   template <class... Outputs>
-  void launch(std::string_view kernel, const Elements& input, const Outputs&... outputs) const {
-    const std::uint64_t size = tile_size(input.count());
-    const std::uint64_t tiles = std::max<std::uint64_t>(divide_up(input.count(), size), 1);
-    const Range range =
-        lanes_ != 0 ? Range{tiles * threads_}.local(threads_) : series_range(device_, tiles);
-    queue_.launch(program_.kernel(kernel), range, input.bytes, input.count(), size, outputs...);
+  void launch(std::string_view kernel, const Outputs&... outputs) const {
+    inputs_.launch(queue_, algorithm_.program.kernel(kernel),
+                   algorithm_.tiling.range(queue_.device(), tiles_), tile_size_, outputs...);
   }
 
-  Elements tile_totals(const Elements& input) const {
-    Elements totals;
-    totals.type = value_;
-    totals.bytes =
-        Buffer<std::byte>{queue_, divide_up(input.count(), tile_size(input.count())) * value_.size};
-    launch("koine_reduce_tiles", input, totals.bytes);
+  Buffer<std::byte> tile_totals() const {
+    Buffer<std::byte> totals{queue_, tiles_ * formula_.result.size};
+    launch("koine_reduce_tiles", totals);
     return totals;
   }
 
-  /// The same operator, for elements that are values already.
-  Combiner of_totals() const {
-    Operator plain = how_;
-    plain.input = "x";
-    plain.element_type.clear();
-    return {queue_, value_, value_, plain,
-            kind_ ? std::optional{ScanKind::exclusive} : std::nullopt};
+  Combiner over(const Buffer<std::byte>& totals) const {
+    return {queue_, formula_for_totals(formula_), inputs_.over(totals, formula_.result)};
   }
 
   const Queue& queue_;
-  Device device_;
-  HostType value_;
-  Operator how_;
-  std::uint32_t lanes_;
-  std::optional<ScanKind> kind_;  ///< Unset for a reduction.
-  std::uint32_t threads_ = 0;
-  std::uint32_t run_ = 0;
-  std::uint32_t rows_ = 0;
-  const Program& program_;
+  Formula formula_;
+  Inputs inputs_;
+  const Algorithm& algorithm_;
+  std::uint64_t tile_size_;
+  std::uint64_t tiles_;
 };
+
+/// How a segmented reduction is dealt out to workers, which are sub-groups or lone work-items.
+struct SegmentPlan {
+  std::uint64_t block_size = 0;
+  std::uint64_t blocks_each = 1;
+  std::uint64_t segments_each = 1;
+  std::uint64_t workers_in_group = 1;
+};
+
+SegmentPlan plan_segments(const Device& device, const Tiling& tiling, std::uint64_t count,
+                          std::uint64_t segments) {
+  const std::uint64_t workers = series_count(device);
+  if (tiling.is_serial()) {
+    constexpr std::uint64_t block_size = 4096;
+    return {block_size, divide_up(count / block_size, workers), divide_up(segments, workers)};
+  }
+  // A sub-group loads one batch at a time. Larger blocks make fewer searches and totals.
+  const std::uint64_t batch = std::uint64_t{tiling.lanes} * tiling.rows * tiling.run;
+  const std::uint64_t batches = std::clamp<std::uint64_t>(count / batch / workers, 2, 8);
+  // About two batches' worth of segments, as long as that leaves work for all of the device.
+  const std::uint64_t length = std::max<std::uint64_t>(count / segments, 1);
+  const std::uint64_t each =
+      std::min(2 * batch / length, std::max(segments / workers, 32 / length));
+  return {std::bit_ceil(batch * batches), 1, std::clamp<std::uint64_t>(each, 1, tiling.lanes),
+          tiling.threads / tiling.lanes};
+}
+
+void check_offsets(const Elements& offsets, const Elements& output) {
+  const HostType& type = offsets.type;
+  if (type.kind != Type::Kind::number || type.lanes != 1 || type.scalar < Scalar::i32 ||
+      type.scalar > Scalar::u64) {
+    throw Error{Error::Code::invalid_argument, "segments' offsets are integers of 32 or 64 bits"};
+  }
+  if (offsets.count() != output.count() + 1 && offsets.count() + output.count() != 0) {
+    throw Error{Error::Code::invalid_argument,
+                formatted("{} segments need {} offsets, the last being where they end, not {}",
+                          output.count(), output.count() + 1, offsets.count())};
+  }
+  if (overlap(offsets.bytes, output.bytes)) {
+    throw Error{Error::Code::invalid_argument,
+                "a segmented reduction's offsets and output must not overlap"};
+  }
+}
 
 }  // namespace
 
@@ -136,7 +125,35 @@ void reduce(const Queue& queue, const Elements& input, const Elements& result,
         Error::Code::invalid_argument,
         formatted("the result of reduce is one element, not {}: give a slice", result.count())};
   }
-  Combiner{queue, input.type, result.type, how, std::nullopt}.reduce(input, result);
+  Inputs inputs = inputs_of(input, how);
+  Formula formula = formula_of(Formula::Kind::reduce, inputs, result, how);
+  Combiner{queue, std::move(formula), std::move(inputs)}.reduce(result.bytes);
+}
+
+void reduce_segments(const Queue& queue, const Elements& input, const Elements& offsets,
+                     const Elements& output, const Operator& how) {
+  check_offsets(offsets, output);
+  const Inputs inputs = inputs_of(input, how);
+  inputs.check_apart_from(output, false, "a segmented reduction");
+  const Formula formula = formula_of(Formula::Kind::reduce_segments, inputs, output, how);
+  if (output.count() == 0) return note_formula(formula);
+
+  const Device device = queue.device();
+  const Algorithm& algorithm = algorithm_for(device, formula);
+  const SegmentPlan plan = plan_segments(device, algorithm.tiling, input.count(), output.count());
+  const auto launch = [&](const char* kernel, std::uint64_t count, std::uint64_t each,
+                          const auto&... outputs) {
+    const std::uint64_t groups = divide_up(count, each * plan.workers_in_group);
+    inputs.launch(queue, algorithm.program.kernel(kernel), algorithm.tiling.range(device, groups),
+                  offsets.bytes, offsets.type.size, output.count(), plan.block_size, each,
+                  outputs...);
+  };
+  Buffer<std::byte> totals;
+  if (const std::uint64_t blocks = input.count() / plan.block_size; blocks != 0) {
+    totals = {queue, blocks * output.type.size};
+    launch("koine_reduce_blocks", blocks, plan.blocks_each, totals);
+  }
+  launch("koine_reduce_segments", output.count(), plan.segments_each, totals, output.bytes);
 }
 
 void scan(const Queue& queue, const Elements& input, const Elements& output, const Operator& how,
@@ -146,11 +163,13 @@ void scan(const Queue& queue, const Elements& input, const Elements& output, con
                 formatted("a scan of {} elements needs an output of as many, not {}", input.count(),
                           output.count())};
   }
-  if (input.bytes != output.bytes && overlap(input.bytes, output.bytes)) {
-    throw Error{Error::Code::invalid_argument,
-                "a scan's input and output must be the same buffer or not overlap"};
-  }
-  if (input.count() != 0) Combiner{queue, input.type, output.type, how, kind}.scan(input, output);
+  Inputs inputs = inputs_of(input, how);
+  inputs.check_apart_from(output, true, "a scan");
+  Formula formula = formula_of(
+      kind == ScanKind::exclusive ? Formula::Kind::exclusive_scan : Formula::Kind::inclusive_scan,
+      inputs, output, how);
+  if (input.count() == 0) return note_formula(formula);
+  Combiner{queue, std::move(formula), std::move(inputs)}.scan(output.bytes);
 }
 
 }  // namespace koine::detail

@@ -1,8 +1,8 @@
 # What a team meets in shipping its program: .kbin files, typed headers, interop, the cache, doctor.
 
 add_executable(koine-deployment-tests
-  binary_test.cpp cache_test.cpp doctor_test.cpp includes_test.cpp on_demand_test.cpp set_up.cpp
-  stream_interop_test.cpp typed_test.cpp versions_test.cpp)
+  algorithms_test.cpp binary_test.cpp cache_test.cpp doctor_test.cpp includes_test.cpp
+  on_demand_test.cpp set_up.cpp stream_interop_test.cpp typed_test.cpp versions_test.cpp)
 target_link_libraries(koine-deployment-tests PRIVATE koine_module koine_test_main)
 target_compile_definitions(koine-deployment-tests PRIVATE
   KOINE_COMMAND="$<TARGET_FILE:koine_command>"

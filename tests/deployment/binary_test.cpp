@@ -14,15 +14,6 @@ namespace {
 using Code = Error::Code;
 using testing::check_error;
 
-constexpr const char* no_such_file = "/nonexistent/file";
-
-/// Until the end of the scope, nothing can be compiled but by an OpenCL driver.
-struct WithoutCompilers {
-  Variable koine{"KOINE_COMPILER", no_such_file};
-  Variable nvrtc{"KOINE_NVRTC_LIBRARY", no_such_file};
-  Variable hiprtc{"KOINE_HIPRTC_LIBRARY", no_such_file};
-};
-
 void check_ranges_and_values(const Program& program, const Queue& queue) {
   // Large enough for several work-items a thread, and ragged; then as slices.
   const int n = program.device().name().starts_with("emulated") ? 1001 : (1 << 22) + 1;

@@ -24,6 +24,15 @@ class Variable {
   std::optional<std::string> before_;
 };
 
+inline constexpr const char* no_such_file = "/nonexistent/file";
+
+/// Until the end of the scope, nothing can be compiled but by an OpenCL driver.
+struct WithoutCompilers {
+  Variable koine{"KOINE_COMPILER", no_such_file};
+  Variable nvrtc{"KOINE_NVRTC_LIBRARY", no_such_file};
+  Variable hiprtc{"KOINE_HIPRTC_LIBRARY", no_such_file};
+};
+
 /// Runs the `koine` command, with these settings (`NAME=VALUE`) added to the environment.
 os::ProcessResult run_koine(const Words& arguments, const Words& settings = {});
 

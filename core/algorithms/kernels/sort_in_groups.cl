@@ -1,10 +1,7 @@
 // One pass of a radix sort with a group for each chunk, on GPUs whose sub-groups are warps. No group
 // waits for another. Given, beyond what sort_in_series.cl is: THREADS, LANES and ITEMS.
 
-#define WARPS (THREADS / LANES)
 #define TILE (THREADS * ITEMS)
-#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(THREADS, 1, 1)))
-#define UNROLLED _Pragma("unroll")
 
 #if LANES == 32
 typedef uint Lanes;
@@ -12,8 +9,8 @@ typedef uint Lanes;
 typedef ulong Lanes;
 #endif
 
-GROUP_KERNEL void count_digits(global const Element* in, ulong count, ulong chunk_size, uint shift,
-                               global ulong* table) {
+GROUP_KERNEL void count_digits(global const Element* in, PASS, global ulong* table) {
+  GATHER_PASS;
   // A column for each lane, so that a sub-group never meets itself in one bank.
   local uint counts[DIGITS][32];
   const uint me = get_local_id(0);
@@ -25,9 +22,9 @@ GROUP_KERNEL void count_digits(global const Element* in, ulong count, ulong chun
   for (; start + TILE <= end; start += TILE) {
     Element items[ITEMS];
     UNROLLED for (uint k = 0; k < ITEMS; ++k) items[k] = in[start + k * THREADS + me];
-    UNROLLED for (uint k = 0; k < ITEMS; ++k) atomic_inc(&counts[digit_of(items[k], shift)][me % 32]);
+    UNROLLED for (uint k = 0; k < ITEMS; ++k) atomic_inc(&counts[digit_of(pass, items[k])][me % 32]);
   }
-  for (ulong i = start + me; i < end; i += THREADS) atomic_inc(&counts[digit_of(in[i], shift)][me % 32]);
+  for (ulong i = start + me; i < end; i += THREADS) atomic_inc(&counts[digit_of(pass, in[i])][me % 32]);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   if (me >= DIGITS) return;
@@ -68,7 +65,7 @@ uint rank_in_warp(local Shared* shared, uint digit) {
 /// Sorts `size` elements in local memory, so that those with one digit are written together. Each
 /// work-item takes up to `rows` of them, which is a constant.
 /// `next` is where the next element goes whose digit is this work-item's number.
-__attribute__((always_inline)) void scatter_tile(local Shared* shared, global const Element* in, uint rows, uint size, uint shift,
+__attribute__((always_inline)) void scatter_tile(local Shared* shared, global const Element* in, uint rows, uint size, Pass pass,
                   ulong* next, global Element* out, global const Carried* values_in, global Carried* values_out) {
   const uint me = get_local_id(0), warp = get_sub_group_id();
   const uint first = warp * LANES * rows + get_sub_group_local_id();
@@ -81,7 +78,7 @@ __attribute__((always_inline)) void scatter_tile(local Shared* shared, global co
   }
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
   // What lies beyond the end takes the last digit, and so stays last.
-#define DIGIT(k) (size == TILE || first + k * LANES < size ? digit_of(items[k], shift) : DIGITS - 1)
+#define DIGIT(k) (size == TILE || first + k * LANES < size ? digit_of(pass, items[k]) : DIGITS - 1)
   UNROLLED for (uint k = 0; k < rows; ++k) places[k] = rank_in_warp(shared, DIGIT(k));
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -107,7 +104,7 @@ __attribute__((always_inline)) void scatter_tile(local Shared* shared, global co
   UNROLLED for (uint k = 0; k < rows; ++k) {
     const uint place = k * THREADS + me;
     const Element x = shared->elements[place];
-    digits[k] = digit_of(x, shift);
+    digits[k] = digit_of(pass, x);
     if (size == TILE || place < size) out[shared->shifts[digits[k]] + place] = x;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -124,21 +121,21 @@ __attribute__((always_inline)) void scatter_tile(local Shared* shared, global co
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-GROUP_KERNEL void scatter(global const Element* restrict in, ulong count, ulong chunk_size, uint shift,
-                          global const ulong* table, global Element* restrict out,
+GROUP_KERNEL void scatter(global const Element* restrict in, PASS, global const ulong* table, global Element* restrict out,
                           global const Carried* restrict values_in, global Carried* restrict values_out) {
+  GATHER_PASS;
   local Shared shared;
   const uint me = get_local_id(0);
   ulong next = me < DIGITS ? table[me * get_num_groups(0) + get_group_id(0)] : 0;
   const ulong end = min((get_group_id(0) + 1) * chunk_size, count);
   ulong start = get_group_id(0) * chunk_size;
   for (; start + TILE <= end; start += TILE) {
-    scatter_tile(&shared, in + start, ITEMS, TILE, shift, &next, out, values_in + start, values_out);
+    scatter_tile(&shared, in + start, ITEMS, TILE, pass, &next, out, values_in + start, values_out);
   }
   // The rest goes in smaller tiles, since compiling a second one of full size would double the build.
   const uint rows = (ITEMS + 3) / 4;
   for (; start < end; start += THREADS * rows) {
     const uint size = min(end - start, (ulong)(THREADS * rows));
-    scatter_tile(&shared, in + start, rows, size, shift, &next, out, values_in + start, values_out);
+    scatter_tile(&shared, in + start, rows, size, pass, &next, out, values_in + start, values_out);
   }
 }

@@ -37,6 +37,20 @@ Affine composed(Affine a, Affine b) {
   return {a.scale * b.scale, a.shift * b.scale + b.shift, a.steps + b.steps};
 }
 
+constexpr const char* affine_combine =
+    "(Affine){a.scale * b.scale, a.shift * b.scale + b.shift, a.steps + b.steps}";
+constexpr const char* affine_declaration = "typedef struct { uint scale, shift, steps; } Affine;";
+
+/// Empty, short and long segments, and one with most of the input, none of them aligned.
+std::vector<std::uint32_t> segment_offsets(std::uint32_t count) {
+  std::vector<std::uint32_t> offsets{3};
+  for (const std::uint32_t length : {0, 1, 2, 0, 16, 17, 5, 31, 64, 65, 700, 0}) {
+    for (int copy = 0; copy < 3; ++copy) offsets.push_back(offsets.back() + length);
+  }
+  offsets.insert(offsets.end(), {count - 300, count - 1, count, count});
+  return offsets;
+}
+
 /// `host` is `fmin` or `fmax`.
 template <class Real>
 void check_extremes(const Operator& how, Real identity, Real (*host)(Real, Real)) {
@@ -73,12 +87,11 @@ TEST_SUITE("algorithms") {
   }
 
   TEST_CASE("a user's type, operator and input expression, in order") {
-    const Operator compose{
-        .combine = "(Affine){a.scale * b.scale, a.shift * b.scale + b.shift, a.steps + b.steps}",
-        .identity = "(Affine){1, 0, 0}",
-        .input = "(Affine){x | 1, i, 1}",
-        .type = "Affine",
-        .declarations = "typedef struct { uint scale, shift, steps; } Affine;"};
+    const Operator compose{.combine = affine_combine,
+                           .identity = "(Affine){1, 0, 0}",
+                           .input = "(Affine){x | 1, i, 1}",
+                           .type = "Affine",
+                           .declarations = affine_declaration};
     const auto seeds = random_integers<std::uint16_t>(algorithm_sizes().back());
     std::vector<Affine> expected;
     expected.reserve(seeds.size());
@@ -91,6 +104,102 @@ TEST_SUITE("algorithms") {
     inclusive_scan(queue(), input, output, compose);
     CHECK((queue().read(output) == expected));
     CHECK((reduce<Affine>(queue(), input, compose) == expected.back()));
+  }
+
+  TEST_CASE("an expression takes more buffers, arrays and values") {
+    const std::size_t count = algorithm_sizes().back();
+    const auto x = random_integers<std::uint32_t>(count);
+    const auto y = random_integers<std::uint8_t>(count + 1);
+    const std::vector<std::uint32_t> weights{3, 5, 7};
+    const Buffer<std::uint32_t> x_buffer{queue(), x};
+    const Buffer<std::uint8_t> y_buffer{queue(), y};
+    for (const std::uint32_t first : {0U, 1U}) {
+      const std::uint32_t modulus = 1'000'003 + first;
+      std::uint64_t expected = 0;
+      for (std::size_t i = 0; i < count; ++i)
+        expected += x[i] * y[first + i] * weights[i % 3] % modulus;
+      const Operator how{.combine = "(a + b) % modulus",
+                         .input = "x * y * weights[i % 3] % modulus",
+                         .with = {{"modulus", modulus},
+                                  Input::array("weights", Buffer<std::uint32_t>{queue(), weights}),
+                                  {"y", y_buffer.slice(first, count)}}};
+      CHECK(reduce(queue(), x_buffer, how) == expected % modulus);
+    }
+  }
+
+  TEST_CASE("an operator that is given no identity needs none") {
+    const Operator greatest{.combine = "max(a, b)"};
+    const auto larger = [](int a, int b) { return std::max(a, b); };
+    // Negative, and rising, so that every tile's carry matters.
+    std::vector<int> values;
+    for (const std::uint8_t noise : random_integers<std::uint8_t>(2 * algorithm_sizes().back())) {
+      values.push_back(static_cast<int>(values.size() / 64) + noise - 1'000'000);
+    }
+    std::vector<int> expected(values.size());
+    std::inclusive_scan(values.begin(), values.end(), expected.begin(), larger);
+    const Buffer<int> input{queue(), values}, output{queue(), values.size()};
+    for (const std::size_t count : {std::size_t{1}, std::size_t{37}, values.size()}) {
+      CHECK(reduce(queue(), input.slice(0, count), greatest) == expected[count - 1]);
+    }
+    CHECK(reduce(queue(), input.slice(0, 0), greatest) == 0);
+    inclusive_scan(queue(), input, output, greatest);
+    CHECK(queue().read(output) == expected);
+    exclusive_scan(queue(), input, output, greatest);
+    expected.pop_back();
+    expected.insert(expected.begin(), 0);
+    CHECK(queue().read(output) == expected);
+  }
+
+  TEST_CASE("segments of any lengths are reduced in order") {
+    const Operator compose{.combine = affine_combine,
+                           .input = "(Affine){x | 1, i, 1}",
+                           .type = "Affine",
+                           .declarations = affine_declaration};
+    const auto seeds = random_integers<std::uint32_t>(algorithm_sizes().back());
+    const auto offsets = segment_offsets(static_cast<std::uint32_t>(seeds.size()));
+    std::vector<Affine> expected(offsets.size() - 1);
+    for (std::size_t s = 0; s < expected.size(); ++s) {
+      for (std::uint32_t i = offsets[s]; i < offsets[s + 1]; ++i) {
+        expected[s] =
+            composed(i == offsets[s] ? Affine{1, 0, 0} : expected[s], {seeds[i] | 1U, i, 1});
+      }
+    }
+    const auto check_with = [&](const auto& bounds) {
+      const Buffer<Affine> output{queue(), expected.size(), {9, 9, 9}};
+      reduce_segments(queue(), Buffer<std::uint32_t>{queue(), seeds}, bounds, output, compose);
+      CHECK((queue().read(output) == expected));
+    };
+    check_with(Buffer<std::uint32_t>{queue(), offsets});
+    check_with(
+        Buffer<std::int64_t>{queue(), std::vector<std::int64_t>(offsets.begin(), offsets.end())});
+  }
+
+  TEST_CASE("copy_if keeps the order, in place too, and never writes beyond its output") {
+    const auto at_least = [](std::uint32_t least) {
+      return Filter{.keep = "x >= least", .output = "x ^ i", .with = {{"least", least}}};
+    };
+    for (const std::size_t count : algorithm_sizes()) {
+      const auto values = random_integers<std::uint32_t>(count + 1);
+      for (const auto& [first, least] : {std::pair{0U, 0U}, {0U, 1U << 31}, {1U, 0xFF000000U}}) {
+        CAPTURE(count);
+        CAPTURE(least);
+        std::vector<std::uint32_t> expected = values;
+        std::size_t kept = 0;
+        for (std::uint32_t i = 0; i < count; ++i) {
+          if (values[first + i] >= least) expected[kept++] = values[first + i] ^ i;
+        }
+        const Buffer<std::uint32_t> whole{queue(), values};
+        CHECK(copy_if(queue(), whole.slice(first, count), whole, at_least(least)) == kept);
+        CHECK(queue().read(whole) == expected);
+      }
+    }
+    const Buffer<std::uint32_t> input{queue(), 1000, 8}, output{queue(), 4, 0};
+    const Buffer<std::uint64_t> count{queue(), 1};
+    copy_if(queue(), input, output.slice(0, 3), count, at_least(8));
+    CHECK(queue().read(count)[0] == 1000);
+    CHECK(queue().read(output) == std::vector<std::uint32_t>{8, 9, 10, 0});
+    check_error(Error::Code::out_of_range, {"1000", "first 4"},
+                [&] { copy_if(queue(), input, output, at_least(8)); });
   }
 
   TEST_CASE("the least and the greatest pass over NaNs") {
@@ -151,6 +260,17 @@ TEST_SUITE("algorithms") {
     }
   }
 
+  TEST_CASE("a sort by a range of bits is stable in the others") {
+    for (const auto& [first, end] : {std::pair{3U, 8U}, {5U, 16U}, {7U, 7U}}) {
+      auto keys = random_integers<std::int16_t>(algorithm_sizes().back());
+      const Buffer<std::int16_t> buffer{queue(), keys};
+      sort(queue(), buffer, {.first_bit = first, .end_bit = end});
+      const int mask = (1 << end) - (1 << first);
+      std::ranges::stable_sort(keys, {}, [&](int key) { return (key + 32768) & mask; });
+      CHECK(queue().read(buffer) == keys);
+    }
+  }
+
   TEST_CASE("a sort of floats, descending") {
     const Buffer<float> keys{queue(), {1.5F, -INFINITY, 0.0F, -2.0F, 1e-40F, INFINITY, -1.0F}};
     sort(queue(), keys, {.is_descending = true});
@@ -162,7 +282,8 @@ TEST_SUITE("algorithms") {
     auto order = testing::counting<std::uint64_t>(keys.size());
     const Buffer<std::uint32_t> key_buffer{queue(), keys};
     const Buffer<std::uint64_t> values{queue(), order};
-    sort<std::uint8_t>(queue(), key_buffer, values, {.key = "x % 251"});
+    sort<std::uint8_t>(queue(), key_buffer, values,
+                       {.key = "x % modulus", .with = {{"modulus", 251U}}});
     std::ranges::stable_sort(order, {}, [&](std::uint64_t i) { return keys[i] % 251; });
     CHECK(queue().read(values) == order);
     CHECK(std::ranges::equal(queue().read(key_buffer), order, {}, {},
@@ -198,6 +319,30 @@ TEST_SUITE("algorithms") {
                 [&] { reduce(queue(), words, {.combine = "a + c"}); });
     check_error(invalid_source, {"12 bytes"},
                 [&] { reduce(queue(), words.slice(2).as<Affine>(), {.type = "uint"}); });
+
+    const auto reduce_with = [&](const std::vector<Input>& with) {
+      reduce(queue(), words, {.with = with});
+    };
+    check_error(invalid_argument, {"'y' has 7", "has 8"},
+                [&] { reduce_with({{"y", words.slice(1)}}); });
+    check_error(invalid_argument, {"'x'", "taken"}, [&] { reduce_with({{"x", 1}}); });
+    check_error(invalid_argument, {"'y z'", "identifier"}, [&] { reduce_with({{"y z", 1}}); });
+    check_error(invalid_argument, {"twice"}, [&] { reduce_with({{"y", 1}, {"y", 2}}); });
+    check_error(invalid_argument, {"must be a buffer"},
+                [&] { reduce_with({Input::array("y", 1)}); });
+    check_error(invalid_argument, {"Input::type of y"}, [&] { reduce_with({{"y", Affine{}}}); });
+    check_error(invalid_argument, {"'y'", "overlap"}, [&] {
+      inclusive_scan(queue(), words, words, {.with = {Input::array("y", words)}});
+    });
+    check_error(invalid_argument, {"'y'", "Input::array"},
+                [&] { sort(queue(), words, {.with = {{"y", words}}}); });
+    check_error(invalid_argument, {"32 bits", "33"},
+                [&] { sort(queue(), words, {.end_bit = 33}); });
+    const Buffer<std::uint32_t> sums{queue(), 8};
+    check_error(invalid_argument, {"9 offsets"},
+                [&] { reduce_segments(queue(), words, words, sums); });
+    check_error(invalid_argument, {"integers"},
+                [&] { reduce_segments(queue(), words, words.as<float>(), sums.slice(1)); });
   }
 }
 
