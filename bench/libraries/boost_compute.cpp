@@ -54,8 +54,8 @@ class BoostCompute final : public Rival {
 
 }  // namespace
 
-extern "C" __attribute__((visibility("default"))) Rival* koine_make_rival(
-    const char* device_name, const Rival::Words& input) {
+extern "C" __attribute__((visibility("default"))) Rival* koine_make_rival(const char* device_name,
+                                                                          const Words& input) {
   return new BoostCompute{compute::system::find_device(device_name), input};
 }
 
