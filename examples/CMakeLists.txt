@@ -2,12 +2,13 @@
 add_compile_options(-Wmissing-field-initializers)
 
 add_library(koine_example_main STATIC example.cpp)
-target_compile_definitions(koine_example_main PRIVATE
+target_compile_definitions(koine_example_main PUBLIC
   KOINE_EXAMPLES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(koine_example_main PUBLIC koine::koine)
 
 foreach(name IN ITEMS blur_resize concurrent_jobs generic_pointers histogram mandelbrot
-                      matrix_product primes_pipe scan shared_tree square sub_group_sum tickets)
+                      matrix_product particles primes_pipe scan shared_tree square sub_group_sum
+                      tickets)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE koine_example_main)
   target_compile_options(example_${name} PRIVATE -O0)
