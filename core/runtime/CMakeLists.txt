@@ -9,7 +9,7 @@ configure_file(backend/built_in.cpp.in built_in.cpp @ONLY)
 # The library with its insides showing, for unit tests. Each back end adds its objects to it.
 add_library(koine_runtime STATIC
   base/error.cpp base/half.cpp base/inheritance.cpp base/range.cpp base/shutdown.cpp base/trace.cpp
-  base/trace_report.cpp
+  base/bfloat16.cpp base/checks.cpp base/race_report.cpp base/trace_report.cpp
   backend/advice.cpp backend/driver_error.cpp backend/features.cpp
   timeline/deferred_failures.cpp timeline/device_clock.cpp timeline/retirement.cpp
   timeline/timeline.cpp timeline/track.cpp
@@ -21,7 +21,7 @@ add_library(koine_runtime STATIC
   program/parse_options.cpp program/precompiled.cpp program/program_state.cpp program/request.cpp
   command/binding.cpp command/command.cpp command/copy.cpp command/failure_text.cpp
   command/launch.cpp command/plan.cpp command/print_format.cpp command/reporter.cpp
-  command/stored_launch.cpp
+  command/stored_launch.cpp command/struct_members.cpp
   optimizer/facts.cpp optimizer/kernel_optimizer.cpp optimizer/rewrite_set.cpp
   optimizer/situation.cpp optimizer/tournament.cpp
   queue/capture.cpp queue/event_state.cpp queue/graph_replay.cpp queue/graph_state.cpp

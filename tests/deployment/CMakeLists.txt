@@ -1,8 +1,8 @@
 # What a team meets in shipping its program: .kbin files, typed headers, interop, the cache, doctor.
 
 add_executable(koine-deployment-tests
-  binary_test.cpp cache_test.cpp doctor_test.cpp includes_test.cpp on_demand_test.cpp set_up.cpp
-  stream_interop_test.cpp typed_test.cpp versions_test.cpp)
+  algorithms_test.cpp binary_test.cpp cache_test.cpp doctor_test.cpp includes_test.cpp
+  on_demand_test.cpp set_up.cpp stream_interop_test.cpp typed_test.cpp versions_test.cpp)
 target_link_libraries(koine-deployment-tests PRIVATE koine_module koine_test_main)
 target_compile_definitions(koine-deployment-tests PRIVATE
   KOINE_COMMAND="$<TARGET_FILE:koine_command>"
@@ -10,6 +10,7 @@ target_compile_definitions(koine-deployment-tests PRIVATE
   KOINE_BROKEN_DRIVERS="${CMAKE_CURRENT_BINARY_DIR}")
 koine_add_kernels(koine-deployment-tests "kernels/2 odd's name.cl"
   NAMESPACE typed OPTIONS "-DOFFSET=(4000 + 'a' - 97)")
+koine_add_kernels(koine-deployment-tests "kernels/2 odd's name.cl" NAMESPACE again DEFINES OFFSET=7)
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_library(old_compiler MODULE old_compiler.cpp)

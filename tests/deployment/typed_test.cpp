@@ -53,6 +53,10 @@ static_assert(passes<int, int2> && passes<std::byte, long2>);
 static_assert(!passes<float, int2> && !passes<int, float2> && !passes<int, int>);
 static_assert(!takes<&odd::Kernels::objects, Sampler, Image, Pipe<int>, std::nullptr_t, int2>);
 
+static_assert(takes<&odd::Kernels::numbers, Buffer<bfloat16>, std::complex<float>>);
+static_assert(!takes<&odd::Kernels::numbers, Buffer<half>, std::complex<float>>);
+static_assert(!takes<&odd::Kernels::numbers, Buffer<bfloat16>, std::complex<double>>);
+
 }  // namespace
 
 TEST_SUITE("device") {
@@ -68,6 +72,11 @@ TEST_SUITE("device") {
     kernels.new_(queue, {1}, item, out);
     CHECK(queue.read(out)[0].first.a == 4321);
     CHECK(queue.read(out)[0].second.b == 0.5F);
+
+    // The same file, added again with another macro.
+    again::kernels_2_odd_s_name_cl::Kernels{queue.device()}.new_(queue, {1}, item,
+                                                                 out.as<std::byte>());
+    CHECK(queue.read(out)[0].first.a == 328);
 
     const Buffer<OwnParticle> particles{queue, 2, {{1, 2, 3}, {}, 9}};
     kernels.program_(queue, {2}, 0.5, particles, Local<float4>{1});

@@ -2,6 +2,7 @@
 
 #include <koine/algorithms.hpp>
 #include <koine/argument.hpp>
+#include <koine/bfloat16.hpp>
 #include <koine/binary.hpp>
 #include <koine/buffer.hpp>
 #include <koine/cache.hpp>
@@ -16,6 +17,7 @@
 #include <koine/pipe.hpp>
 #include <koine/program.hpp>
 #include <koine/queue.hpp>
+#include <koine/races.hpp>
 #include <koine/range.hpp>
 #include <koine/signature.hpp>
 #include <koine/source.hpp>

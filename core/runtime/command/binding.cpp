@@ -1,11 +1,15 @@
 #include "runtime/command/binding.hpp"
 
+#include <koine/bfloat16.hpp>
+
 #include "module/report.hpp"
 #include "runtime/base/internals.hpp"
+#include "runtime/command/struct_members.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/memory/image_state.hpp"
 #include "runtime/memory/pipe_state.hpp"
 #include "runtime/program/program_state.hpp"
+#include "support/header_types.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
 
@@ -49,6 +53,7 @@ bool elements_suit(const HostType& given, const Type& wanted) {
     return given.scalar == wanted.scalar &&
            (given.lanes == 1 || wanted.lanes == 1 || given.size == wanted.size);
   }
+  if (given.kind == number) return given.lanes == 2 && complex_part(wanted) == given.scalar;
   // A struct can stand for a vector, as `std::complex<float>` does for `float2`.
   const bool same_kind = given.kind == wanted.kind || (given.kind == record && wanted.lanes > 1);
   return same_kind && given.size == wanted.size;
@@ -73,9 +78,12 @@ class Binder {
         convert_lanes(target);
         return;
       }
+    } else if (given.kind == Type::Kind::number && given.lanes == 1 && is_bfloat16(wanted_)) {
+      return convert_to_bfloat16(target);
     } else if (view_.size != wanted_.size || !elements_suit(given, wanted_)) {
       refuse_type(formatted("; {} has {} bytes", wanted_.name, wanted_.size));
     }
+    check_members();
     std::copy_n(view_.bytes, wanted_.size, target);
   }
 
@@ -123,6 +131,7 @@ class Binder {
       refuse_type(formatted(", with packets of {} bytes; {} has {}", pipe.packet_size(),
                             wanted_.name, wanted_.size));
     }
+    check_members();
     return memory_of(pipe.slice(), &pipe);
   }
 
@@ -163,10 +172,46 @@ class Binder {
   }
 
   void check_elements() const {
-    if (elements_suit(view_.type, wanted_)) return;
+    if (elements_suit(view_.type, wanted_)) return check_members();
     std::string advice = formatted("; {} has {} bytes", wanted_.name, wanted_.size);
     if (view_.kind == ViewKind::buffer) advice += ", and as<T>() views a buffer as another type";
     refuse_type(advice);
+  }
+
+  void check_members() const {
+    if (view_.type.members != nullptr && wanted_.kind != Type::Kind::opaque) compare_members();
+  }
+
+  /// A thread remembers which structs have passed, so that a loop of launches compares them once.
+  [[gnu::noinline]] void compare_members() const {
+    using Passed = std::tuple<std::uint64_t, std::size_t, const HostMembers*>;
+    thread_local std::array<Passed, 127> passed{};
+    const Passed key{kernel_.serial(), index_, view_.type.members};
+    Passed& remembered = passed[(kernel_.serial() * 11 + index_) % passed.size()];
+    if (remembered == key) return;
+    if (const auto fault =
+            misread_member(*view_.type.members, view_.type.size, wanted_, kernel_.signature())) {
+      refuse(Reason::argument_type,
+             formatted("{}; {} passes it unchecked", *fault, untyped_form()));
+    }
+    remembered = key;
+  }
+
+  const char* untyped_form() const {
+    if (view_.kind == ViewKind::value) return "Argument::from_bytes";
+    return view_.kind == ViewKind::buffer ? "as<std::byte>()" : "Argument::typed(argument, {})";
+  }
+
+  void convert_to_bfloat16(std::byte* target) const {
+    const Number number = load_number(view_.type.scalar, view_.bytes);
+    double exact = 0;
+    const bool fits = store_number(number, Scalar::f64, reinterpret_cast<std::byte*>(&exact));
+    const bfloat16 rounded{exact};
+    if (!is_floating(view_.type.scalar) && (!fits || float{rounded} != exact)) {
+      refuse(Reason::argument_value,
+             formatted("{} does not fit bfloat16 exactly", spelled(number)));
+    }
+    std::memcpy(target, &rounded, sizeof rounded);
   }
 
   void check_alignment(std::uint64_t offset) const {
