@@ -157,7 +157,10 @@ class Translation {
     const Functions all = ir::reachable(program_);
     apply(all, "guard_divisions", guard_divisions);
     apply(all, "saturate_casts", saturate_casts);
-    if (target_.miswidens_passed_bytes) apply(all, "hide_passed_bytes", hide_passed_bytes);
+    if (target_.miswidens_passed_bytes) {
+      apply(all, "inline_small_takers_of_bytes", inline_small_takers_of_bytes);
+      apply(all, "hide_passed_bytes", hide_passed_bytes);
+    }
     if (target_.drops_unread_frames) apply(all, "keep_numbered_frames", keep_numbered_frames);
     if (!language_.has_generic_pointers) apply("number_pointers_alike", number_pointers_alike);
     if (language_.has_generic_pointers)

@@ -1,4 +1,4 @@
-"""nvidia_test.py KOINE narrow|maxwell: what NVIDIA's compilers make of Koine's code."""
+"""nvidia_test.py KOINE narrow|packed|maxwell: what NVIDIA's compilers make of Koine's code."""
 
 import ctypes
 import os
@@ -20,6 +20,18 @@ kernel void k(global short* s, global uchar4* v, global char* c, global int* out
   v[3] = convert_uchar4(clamp(convert_int4(v[4]), 3, 200));
   c[3] = convert_char_sat(s[5]);
   v[5] = add_sat(v[6], v[7]);
+}
+"""
+
+PACKED = """
+int mixed(char4 a, char4 b) { return as_int(a) * as_int(b) + 1; }
+kernel void k(global int* data, int rounds) {
+  char4 x = as_char4(data[0]), y = as_char4(data[1]);
+  for (int i = 0; i < rounds; ++i) {
+    x = as_char4(mixed(y, x));
+    y = as_char4(mixed(x, y));
+  }
+  data[get_global_id(0)] = as_int(y);
 }
 """
 
@@ -74,6 +86,12 @@ def narrow():
     assert not extremum.search(koine(NARROW, "compile", "--target=cuda:compute_90", "-o", "k.kbin"))
 
 
+def packed():
+    """Four bytes that are used only as a word are never taken apart."""
+    code = koine(PACKED, "compile", "--target=cuda:compute_90", "-o", "k.kbin")
+    assert b"mad.lo.s32" in code and not re.search(rb"\bprmt|\bbfi|[.][su](8|16)\b", code)
+
+
 def maxwell():
     """What Koine gives NVIDIA's OpenCL before sm_60 has only that GPU's instructions."""
     text = koine(MAXWELL, "translate", "--target=opencl:nvidia")
@@ -82,4 +100,4 @@ def maxwell():
     assert not compiles_for_sm_52(text)
 
 
-{"narrow": narrow, "maxwell": maxwell}[sys.argv[2]]()
+{"narrow": narrow, "packed": packed, "maxwell": maxwell}[sys.argv[2]]()

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 
 #include "compiler/emit/syntax.hpp"
@@ -28,7 +29,7 @@ class CppSyntax final : public Syntax {
         "typedef unsigned long long ulong;\n";
     std::set<std::string> defined;
     for (const ir::Type* vector : inventory.vectors) {
-      if (defined.insert(storage_name(vector)).second) text += vector_definition(vector);
+      if (defined.insert(storage_name(vector)).second) text += vector_definition(vector, is_used_as_word(vector, inventory));
     }
     return text;
   }
@@ -69,11 +70,26 @@ class CppSyntax final : public Syntax {
   }
 
  private:
-  std::string vector_definition(const ir::Type* vector) const {
+  /// Four bytes that share a union with a scalar, as they do for `as_int`.
+  static bool is_used_as_word(const ir::Type* vector, const Inventory& inventory) {
+    if (vector->size() != 4 || vector->lane_bits() != 8) return false;
+    return std::ranges::any_of(inventory.records, [vector](const ir::Record* record) {
+      const auto is_word = [](const ir::Type* type) { return type->is_scalar() && type->size() == 4; };
+      return record->is_union && std::ranges::count(record->fields, vector, &ir::Field::type) > 0 &&
+             std::ranges::any_of(record->fields, is_word, &ir::Field::type);
+    });
+  }
+
+  /// NVIDIA's compiler keeps a struct's bytes in a register each, and packs them anew for each use
+  /// as a word. It keeps a union with a word whole.
+  std::string vector_definition(const ir::Type* vector, bool is_word) const {
     std::string fields;
     for (unsigned lane = 0; lane < std::bit_ceil(vector->lanes()); ++lane) {
       fields += (lane == 0 ? " " : ", ") +
                 lane_names(vector, std::array{static_cast<std::uint8_t>(lane)});
+    }
+    if (is_word) {
+      return formatted("union {} {{ struct {{ {}{}; }}; uint word; }};\n", type(vector), type(vector->element), fields);
     }
     return formatted("struct __attribute__((aligned({}))) {} {{ {}{}; }};\n", vector->alignment(),
                      type(vector), type(vector->element), fields);

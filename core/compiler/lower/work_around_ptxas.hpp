@@ -13,6 +13,8 @@ void hide_narrow_comparisons(ir::Program& program);
 /// A `char` that has passed into or out of a real call keeps its sign when it is widened through
 /// `ushort`. So each is hidden from the optimiser, which then widens it by other instructions.
 void hide_passed_bytes(ir::Program& program, ir::Function& function);
+/// Before that, spares the functions that would be inlined anyway, by making sure that they are.
+void inline_small_takers_of_bytes(ir::Program& program, ir::Function& function);
 
 /// It drops a stack frame that nothing reads, and makes up unaligned addresses for the objects in
 /// it. So a private address that becomes an integer is given a read that never happens.
