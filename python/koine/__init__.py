@@ -8,7 +8,7 @@ Importing it opens no driver.
 """
 
 from . import _core, _process
-from ._algorithms import exclusive_scan, inclusive_scan, reduce, sort
+from ._algorithms import copy_if, exclusive_scan, inclusive_scan, reduce, reduce_segments, sort
 from ._array import Array, asarray, empty, from_dlpack, full, zeros
 from ._device import Device, DeviceInfo, devices
 from ._dtypes import bfloat16
@@ -58,6 +58,7 @@ __all__ = [
     "Variant",
     "asarray",
     "bfloat16",
+    "copy_if",
     "devices",
     "empty",
     "exclusive_scan",
@@ -65,6 +66,7 @@ __all__ = [
     "full",
     "inclusive_scan",
     "reduce",
+    "reduce_segments",
     "sort",
     "zeros",
 ]

@@ -140,33 +140,42 @@ class Graph:
 
 class Operator:
     combine: str
+    identity: str
+    input: str
+    type: str
+    element_type: str
+    declarations: str
     @staticmethod
     def minimum() -> Operator: ...
     @staticmethod
     def maximum() -> Operator: ...
 
-class Order:
-    key: str
-    is_descending: bool
+class Filter:
+    keep: str
+    output: str
+    type: str
     element_type: str
     declarations: str
 
-def reduce(
-    device: Device, array: object, out: object, how: Operator, queue: Queue | None, /
-) -> None: ...
+class Order:
+    key: str
+    is_descending: bool
+    first_bit: int
+    end_bit: int | None
+    element_type: str
+    declarations: str
 
-inclusive_scan = reduce
-exclusive_scan = reduce
-
-def sort(
-    device: Device,
-    keys: object,
-    values: object,
-    order: Order,
-    key: DType | None,
-    queue: Queue | None,
-    /,
-) -> None: ...
+class Call:
+    def __init__(self, device: Device, queue: Queue | None, /) -> None: ...
+    def add(self, name: str, array: object, writes: bool, /) -> None: ...
+    def add_input(self, name: str, array: object, is_whole: bool, /) -> None: ...
+    def add_value(self, name: str, value: bytes, dtype: DType, /) -> None: ...
+    def reduce(self, how: Operator, /) -> None: ...
+    def inclusive_scan(self, how: Operator, /) -> None: ...
+    def exclusive_scan(self, how: Operator, /) -> None: ...
+    def reduce_segments(self, how: Operator, /) -> None: ...
+    def copy_if(self, filter: Filter, /) -> None: ...
+    def sort(self, order: Order, has_values: bool, key: DType | None, /) -> None: ...
 
 class Search:
     macros: dict[str, list[int]]

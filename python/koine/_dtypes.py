@@ -15,6 +15,13 @@ SCALARS: list[DType] = [np.dtype(code) for code in "? i1 u1 i2 u2 i4 u4 i8 u8 f2
 bfloat16: DType = np.dtype([("bfloat16", np.uint16)])
 """The dtype of bfloat16 numbers, which NumPy lacks. Its one field has their bits."""
 
+# The types of Koine's headers for kernels, which are structs there and numbers here.
+NUMBER_STRUCTS: dict[str, DType] = {
+    "koine_bfloat16": bfloat16,
+    "koine_complex_float": np.dtype(np.complex64),
+    "koine_complex_double": np.dtype(np.complex128),
+}
+
 _DLPACK_CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
 _DLPACK_BFLOAT = 4
 
@@ -37,8 +44,8 @@ def dtype_of(kernel_type: KernelType) -> DType:
         return scalar if lanes == 1 else np.dtype((scalar, (lanes,)))
     if kernel_type["kind"] == "pointer":
         return np.dtype(np.uint64)
-    if kernel_type["name"] == "bfloat16":
-        return bfloat16
+    if kernel_type["name"] in NUMBER_STRUCTS:
+        return NUMBER_STRUCTS[kernel_type["name"]]
     fields = kernel_type["fields"]
     layout: Any = {
         "names": [name or f"f{index}" for index, (name, *_) in enumerate(fields)],
@@ -110,6 +117,7 @@ def _is_spelled_vector(given: DType, scalar: DType) -> bool:
 def _number_mismatch(given: DType, wanted: KernelType, count: int | None) -> bool:
     """`count` is how many of `wanted` there must be room for, or None for any number."""
     base, numbers = _flattened(given)
+    base = bfloat16 if is_bfloat16(base) else base
     scalar, lanes = _flattened(dtype_of(wanted))
     if _is_spelled_vector(base, scalar) and lanes > 1:
         base, numbers = scalar, numbers * base.itemsize // scalar.itemsize
@@ -117,12 +125,12 @@ def _number_mismatch(given: DType, wanted: KernelType, count: int | None) -> boo
         return True
     if count is None:
         return numbers != 1 and lanes != 1 and numbers != lanes
-    return numbers != lanes * count and not (count == 1 and numbers == wanted["lanes"])
+    return numbers != lanes * count and not (count == 1 and numbers == wanted["lanes"] == 3)
 
 
 def _member_mismatch(given: DType, wanted: KernelType, count: int, path: str) -> str | None:
-    base, given_count = _flattened(given)
-    if wanted["kind"] == "record":
+    if wanted["kind"] == "record" and wanted["name"] not in NUMBER_STRUCTS:
+        base, given_count = _flattened(given)
         if given_count == count:
             return _record_mismatch(base, wanted, path)
     elif not _number_mismatch(given, wanted, count):
@@ -133,8 +141,6 @@ def _member_mismatch(given: DType, wanted: KernelType, count: int, path: str) ->
 
 def _record_mismatch(given: DType, wanted: KernelType, path: str) -> str | None:
     """Members are matched by offset. Names may differ, but one that both have must not move."""
-    if wanted["name"] == "bfloat16" and is_bfloat16(given):
-        return None
     whole = f"member '{path}'" if path else wanted["name"]
     if given.fields is None:
         return f"{whole} is a struct, and {given} has no fields"
@@ -163,21 +169,16 @@ def check_elements(given: DType, wanted: KernelType, name: str) -> None:
     """Raises unless memory of that dtype may be read as the type of the parameter `name`."""
     if given.hasobject:
         raise ArgumentTypeError("the array holds Python objects; pass one of numbers")
-    if wanted["kind"] == "record" and wanted["name"] != "bfloat16":
+    if wanted["kind"] == "record" and wanted["name"] not in NUMBER_STRUCTS:
         if problem := _record_mismatch(given, wanted, ""):
             raise ArgumentTypeError(
                 f"{problem}; make the array with kernel.signature['{name}'].dtype"
             )
-    elif wanted["kind"] != "opaque":
-        scalar = _flattened(dtype_of(wanted))[0]
-        is_wrong = (
-            not is_bfloat16(given) if scalar == bfloat16 else _number_mismatch(given, wanted, None)
+    elif wanted["kind"] != "opaque" and _number_mismatch(given, wanted, None):
+        raise ArgumentTypeError(
+            f"the array's dtype is {name_of(given)}, not {name_of(dtype_of(wanted).base)}; convert "
+            "it, as with array.astype(dtype) or tensor.to(dtype)"
         )
-        if is_wrong:
-            raise ArgumentTypeError(
-                f"the array's dtype is {name_of(given)}, not {name_of(scalar)}; convert it, as "
-                "with array.astype(dtype) or tensor.to(dtype)"
-            )
 
 
 def name_of(dtype: DType) -> str:

@@ -34,7 +34,7 @@ class Options(TypedDict, total=False):
     """With "bounds", an access outside an array is a `CheckError` at its line."""
 
 
-def _literal_of(value: Macro) -> str:
+def literal_of(value: Macro, suffix: str = "f") -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, numbers.Integral):
@@ -43,7 +43,7 @@ def _literal_of(value: Macro) -> str:
         raise ArgumentTypeError(f"a macro's value is a number or a string, not {value!r}")
     number = float(value)
     if math.isfinite(number):
-        return f"({number!r}f)"
+        return f"({number!r}{suffix})"
     return "NAN" if math.isnan(number) else "INFINITY" if number > 0 else "(-INFINITY)"
 
 
@@ -54,7 +54,7 @@ def options_of(given: Options) -> _core.Options:
     flags = given.get("options", "")
     options = _core.Options(flags if isinstance(flags, str) else "")
     words = [] if isinstance(flags, str) else list(flags)
-    words += [f"-D{name}={_literal_of(value)}" for name, value in given.get("defines", {}).items()]
+    words += [f"-D{name}={literal_of(value)}" for name, value in given.get("defines", {}).items()]
     folders = given.get("include", ())
     for folder in [folders] if isinstance(folders, str | os.PathLike) else folders:
         words.append(f"-I{os.fspath(folder)}")

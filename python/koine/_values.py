@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ._dtypes import SCALARS, DType, KernelType, check_elements, dtype_of
+from ._dtypes import NUMBER_STRUCTS, SCALARS, DType, KernelType, check_elements, dtype_of
 from ._errors import ArgumentTypeError, ArgumentValueError
 
 
@@ -69,8 +69,10 @@ def _pack_array(value: object, member: KernelType, extents: list[int], name: str
 
 
 def _pack_record(value: object, wanted: KernelType, name: str) -> bytes:
-    if wanted["name"] == "bfloat16":
+    if wanted["name"] == "koine_bfloat16":
         return _bfloat16_bytes(float(_as_number(value, "bfloat16")))
+    if wanted["name"] in NUMBER_STRUCTS and isinstance(value, numbers.Complex):
+        value = (value.real, value.imag)
     if wanted["is_union"]:
         raise ArgumentTypeError(f"pass an element of an array of kernel.signature['{name}'].dtype")
     packed = bytearray(wanted["size"])

@@ -48,8 +48,8 @@ class Extents {
 };
 
 template <class T>
-const T& expected(nb::handle value, const char* what) {
-  if (nb::isinstance<T>(value)) return nb::cast<const T&>(value);
+T& expected(nb::handle value, const char* what) {
+  if (T* instance = instance_of<T>(value)) return *instance;
   throw Error{Reason::argument_type,
               formatted("it was given a {}; pass {}", type_name_of(value), what)};
 }
@@ -57,6 +57,10 @@ const T& expected(nb::handle value, const char* what) {
 bool is_real(Scalar scalar) { return scalar >= Scalar::f16; }
 
 }  // namespace
+
+BoundKernel& BoundKernel::of(nb::handle kernel) {
+  return expected<BoundKernel>(kernel, "a koine.Kernel");
+}
 
 Range range_of(nb::handle global_size, nb::handle local_size, nb::handle offset) {
   Range range{Extents{global_size, "global size"}};
@@ -66,7 +70,7 @@ Range range_of(nb::handle global_size, nb::handle local_size, nb::handle offset)
 
 Arguments::Arguments(nb::handle kernel, Work& work)
     : self_{kernel},
-      bound_{nb::cast<BoundKernel&>(kernel)},
+      bound_{BoundKernel::of(kernel)},
       signature_{bound_.kernel.signature()},
       work_{work} {
   const std::size_t count = signature_.parameters.size();
@@ -96,7 +100,7 @@ void Arguments::add(std::size_t parameter, nb::handle value) {
   }
 }
 
-void Arguments::add_all(const nb::tuple& positional, const nb::dict& named) {
+void Arguments::add_all(const nb::tuple& positional, std::size_t first, nb::handle named) {
   const std::vector<Parameter>& parameters = signature_.parameters;
   const auto refuse_list = [&](const std::string& why) {
     throw Error{
@@ -106,14 +110,16 @@ void Arguments::add_all(const nb::tuple& positional, const nb::dict& named) {
                     return parameter.spelling + ' ' + parameter.name;
                   }))};
   };
-  const std::size_t given = positional.size() + named.size();
-  if (given > parameters.size() || (given < parameters.size() && named.empty()))
+  const std::size_t in_order = positional.size() - first;
+  const std::size_t given = in_order + (named.is_valid() ? nb::len(named) : 0);
+  if (given > parameters.size() || (given < parameters.size() && given == in_order))
     refuse_list(formatted("it was given {} argument(s), not {}", given, parameters.size()));
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const char* name = parameters[i].name.c_str();
-    if (i >= positional.size() && !named.contains(name))
-      refuse_list(formatted("'{}' is missing", name));
-    add(i, i < positional.size() ? nb::borrow(positional[i]) : nb::object{named[name]});
+    const nb::handle value =
+        i < in_order ? nb::handle{positional[first + i]} : PyDict_GetItemString(named.ptr(), name);
+    if (!value.is_valid()) refuse_list(formatted("'{}' is missing", name));
+    add(i, value);
   }
 }
 
@@ -155,7 +161,7 @@ Argument Arguments::convert_value(std::size_t index, nb::handle value) const {
       return integer;
   }
   const auto packed = nb::cast<nb::bytes>(self_.attr("_pack")(index, value));
-  return Argument::from_bytes(std::as_bytes(std::span{packed.c_str(), packed.size()}));
+  return Argument::from_bytes(bytes_of(packed));
 }
 
 void Arguments::add_array(std::size_t index, nb::handle array) {

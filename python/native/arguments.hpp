@@ -13,6 +13,8 @@ struct BoundKernel {
   explicit BoundKernel(const Kernel& built)
       : kernel{built}, device{built.device()}, accepted(built.signature().parameters.size()) {}
 
+  static BoundKernel& of(nb::handle kernel);
+
   Kernel kernel;
   Device device;
   /// For each parameter, the last dtype that was found to suit it.
@@ -33,8 +35,8 @@ class Arguments {
   Arguments(nb::handle kernel, Work& work);
 
   void add(std::size_t parameter, nb::handle value);
-  /// One for every parameter, by position or by name.
-  void add_all(const nb::tuple& positional, const nb::dict& named);
+  /// One for every parameter: the tuple's items from `first` on, and then those of a dictionary.
+  void add_all(const nb::tuple& positional, std::size_t first, nb::handle named = {});
 
   /// Once the work's operands have their buffers. It needs no GIL.
   const std::vector<Argument>& finish();

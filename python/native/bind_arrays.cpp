@@ -50,7 +50,7 @@ void copy(const Device& device, nb::handle source, nb::handle target, nb::handle
 }
 
 void fill(const Device& device, nb::handle target, const nb::bytes& element, nb::handle queue) {
-  const auto pattern = std::as_bytes(std::span{element.c_str(), element.size()});
+  const auto pattern = bytes_of(element);
   Work work{device, queue};
   work.operands.push_back(Operand::of_array(target, device, Use::write));
   work.run([&](const Queue& on) { on.fill(work.operands[0].buffer, pattern); });

@@ -28,7 +28,7 @@ void run_graph(const CapturedGraph& self, nb::handle queue) {
 
 void set_argument(CapturedGraph& self, nb::handle kernel, std::size_t parameter, nb::handle value,
                   std::optional<std::size_t> launch) {
-  const Kernel& launched = nb::cast<const BoundKernel&>(kernel).kernel;
+  const Kernel& launched = BoundKernel::of(kernel).kernel;
   std::vector<Graph::Step> steps = self.graph.launches_of(launched);
   if (launch.value_or(0) >= steps.size()) {
     throw Error{Error::Code::out_of_range,

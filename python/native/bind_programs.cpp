@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bindings.hpp"
+#include "support/formatted.hpp"
 
 namespace koine::python {
 namespace {
@@ -48,15 +49,39 @@ nb::list describe_parameters(const BoundKernel& bound) {
   return parameters;
 }
 
-void launch(nb::handle self, nb::handle global_size, const nb::args& positional, nb::handle local,
-            nb::handle offset, nb::handle queue, const nb::kwargs& named) {
-  const BoundKernel& bound = nb::cast<const BoundKernel&>(self);
-  const Range range = range_of(global_size, local, offset);
-  Work work{bound.device, queue};
+/// `keywords` may be null.
+void launch(nb::handle self, const nb::tuple& positional, nb::handle keywords) {
+  const BoundKernel& bound = BoundKernel::of(self);
+  if (positional.empty()) {
+    throw Error{Error::Reason::argument_count,
+                formatted("cannot launch '{}': the global size comes first", bound.kernel.name())};
+  }
+  const nb::object named =
+      keywords.is_valid() ? nb::steal(PyDict_Copy(keywords.ptr())) : nb::object{};
+  const auto take = [&](const char* name) -> nb::object {
+    nb::object value =
+        nb::borrow(named.is_valid() ? PyDict_GetItemString(named.ptr(), name) : nullptr);
+    if (!value.is_valid()) return nb::none();
+    nb::del(named[name]);
+    return value;
+  };
+  const Range range = range_of(positional[0], take("local"), take("offset"));
+  Work work{bound.device, take("queue")};
   Arguments arguments{self, work};
-  arguments.add_all(positional, named);
+  arguments.add_all(positional, 1, named);
   const auto issue = [&](const Queue& on) { on.launch(bound.kernel, range, arguments.finish()); };
   work.run(std::ref(issue), self);
+}
+
+/// The type's own slot, which is faster than a bound `__call__`.
+PyObject* call_kernel(PyObject* self, PyObject* positional, PyObject* keywords) noexcept {
+  try {
+    launch(self, nb::borrow<nb::tuple>(positional), keywords);
+    return nb::none().release().ptr();
+  } catch (...) {
+    raise_current_failure();
+    return nullptr;
+  }
 }
 
 void bind_sources(nb::module_& module) {
@@ -86,11 +111,8 @@ void bind_binaries(nb::module_& module) {
                                    keeps_source ? Keep::code_and_source : Keep::code);
           },
           Unlocked{})
-      .def_static(
-          "from_bytes",
-          [](const nb::bytes& bytes) {
-            return Binary::from_bytes(std::as_bytes(std::span{bytes.c_str(), bytes.size()}));
-          })
+      .def_static("from_bytes",
+                  [](const nb::bytes& bytes) { return Binary::from_bytes(bytes_of(bytes)); })
       .def_static("from_file",
                   [](const nb::bytes& path) { return Binary::from_file(string_of(path)); })
       .def("bytes",
@@ -106,7 +128,6 @@ void bind_binaries(nb::module_& module) {
 }  // namespace
 
 void bind_programs(nb::module_& module) {
-  using namespace nb::literals;
   bind_sources(module);
   bind_binaries(module);
 
@@ -133,7 +154,9 @@ void bind_programs(nb::module_& module) {
         return names;
       });
 
-  nb::class_<BoundKernel>{module, "Kernel"}
+  static const std::array<PyType_Slot, 2> slots{
+      {{Py_tp_call, reinterpret_cast<void*>(call_kernel)}}};
+  nb::class_<BoundKernel>{module, "Kernel", nb::type_slots(slots.data())}
       .def("__init__",
            [](BoundKernel* self, const Program& program, std::string_view name) {
              new (self) BoundKernel{without_gil([&] { return program.kernel(name); })};
@@ -141,10 +164,7 @@ void bind_programs(nb::module_& module) {
       .def("_parameters", describe_parameters)
       .def("_max_group_size",
            [](const BoundKernel& self) { return self.kernel.info().max_group_size; })
-      .def("_is_settled", [](const BoundKernel& self) { return self.kernel.is_settled(); })
-      .def("__call__", launch, nb::arg().none(), "arguments"_a, "local"_a = nb::none(),
-           "offset"_a = nb::none(), "queue"_a = nb::none(), "named"_a,
-           "Launches the kernel over a global size, with arguments by position or by name.");
+      .def("_is_settled", [](const BoundKernel& self) { return self.kernel.is_settled(); });
 }
 
 }  // namespace koine::python

@@ -22,9 +22,9 @@ nb::tuple tune_kernel(const Tunable& tunable, nb::handle kernel, const nb::tuple
     progress(describe_variant(trial.variant), outcomes.at(static_cast<std::size_t>(trial.outcome)),
              text_of(trial.problem));
   };
-  Work work{nb::cast<const BoundKernel&>(kernel).device, SharedQueue{}};
+  Work work{BoundKernel::of(kernel).device, SharedQueue{}};
   Arguments arguments{kernel, work};
-  arguments.add_all(values, nb::dict{});
+  arguments.add_all(values, 0);
   Variant best;
   work.run([&](const Queue& queue) {
     search.arguments = arguments.finish();

@@ -55,6 +55,12 @@ void translate_errors() {
   });
 }
 
+void raise_current_failure() noexcept {
+  const nb::object rethrow =
+      nb::cpp_function([failure = std::current_exception()] { std::rethrow_exception(failure); });
+  PyObject_CallNoArgs(rethrow.ptr());
+}
+
 void check_signals() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error{};
 }

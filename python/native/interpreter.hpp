@@ -20,8 +20,23 @@ std::string type_name_of(nb::handle object);
 /// Bytes that are not UTF-8, as a source's or a kernel's output may be, become U+FFFD.
 nb::str text_of(std::string_view bytes);
 
+inline std::span<const std::byte> bytes_of(const nb::bytes& bytes) {
+  return std::as_bytes(std::span{bytes.c_str(), bytes.size()});
+}
+
+/// What an object holds if it is of the bound class `T` or a subclass, and else null. It is several
+/// times as fast as `nb::cast`.
+template <class T>
+T* instance_of(nb::handle object) {
+  static auto* const type = reinterpret_cast<PyTypeObject*>(nb::type<T>().ptr());
+  const bool is_one = PyObject_TypeCheck(object.ptr(), type) != 0 && nb::inst_ready(object);
+  return is_one ? nb::inst_ptr<T>(object) : nullptr;
+}
+
 /// Makes `koine::Error` the package's exceptions.
 void translate_errors();
+/// For code that nanobind does not call: makes the exception that is being handled Python's.
+void raise_current_failure() noexcept;
 
 /// Calls `function` with the GIL released.
 template <class Function>

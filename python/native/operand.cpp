@@ -56,6 +56,7 @@ void Storage::order(TrackedQueue& queue, bool writes) const {
 }
 
 void Storage::note_use(const SharedQueue& queue, bool writes) {
+  if (writer == queue && readers.empty()) return;
   if (writes) {
     // Dropping a queue releases the GIL, so that comes last.
     const auto earlier = std::pair{std::exchange(writer, queue), std::exchange(readers, {})};
@@ -71,8 +72,8 @@ void Storage::wait(bool writes) const {
 }
 
 Operand Operand::of_array(nb::handle array, const Device& device, Use use) {
-  if (nb::isinstance<Memory>(array))
-    return operand_of_memory(nb::cast<const Memory&>(array), device, use);
+  if (const Memory* memory = instance_of<Memory>(array))
+    return operand_of_memory(*memory, device, use);
   Tensor tensor = read_tensor(array);
   if (!tensor.is_contiguous) {
     throw Error{Error::Reason::argument_value,

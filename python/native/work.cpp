@@ -15,7 +15,7 @@ std::uintptr_t address_of(const Operand* operand) {
 
 SharedQueue tracked_queue_of(nb::handle queue) {
   if (queue.is_none()) return nullptr;
-  if (nb::isinstance<QueueHandle>(queue)) return nb::cast<const QueueHandle&>(queue).tracked;
+  if (const auto* handle = instance_of<QueueHandle>(queue)) return handle->tracked;
   throw Error{Error::Reason::argument_type,
               formatted("queue= takes a koine.Queue, not a {}", type_name_of(queue))};
 }

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -53,13 +54,18 @@ def test_cupy_takes_koines_arrays(cupy, device, program, slow_rounds):
         program.saxpy(1, 1, cupy.from_dlpack(array).T, array)
 
 
-def test_jaxs_arrays_are_inputs(jnp, device, program):
+def test_jaxs_arrays_are_arguments(jnp, device, program):
     x, ones = jnp.arange(4.0) * 2, jnp.ones(4)
     y = koine.asarray(ones, device=device).copy()
     program.saxpy(4, 2, x, y)
     assert y.numpy().tolist() == [1, 5, 9, 13]
-    with pytest.raises(ValueError, match="'y'.*read-only"):
+    # JAX marks what it lends as read-only from this version on.
+    if sys.modules["jax"].__version_info__ >= (0, 12):
+        with pytest.raises(ValueError, match="'y'.*read-only"):
+            program.saxpy(4, 2, x, ones)
+    else:
         program.saxpy(4, 2, x, ones)
+        assert (ones + 0).tolist() == [1, 5, 9, 13]
     with pytest.raises(TypeError, match="'x'.*int32"):
         program.saxpy(4, 2, jnp.arange(4), y)
 

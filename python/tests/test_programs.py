@@ -159,6 +159,18 @@ def test_algorithms(device):
         koine.sort(values[::2], device=device)
 
 
+def test_algorithms_with_more_inputs(device):
+    u, v = np.arange(6, dtype=np.float32), koine.full(6, 2, device=device)
+    assert koine.reduce(u, input="x * y + c", inputs={"y": v, "c": 0.5}, device=device) == 33
+    kept = koine.copy_if(koine.asarray(u, device=device), "x > t[0]", tables={"t": v})
+    assert kept.numpy().tolist() == [3, 4, 5]
+    offsets = np.array([0, 2, 2, 6], np.int32)
+    assert koine.reduce_segments(u, offsets, device=device).tolist() == [1, 0, 14]
+    keys = np.array([0x1FF, 0x200, 0x001], np.int32)
+    koine.sort(keys, bits=range(8), device=device)
+    assert keys.tolist() == [0x200, 0x001, 0x1FF]
+
+
 def test_tuning(device, tmp_path, monkeypatch):
     monkeypatch.setenv("KOINE_TUNING_DIR", str(tmp_path))
     source = "kernel void add(global int* x) { x[get_global_id(0)] += STEP < 3 ? 1 : 2; }"

@@ -59,6 +59,25 @@ def test_tensors_come_in_and_arrays_go_out(device, program, place, slow_rounds):
     assert tensor.tolist() == array.numpy().tolist() == [[11, 11]] * 2
 
 
+def test_bfloat16_and_complex_numbers(device, place):
+    source = """
+        #include <koine/bfloat16.h>
+        #include <koine/complex.h>
+        kernel void store(bfloat16 b, complex_float c, global bfloat16* bs, global complex_float* cs) {
+          bs[0] = b;
+          cs[0] = c;
+        }"""
+    store = koine.Program(device, source).store
+    assert store.signature.dtypes == (koine.bfloat16, np.complex64) * 2
+    bs = torch.zeros(1, dtype=torch.bfloat16, device=place)
+    cs = torch.zeros(1, dtype=torch.complex64, device=place)
+    for value in (0.1, 257, 259, -3e38, 1e-40):
+        store(1, value, 1 + 2j, bs, cs)
+        assert bs.item() == torch.tensor(value).bfloat16().item() and cs.item() == 1 + 2j
+    with pytest.raises(TypeError, match="float16, not bfloat16"):
+        store(1, 0, 0, bs.half(), cs)
+
+
 def test_algorithms_take_tensors(device, place):
     keys = torch.tensor([3, 1, 2], dtype=torch.int32, device=place)
     koine.sort(keys, device=device)

@@ -21,6 +21,10 @@ KOINE_API void inclusive_scan(const Queue& queue, const Elements& input, const E
                               const Operator& how = {});
 KOINE_API void exclusive_scan(const Queue& queue, const Elements& input, const Elements& output,
                               const Operator& how = {});
+KOINE_API void reduce_segments(const Queue& queue, const Elements& input, const Elements& offsets,
+                               const Elements& output, const Operator& how = {});
+KOINE_API void copy_if(const Queue& queue, const Elements& input, const Elements& output,
+                       const Buffer<std::uint64_t>& count, const Filter& filter = {});
 /// `key` is the type of `order.key`, if the elements are not their own keys.
 KOINE_API void sort(const Queue& queue, const Elements& keys,
                     const std::optional<Elements>& values = {}, const Order& order = {},
