@@ -47,6 +47,7 @@ Work Work::after_waiting(const Device& device, Operand operand) {
     operand.storage->wait(operand.writes());
     // That queue is idle now, unlike the default one.
     work.queue_ = operand.storage->writer;
+    work.waits_first_ = true;
   }
   work.operands.push_back(std::move(operand));
   return work;
@@ -149,6 +150,7 @@ void Work::run(const std::function<void(const Queue&)>& issue, nb::handle kept) 
   const bool is_recorded = capture_ == nullptr && queue_->is_being_recorded();
   if (is_recorded) check_can_be_recorded(kept);
   if (capture_ == nullptr) order_before();
+  if (waits_first_) queue_->wait();
   without_gil([&] {
     place_host_memory();
     issue(queue);

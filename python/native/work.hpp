@@ -67,6 +67,7 @@ class Work {
   Device device_;
   SharedQueue queue_;
   Capture* capture_ = nullptr;
+  bool waits_first_ = false;
   std::vector<Copied> copied_;
 };
 
