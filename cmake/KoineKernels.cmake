@@ -1,16 +1,18 @@
 # koine_add_kernels(<target> <file.cl>... [TARGETS <profile>...] [KEEP_SOURCE] [NAMESPACE <name>]
-#                   [DEFINES <NAME[=VALUE]>...] [INCLUDES <folder>...] [OPTIONS <word>...])
+#                   [DEFINES <NAME[=VALUE]>...] [INCLUDES <folder>...] [OPTIONS <word>...]
+#                   [KERNELS <instance>...])
 #
 # Compiles each file when <target> is built, and again when it or an include changes, and embeds the
 # result. `#include "file.cl.hpp"` then declares `file_cl::Kernels`. Without TARGETS it embeds the
 # OpenCL profiles and the source, which other back ends build at run time. A file may be added again
-# with another NAMESPACE, and its header then declares the kernels in each.
+# with another NAMESPACE, and its header then declares the kernels in each. KERNELS lists the
+# instances of kernel templates to build, such as "axpy<double>".
 
 set(KOINE_HOST_COMMAND "" CACHE FILEPATH
     "The koine command for koine_add_kernels, where this build's lacks a compiler or cannot run here")
 
 function(koine_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg KEEP_SOURCE NAMESPACE "TARGETS;DEFINES;INCLUDES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg KEEP_SOURCE NAMESPACE "TARGETS;DEFINES;INCLUDES;OPTIONS;KERNELS")
   if(NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "koine_add_kernels(${target}) names no file")
   endif()
@@ -42,6 +44,9 @@ function(koine_add_kernels target)
   endif()
   foreach(profile IN LISTS arg_TARGETS)
     list(APPEND words "--target=${profile}")
+  endforeach()
+  foreach(instance IN LISTS arg_KERNELS)
+    list(APPEND words "--kernel=${instance}")
   endforeach()
   foreach(macro IN LISTS arg_DEFINES)
     list(APPEND words "-D${macro}")

@@ -26,7 +26,7 @@ struct Job {
 Unit unit_of(const Program& program, const Device& device, const std::string& options) {
   const std::string platform_words =
       "-U__OPENCL_VERSION__ -D__OPENCL_VERSION__=300 -Dcl_khr_image2d_from_buffer=1 "
-      "-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=" +
+      "-Dcl_ext_cxx_for_opencl=1 -DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=" +
       std::to_string(limits::variable_size) +
       (device.has_warps() ? " " : " -Ucl_khr_subgroups -D__opencl_subgroup_builtins=1 ");
   return {{{"program.cl", program.source}}, platform_words + options};

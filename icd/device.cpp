@@ -39,6 +39,7 @@ Offers extensions_of(const Device& device) {
                            "cl_khr_subgroup_rotate",
                            "cl_khr_subgroup_shuffle",
                            "cl_khr_subgroup_shuffle_relative",
+                           "cl_ext_cxx_for_opencl",
                            "cl_ext_float_atomics"}) {
     offers.push_back(offer(name));
   }
@@ -153,6 +154,8 @@ std::optional<cl_uint> word_for(const Device& device, cl_device_info name) {
     case CL_DEVICE_MAX_PIPE_ARGS:
     case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: return info.has_int64_atomics ? 16 : 0;
     case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return info.has_int64_atomics ? limits::packet_size : 0;
+    // Version 2021 includes 1.0, and its own number does not fit a `cl_version`.
+    case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: return CL_MAKE_VERSION(1, 0, 0);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS: return info.max_group_size / info.sub_group_size;
     case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return device.has_warps();
     default: return std::nullopt;

@@ -173,7 +173,8 @@ std::size_t items_in(const void* sizes, std::size_t bytes) {
 void get_sub_group_info(Reply reply, cl_kernel handle, cl_device_id device,
                         cl_kernel_sub_group_info name, std::size_t input_size, const void* input) {
   const koine::Kernel& built = built_for(checked(handle), device);
-  const std::size_t lanes = built.device().info().sub_group_size;
+  const std::size_t lanes =
+      built.signature().required_sub_group_size.value_or(built.device().info().sub_group_size);
   const auto count_for = [&](std::size_t items) { return (items + lanes - 1) / lanes; };
   switch (name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:

@@ -157,6 +157,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
       .macros = {"__KOINE_CUDA__=1", formatted("__KOINE_SM__={}", architecture->capability)},
       .static_local_limit = 48 * 1024,
       .parameter_limit = 4096,
+      .sub_group_size = 32,
       .has_hardware_threads = true,
       .has_textures = true,
       .kernels_can_await = architecture->capability >= 90,

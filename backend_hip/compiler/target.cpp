@@ -92,6 +92,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
                  "__" + processor + "__=1"},
       .static_local_limit = 64 * 1024,
       .parameter_limit = 4096,
+      .sub_group_size = processor.size() == 6 ? 64U : 32U,  // From gfx1010 on, names are longer.
       .has_hardware_threads = true,
       .reserved_prefixes = {"hip", "HIP", "AMD", "CLK_", "ICMP_", "MASK", "WARP_SIZE"},
       .prepare = std::bind_front(prepare, processor),

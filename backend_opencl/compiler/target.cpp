@@ -52,6 +52,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
     target.intrinsics = {"opencl_nvidia", "ptx", "warps", "opencl"};
     target.instruction_set = compiler::InstructionSet::ptx;
     target.parameter_limit = 4096;
+    target.sub_group_size = 32;
   } else {
     return {};
   }

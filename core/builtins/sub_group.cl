@@ -29,6 +29,8 @@ DEFINE_IN_TWO_WORDS(koine_word_below)
 SUPPLIED uint get_max_sub_group_size(void) { return koine_lane_count(); }
 SUPPLIED uint get_sub_group_id(void) { return koine_item() / koine_lane_count(); }
 SUPPLIED uint get_sub_group_local_id(void) { return koine_item() % koine_lane_count(); }
+/// For <koine/matrix.h>. The compiler sees from a call that the kernel needs full, real warps.
+SUPPLIED uint koine_lane_in_full_warp(void) { return get_sub_group_local_id(); }
 SUPPLIED uint get_num_sub_groups(void) { return (koine_items() - 1) / koine_lane_count() + 1; }
 
 SUPPLIED uint get_enqueued_num_sub_groups(void) {

@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "cli/images.hpp"
+#include "support/instance_names.hpp"
 #include "support/os/files.hpp"
 #include "support/text.hpp"
 
@@ -25,7 +26,15 @@ Assignments parse_assignments(const char* flag, const std::vector<std::string>& 
 }
 
 Kernel choose_kernel(const Program& program, const Invocation& invocation) {
+  if (is_instance_name(invocation.kernel)) return program.kernel(invocation.kernel);
   const std::vector<Signature> kernels = program.signatures();
+  for (const KernelTemplate& each : program.templates()) {
+    if (each.name != invocation.kernel && !(invocation.kernel.empty() && kernels.empty())) continue;
+    throw UsageError{formatted("{0} is a template; give its arguments, as in --kernel '{0}<{1}>'",
+                               each.name,
+                               joined(each.template_parameters, ", ",
+                                      [](const auto& parameter) { return parameter.name; }))};
+  }
   if (kernels.empty()) throw DataError{invocation.file + " has no kernel"};
   if (invocation.kernel.empty() && kernels.size() == 1) return program.kernel(kernels[0].name);
   if (std::ranges::count(kernels, invocation.kernel, &Signature::name) == 0) {

@@ -57,11 +57,16 @@ void add_source_options(CLI::App& command, Invocation& invocation, const char* f
   command.add_option("file", invocation.file, "The kernels")->type_name(files)->required();
   add_repeated(command, "-D", invocation.macros, "NAME[=VALUE]", "Define a macro");
   add_repeated(command, "-I", invocation.include_folders, "FOLDER", "Look for includes here");
-  add_single(command, "--std", invocation.standard, "CL1.0..CL3.0",
-             "Language version; by default 1.2 if the source parses as that, else 3.0");
+  add_single(command, "--std", invocation.standard, "CL1.0..CL3.0|CLC++2021",
+             "Language; by default C++ for a .clcpp file, else 1.2 if it parses as that, else 3.0");
   add_single(command, "--options", invocation.more_options, "TEXT",
              "More build options, as in --options=\"-cl-fast-relaxed-math -w\"");
   command.add_flag("-g", invocation.debug_info, "Build for a debugger (or KOINE_DEBUG=1)");
+}
+
+void add_instance_option(CLI::App& command, Invocation& invocation) {
+  add_repeated(command, "--kernel", invocation.instances, "'NAME<ARGUMENTS>'",
+               "Build this instance of a kernel template too");
 }
 
 void add_check_option(CLI::App& command, Invocation& invocation,
@@ -93,7 +98,8 @@ void add_device_options(CLI::App& command, Invocation& invocation) {
 void add_launch_options(CLI::App& run, Invocation& invocation, const char* files = "FILE.cl") {
   add_source_options(run, invocation, files);
   add_device_options(run, invocation);
-  add_single(run, "--kernel", invocation.kernel, "NAME", "Needed if the file has several");
+  add_single(run, "--kernel", invocation.kernel, "NAME",
+             "Needed if the file has several, or for a template: 'axpy<double>'");
   run.add_option("--global", invocation.global, "Work-items")->type_name("X[,Y[,Z]]")->required();
   add_single(run, "--local", invocation.local, "X[,Y[,Z]]", "Work-items a group; else chosen");
   add_single(run, "--offset", invocation.offset, "X[,Y[,Z]]", "The first global id");
@@ -153,6 +159,7 @@ void add_debug_options(CLI::App& debug, Invocation& invocation) {
 
 void add_compile_options(CLI::App& compile, Invocation& invocation, const char* target_help) {
   add_source_options(compile, invocation);
+  add_instance_option(compile, invocation);
   add_repeated(compile, "--target", invocation.targets, "TARGET", target_help);
   compile.add_option("-o,--output", invocation.output, "The file to write")
       ->type_name("FILE.kbin")
@@ -212,6 +219,7 @@ void add_subcommands(CLI::App& app, Invocation& invocation, const Streams& strea
 
   CLI::App& check = add("check", check_source, "Report a source's errors and warnings");
   add_source_options(check, invocation);
+  add_instance_option(check, invocation);
   add_backend_option(check, invocation);
   add_repeated(check, "--target", invocation.targets, "TARGET",
                "Also run the vendor's compiler, for a profile such as cuda:sm_90");
@@ -219,6 +227,7 @@ void add_subcommands(CLI::App& app, Invocation& invocation, const Streams& strea
   CLI::App& translate =
       add("translate", translate_source, "Show the code that a vendor's compiler is given");
   add_source_options(translate, invocation);
+  add_instance_option(translate, invocation);
   add_backend_option(translate, invocation);
   add_repeated(translate, "--target", invocation.targets, "TARGET", target_help);
 

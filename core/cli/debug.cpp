@@ -4,6 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/kernel_run.hpp"
+#include "support/instance_names.hpp"
 #include "support/os/exec.hpp"
 #include "support/os/files.hpp"
 #include "support/text.hpp"
@@ -59,7 +60,7 @@ std::vector<std::string> breakpoints_for(const Invocation& invocation, const std
   for (std::string& place : places) {
     if (place.find_first_not_of("0123456789") == place.find(' ')) place.insert(0, before_line);
   }
-  if (places.empty()) places.push_back("-qualified " + kernel);
+  if (places.empty()) places.push_back("-qualified " + as_identifier(kernel));
   return places;
 }
 

@@ -6,6 +6,7 @@
 #include "cli/kernel_run.hpp"
 #include "cli/outputs.hpp"
 #include "support/environment.hpp"
+#include "support/instance_names.hpp"
 #include "support/os/exec.hpp"
 
 namespace koine::cli {
@@ -28,7 +29,7 @@ Range parse_range(const Invocation& invocation) {
 /// Found out before the kernel runs, which may take long.
 void check_can_save(const std::string& path, const std::string& source) {
   check_is_not_source(path, source);
-  if (path.ends_with(".cl")) refuse_to_overwrite(path);
+  if (path.ends_with(".cl") || path.ends_with(".clcpp")) refuse_to_overwrite(path);
   const auto folder = std::filesystem::absolute(path).parent_path();
   if (std::filesystem::is_directory(path) || !std::filesystem::is_directory(folder)) {
     throw DataError{
@@ -47,6 +48,9 @@ RunPlan::RunPlan(const Invocation& invocation)
   for (const auto& [name, path] : saves) check_can_save(path, invocation.file);
   if (!invocation.trace.empty()) check_can_save(invocation.trace, invocation.file);
   source = Source::from_file(invocation.file);
+  // Built with the program, an instance has its warnings shown, and may use its variables.
+  const bool is_binary = Binary::is_binary(std::as_bytes(std::span{source.text}));
+  if (is_instance_name(invocation.kernel) && !is_binary) options.instance(invocation.kernel);
 }
 
 KernelRun::KernelRun(const RunPlan& plan, const Device& device)

@@ -6,6 +6,7 @@
 #include "cli/subcommands.hpp"
 #include "support/environment.hpp"
 #include "support/formatted.hpp"
+#include "support/instance_names.hpp"
 #include "support/text.hpp"
 
 namespace koine::cli {
@@ -32,11 +33,22 @@ BuildOptions Invocation::build_options() const {
   for (const std::string& folder : include_folders) options.include(folder);
   for (const std::string& check : checks) options.add("-koine-check=" + check);
   if (debug_info) options.add("-g");
-  if (!standard.empty()) {
+  for (const std::string& name : instances) {
+    if (!is_instance_name(name)) {
+      throw UsageError{
+          formatted("--kernel {} lacks a template's arguments, as in 'axpy<double>'; "
+                    "other kernels are always built",
+                    name)};
+    }
+    options.instance(name);
+  }
+  if (lower_case(standard) == "clc++2021" || lower_case(standard) == "clc++") {
+    options.add("-cl-std=CLC++2021");
+  } else if (!standard.empty()) {
     const std::string number = standard.substr(lower_case(standard).starts_with("cl") ? 2 : 0);
     if (std::ranges::count(std::array{"1.0", "1.1", "1.2", "2.0", "3.0"}, number) == 0) {
       throw UsageError{
-          formatted("--std {} is none of CL1.0, CL1.1, CL1.2, CL2.0, CL3.0", standard)};
+          formatted("--std {} is none of CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CLC++2021", standard)};
     }
     options.add("-cl-std=CL" + number);
   }

@@ -13,6 +13,7 @@ struct Invocation {
   std::vector<std::string> macros;
   std::vector<std::string> include_folders;
   std::string standard;
+  std::vector<std::string> instances;  ///< Of kernel templates.
   std::string more_options;
   std::vector<std::string> checks;  ///< `bounds` and `races`
   bool debug_info = false;

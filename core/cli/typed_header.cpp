@@ -8,6 +8,7 @@
 #include "support/arithmetic.hpp"
 #include "support/formatted.hpp"
 #include "support/header_types.hpp"
+#include "support/instance_names.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
 
@@ -99,7 +100,7 @@ class HeaderWriter {
           "  /// ({})\n  ::koine::TypedKernel<{}> {}{{program, {}}};\n",
           joined(signature.parameters, ", ", [](const Parameter& p) { return p.name; }),
           joined(signature.parameters, ", ", [this](const Parameter& p) { return spelling(p); }),
-          members.declare(signature.name), string_literal(signature.name));
+          members.declare(as_identifier(signature.name)), string_literal(signature.name));
     }
     return formatted(R"({0}#pragma once
 

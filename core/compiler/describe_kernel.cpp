@@ -10,6 +10,7 @@ class SignatureBuilder {
   Signature describe(const ir::Function& kernel) && {
     signature_.name = kernel.name;
     signature_.required_group_size = kernel.required_group_size;
+    signature_.required_sub_group_size = kernel.required_sub_group_size;
     signature_.attributes = kernel.attributes;
     signature_.needs_uniform_groups = kernel.needs_uniform_groups;
     for (const ir::Variable* parameter : kernel.parameters) {

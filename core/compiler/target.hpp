@@ -57,6 +57,7 @@ struct Target {
   std::optional<std::uint64_t> static_local_limit;
   /// The bytes of parameters that every driver for it takes, if there is a limit.
   std::optional<std::uint64_t> parameter_limit;
+  std::uint32_t sub_group_size = 1;  ///< The lanes of a warp, if it has access to warps.
   /// Work-items are hardware threads, so a test that drops one is nearly free. On a CPU it would
   /// keep the driver from vectorising.
   bool has_hardware_threads = false;

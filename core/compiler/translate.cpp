@@ -45,6 +45,7 @@
 #include "compiler/lower/separate_initializers.hpp"
 #include "compiler/lower/specialize_address_spaces.hpp"
 #include "compiler/lower/supply_missing_values.hpp"
+#include "compiler/lower/supply_sub_group_sizes.hpp"
 #include "compiler/lower/tag_generic_pointers.hpp"
 #include "compiler/lower/unrestrict_merged_pointers.hpp"
 #include "compiler/lower/widen_private_pointers.hpp"
@@ -71,12 +72,14 @@ class Translation {
     module_.warnings = frontend.warnings();
     if (request.stage == module::Request::Stage::parse) return std::move(module_);
     frontend.import_kernels(program_);
+    module_.templates = frontend.templates();
     watcher_.after("parsing");
     mark_synchronizing(program_);
     if (options_.warns_of_portability) {
       warn_of_demands(program_);
       warn_of_divergent_barriers(program_);
       warn_of_lock_step(program_);
+      warn_of_sub_group_sizes(program_);
       warn_of_vendor_code(program_);
       module_.warnings = frontend.warnings();
     }
@@ -85,6 +88,8 @@ class Translation {
     for (const ir::Function* kernel : program_.kernels)
       signatures.push_back(describe_kernel(*kernel));
 
+    group_multiples_ = supply_sub_group_sizes(program_, library_, target_);
+    watcher_.after("supply_sub_group_sizes");
     fix_meaning(request.missing_extensions);  // Before the checks, so that they change no result.
     apply("pass_literals_down", pass_literals_down);
     apply("empty_unreached", empty_unreached);
@@ -248,6 +253,8 @@ class Translation {
     for (std::size_t k = 0; k < kernels.size(); ++k) {
       module::Kernel& kernel = kernels[k].description;
       kernel.signature = std::move(signatures[k]);
+      if (group_multiples_.contains(program_.kernels[k]))
+        kernel.group_multiple = group_multiples_[program_.kernels[k]];
       for (std::size_t i = 0; i < kernel.variants.size(); ++i)
         name_entry_point(kernel.variants[i], emitted, kernels[k].entry_points[i]);
       const bool is_child = program_.kernels[k]->role == ir::Function::Role::child;
@@ -287,6 +294,7 @@ class Translation {
   Library library_;
   PassWatcher watcher_;
   module::Module module_;
+  GroupMultiples group_multiples_;
   std::size_t linked_count_ = 0;
 };
 

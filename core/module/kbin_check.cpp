@@ -61,6 +61,7 @@ RecordsByName checked_records(const Signature& signature) {
 }
 
 void check_signature(const Signature& signature) {
+  require(signature.required_sub_group_size != 0U, "the sub-group size", signature.name);
   const RecordsByName records = checked_records(signature);
   std::uint64_t value_bytes = 0;
   for (const Parameter& parameter : signature.parameters) {
@@ -106,6 +107,7 @@ bool is_possible(const module::Slot& slot, const std::vector<Parameter>& paramet
 void check_kernel(const module::Kernel& kernel, const module::Module& module) {
   const auto& [name, parameters] = std::tie(kernel.signature.name, kernel.signature.parameters);
   check_signature(kernel.signature);
+  require(kernel.group_multiple != 0, "the sub-group size", name);
   require(std::max(kernel.local_size, kernel.dynamic_local_size) <= largest_size,
           "the local memory", name);
   require(!kernel.variants.empty() && kernel.variants.back().conditions.empty(),
@@ -141,6 +143,13 @@ void check_module(const module::Module& module) {
             "a variable's first value", module.target);
   }
   for (const module::Kernel& kernel : module.kernels) check_kernel(kernel, module);
+  for (const auto& [described, unit] : module.templates) {
+    for (const KernelTemplate::Parameter& parameter : described.parameters) {
+      require(!parameter.template_parameter ||
+                  *parameter.template_parameter < described.template_parameters.size(),
+              "a parameter", described.name);
+    }
+  }
   for (const module::Kernel& child : module.children) {
     check_kernel(child, module);
     const std::vector<Parameter>& parameters = child.signature.parameters;

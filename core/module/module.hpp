@@ -3,6 +3,7 @@
 // What the compiler hands to the runtime. schema.hpp says how it is stored. Enumerators are stored
 // by number: only append to them.
 
+#include <koine/kernel_template.hpp>
 #include <koine/signature.hpp>
 
 #include <algorithm>
@@ -119,6 +120,13 @@ struct Kernel {
   std::uint64_t dynamic_local_size = 0;
   std::uint32_t payload_words = 0;  ///< Of a request for a child.
   bool has_loops = false;           ///< So even a small range may take long.
+  /// It needs full sub-groups, so every group's size must be a multiple of this.
+  std::uint32_t group_multiple = 1;
+};
+
+struct Template {
+  KernelTemplate description;
+  std::uint32_t unit = 0;  ///< The unit of source that defines it.
 };
 
 /// Emitted text has this name only if it holds the user's own assembly, or calls of a vendor's own
@@ -204,6 +212,7 @@ struct Module {
   /// 0 if it is not known.
   std::uint32_t vendor_version = 0;
   std::vector<Kernel> kernels;
+  std::vector<Template> templates;
   /// The blocks that kernels enqueue. Their only parameters are pointers to local memory.
   std::vector<Kernel> children;
   std::vector<std::uint32_t> samplers;  ///< The flags of the constant samplers that have a texture.

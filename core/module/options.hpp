@@ -7,12 +7,16 @@
 
 namespace koine::module {
 
-enum class Standard : std::uint8_t { cl1_0, cl1_1, cl1_2, cl2_0, cl3_0 };
+enum class Standard : std::uint8_t { cl1_0, cl1_1, cl1_2, cl2_0, cl3_0, cpp2021 };
 
 /// Build options, parsed.
 struct Options {
-  std::optional<Standard> standard;    ///< Unset: 1.2 if the source parses as that, else 3.0.
+  /// Unset: C++ for a `.clcpp` file; else 1.2 if the source parses as that, else 3.0.
+  std::optional<Standard> standard;
   std::vector<std::string> front_end;  ///< Macros, include folders and warnings, for Clang.
+  std::vector<std::string> instances;  ///< Of kernel templates, such as `axpy<double>`.
+  /// The one instance to build, in place of all kernels, for a program that is already loaded.
+  std::string late_instance;
   bool optimize = true;
   bool debug_info = false;
   bool line_info = false;

@@ -54,7 +54,23 @@ template <> inline constexpr auto schema<Signature> = message(
     field<3, &Signature::records>,
     field<4, &Signature::required_group_size>,
     field<5, &Signature::attributes>,
-    field<6, &Signature::needs_uniform_groups>);
+    field<6, &Signature::needs_uniform_groups>,
+    field<7, &Signature::required_sub_group_size>);
+
+template <> inline constexpr auto schema<KernelTemplate::TemplateParameter> = message(
+    field<1, &KernelTemplate::TemplateParameter::name>,
+    field<2, &KernelTemplate::TemplateParameter::is_type>,
+    field<3, &KernelTemplate::TemplateParameter::is_optional>);
+
+template <> inline constexpr auto schema<KernelTemplate::Parameter> = message(
+    field<1, &KernelTemplate::Parameter::name>,
+    field<2, &KernelTemplate::Parameter::is_pointer>,
+    field<3, &KernelTemplate::Parameter::template_parameter>);
+
+template <> inline constexpr auto schema<KernelTemplate> = message(
+    field<1, &KernelTemplate::name>,
+    field<2, &KernelTemplate::template_parameters>,
+    field<3, &KernelTemplate::parameters>);
 
 // Modules.
 
@@ -93,7 +109,12 @@ template <> inline constexpr auto schema<Kernel> = message(
     field<5, &Kernel::local_size>,
     field<6, &Kernel::dynamic_local_size>,
     field<7, &Kernel::payload_words>,
-    field<8, &Kernel::has_loops>);
+    field<8, &Kernel::has_loops>,
+    field<9, &Kernel::group_multiple>);
+
+template <> inline constexpr auto schema<Template> = message(
+    field<1, &Template::description>,
+    field<2, &Template::unit>);
 
 template <> inline constexpr auto schema<PrintFormat> = message(
     field<1, &PrintFormat::text>,
@@ -155,7 +176,8 @@ template <> inline constexpr auto schema<Module> = message(
     field<16, &Module::pieces>,
     field<17, &Module::rewrites>,
     field<18, &Module::obstacles>,
-    field<19, &Module::vendor_version>);
+    field<19, &Module::vendor_version>,
+    field<20, &Module::templates>);
 
 // .kbin files.
 
@@ -208,7 +230,7 @@ template <> inline constexpr auto schema<Verdict> = message(
 template <> inline constexpr auto schema<Verdicts> = message(
     field<1, &Verdicts::all>);
 
-template <> inline constexpr auto last<Standard> = Standard::cl3_0;
+template <> inline constexpr auto last<Standard> = Standard::cpp2021;
 template <> inline constexpr auto schema<Options> = message(
     field<1, &Options::standard>,
     field<2, &Options::front_end>,
@@ -229,7 +251,9 @@ template <> inline constexpr auto schema<Options> = message(
     field<17, &Options::suited_compilers>,
     field<18, &Options::forced_rewrite>,
     field<19, &Options::allows_rewrites>,
-    field<20, &Options::most_registers>);
+    field<20, &Options::most_registers>,
+    field<21, &Options::instances>,
+    field<22, &Options::late_instance>);
 
 template <> inline constexpr auto schema<Unit> = message(
     field<1, &Unit::sources>,

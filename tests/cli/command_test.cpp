@@ -39,6 +39,20 @@ TEST_CASE_FIXTURE(CommandShell, "run takes its arguments' types from the signatu
         "in = 8\nout = 7\n");
 }
 
+TEST_CASE("a template is run and compiled by its instance's name") {
+  const Shell shell{"template <class T> kernel void twice(global T* x) { *x *= 2; }"};
+  const std::string launch = " --global 1 --arg x=1.5,2 --print x";
+  CHECK(shell.run("twice<float2> --std CLC++2021" + launch) == "x = 3 4\n");
+  shell.refuses(2, "run %/k.cl --std clc++2021" + launch, "--kernel 'twice<T>'");
+  shell.refuses(2, "check %/k.cl --std CLC++2021 --kernel twice", "lacks a template's arguments");
+  CHECK(
+      shell
+          .koine("compile %/k.cl --std CLC++2021 --kernel twice<float> --target opencl -o %/k.kbin")
+          .exit_status == 0);
+  CHECK(shell.koine("run %/k.kbin --backend opencl --kernel twice<float>" + launch).output ==
+        "x = 3 2\n");
+}
+
 TEST_CASE_FIXTURE(CommandShell, "what run saves, it reads back") {
   const std::string x = run(
       "saxpy --global 6 --arg a=1 --arg x=random:2x3 --arg y=zeros:2x3 --print x --save y=%/y.npy");

@@ -12,6 +12,9 @@ koine_add_kernels(koine-deployment-tests "kernels/2 odd's name.cl"
   NAMESPACE typed OPTIONS "-DOFFSET=(4000 + 'a' - 97)")
 koine_add_kernels(koine-deployment-tests "kernels/2 odd's name.cl" NAMESPACE again DEFINES OFFSET=7)
 
+target_sources(koine-deployment-tests PRIVATE templates_test.cpp)
+koine_add_kernels(koine-deployment-tests kernels/templates.clcpp KERNELS "advance<float, 3>")
+
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_library(old_compiler MODULE old_compiler.cpp)
 add_dependencies(koine-deployment-tests old_compiler)

@@ -342,4 +342,20 @@ TEST_CASE_FIXTURE(ProgramRig, "program-scope variables last between launches") {
 }
 
 }  // namespace
+TEST_CASE_FIXTURE(ProgramRig, "C++ for OpenCL builds, and a kernel reports its own sub-groups") {
+  CHECK(ask<cl_version>(clGetDeviceInfo, device, CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT) ==
+        CL_MAKE_VERSION(1, 0, 0));
+  cl_program program = build(R"(
+    template <int N> __attribute__((intel_reqd_sub_group_size(4)))
+    kernel void k(global int* x) { *x = [] { return N * get_max_sub_group_size(); }(); })",
+                             "-cl-std=CLC++");
+  cl_kernel instance = make(clCreateKernel, program, "k<3>");
+  cl_mem seen = buffer({0});
+  run(with(instance, seen), 1);
+  CHECK(read(seen) == Ints{12});
+  const std::size_t items = 8;
+  CHECK(ask<std::size_t>(clGetKernelSubGroupInfo, instance, device,
+                         CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, sizeof items, &items) == 2);
+}
+
 }  // namespace koine::testing

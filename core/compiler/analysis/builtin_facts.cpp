@@ -38,6 +38,9 @@ constexpr BuiltinFacts pipe(State state, Party party = Party::item) {
 constexpr BuiltinFacts computes{};
 constexpr BuiltinFacts exact{.is_exact = true};
 constexpr BuiltinFacts gives_second_result{.reach = Reach::elements};
+constexpr BuiltinFacts exchange{.party = Party::sub_group, .exchanges = true};
+constexpr BuiltinFacts exchange_by_lane{
+    .party = Party::sub_group, .exchanges = true, .takes_lanes = true};
 constexpr BuiltinFacts changes_state{.state = State::written};
 
 /// The first prefix that a name has is its family.
@@ -51,14 +54,26 @@ constexpr auto families = std::to_array<Family>({
     {"get_sub_group_", {.party = Party::sub_group}},
     {"get_num_sub_groups", {.party = Party::sub_group}},
     {"get_max_sub_group_size", {.party = Party::sub_group}},
+    {"get_enqueued_num_sub_groups", {.party = Party::sub_group}},
+    {"koine_lane_in_full_warp",
+     {.party = Party::sub_group, .result = Result::varying, .needs_full_warp = true}},
+    {sized_prefix, {.party = Party::work_group, .result = Result::varying}},
 
     {"barrier", {.party = Party::work_group, .ordering = Ordering::by_flags}},
     {"work_group_barrier", {.party = Party::work_group, .ordering = Ordering::by_operands}},
     {"work_group_scan", {.party = Party::work_group, .result = Result::varying}},
     {"work_group_", {.party = Party::work_group}},
-    {"sub_group_barrier", {.party = Party::sub_group, .ordering = Ordering::by_operands}},
-    {"sub_group_scan", {.party = Party::sub_group, .result = Result::varying}},
-    {"sub_group_", {.party = Party::sub_group}},
+    {"sub_group_barrier",
+     {.party = Party::sub_group, .ordering = Ordering::by_operands, .exchanges = true}},
+    {"sub_group_scan", {.party = Party::sub_group, .result = Result::varying, .exchanges = true}},
+    {"sub_group_ballot_", {.party = Party::sub_group}},
+    {"sub_group_inverse_ballot", {.party = Party::sub_group}},
+    {"sub_group_broadcast_first", exchange},
+    {"sub_group_broadcast", exchange_by_lane},
+    {"sub_group_non_uniform_broadcast", exchange_by_lane},
+    {"sub_group_shuffle", exchange_by_lane},
+    {"sub_group_clustered_", exchange_by_lane},
+    {"sub_group_", exchange},
     {"async_work_group_", {.reach = Reach::group_copy, .party = Party::work_group}},
     {"wait_group_events", {.party = Party::work_group}},
 

@@ -7,6 +7,10 @@
 
 namespace koine::compiler {
 
+/// With this before its name and the size as a last operand, a sub-group function works for any
+/// size: see core/builtins/sized_sub_group.cl.
+inline constexpr std::string_view sized_prefix = "koine_sized_";
+
 /// What a built-in function does besides computing its result from its operands.
 struct BuiltinFacts {
   /// What it reads and writes where its pointer operands point.
@@ -46,6 +50,9 @@ struct BuiltinFacts {
   std::uint8_t order_count = 0;
   Result result = Result::of_operands;
   bool is_atomic = false;
+  bool exchanges = false;        ///< The lanes of a sub-group meet in it.
+  bool takes_lanes = false;      ///< Its last operand is a lane's number, or a count of lanes.
+  bool needs_full_warp = false;  ///< The device's own sub-group, with all its lanes.
   bool uses_pipe = false;
   bool uses_image = false;
   /// A floating-point result has one right value, whether a compiler or the device works it out.

@@ -1,5 +1,7 @@
 #include "compiler/analysis/space_inference.hpp"
 
+#include <utility>
+
 #include "compiler/ir/query.hpp"
 #include "compiler/ir/walk.hpp"
 

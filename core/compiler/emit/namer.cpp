@@ -5,6 +5,7 @@
 
 #include "compiler/emit/reserved_names.hpp"
 #include "support/formatted.hpp"
+#include "support/instance_names.hpp"
 
 namespace koine::compiler {
 namespace {
@@ -59,7 +60,7 @@ Namer::Namer(const Inventory& inventory, const Target& target)
 
 std::string Namer::legal(const std::string& name) const {
   std::string ascii;
-  for (const char character : name) {
+  for (const char character : as_identifier(name)) {
     const auto byte = static_cast<unsigned char>(character);
     ascii += std::isalnum(byte) != 0 || byte == '_' ? std::string{character}
                                                     : formatted("x{:02x}", byte);

@@ -4,6 +4,7 @@
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <llvm/ADT/SmallString.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <array>
@@ -16,11 +17,39 @@ constexpr std::string_view wide_atomics =
     "64-bit atomics need a device with cl_khr_int64_base_atomics; `koine devices` shows which have "
     "it";
 
-/// Without the extension, Clang declares no such overload.
-bool names_older_atomic(const clang::Diagnostic& diagnostic) {
+constexpr std::string_view real_atomics =
+    "atomic_add and its kin take only 32-bit integers; for a float, write "
+    "atomic_fetch_add_explicit((global atomic_float*)p, x, memory_order_relaxed), and likewise for "
+    "atomic_double, atomic_long and 'local'";
+
+std::string text_of(const clang::Diagnostic& diagnostic) {
   llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
-  return message.str().contains("'atom_");
+  return std::string{message};
+}
+
+std::string_view advice_on_overloads(llvm::StringRef message) {
+  // Without the extension, Clang declares no overload for 64 bits.
+  if (message.contains("'atom_")) return wide_atomics;
+  const bool is_arithmetic =
+      llvm::any_of(std::array{"'atomic_add'", "'atomic_sub'", "'atomic_min'", "'atomic_max'"},
+                   [&](const char* name) { return message.contains(name); });
+  return is_arithmetic ? real_atomics : std::string_view{};
+}
+
+std::string_view advice_on_header(llvm::StringRef message) {
+  const auto is_one_of = [&](std::initializer_list<const char*> names) {
+    return llvm::any_of(names, [&](const char* name) { return message.contains(name); });
+  };
+  if (is_one_of({"'math.h'", "'cmath'", "'float.h'", "'cfloat'", "'limits.h'", "'climits'",
+                 "'stdio.h'", "'cstdio'"})) {
+    return "sqrt, sin, printf, FLT_MAX, INT_MAX and their kin are built in, and need no header; "
+           "write sqrt for sqrtf. In a header that the host shares, put this under #ifndef "
+           "__KOINE__";
+  }
+  if (is_one_of({"'cuda", "'hip/"}))
+    return "kernels are OpenCL C on every back end: remove this line";
+  return {};
 }
 
 std::string_view advice_on_unknown_name(llvm::StringRef message) {
@@ -30,7 +59,7 @@ std::string_view advice_on_unknown_name(llvm::StringRef message) {
   };
   constexpr std::string_view vendor =
       "this vendor's extensions are outside Koine's dialect: use the standard built-in functions";
-  static constexpr std::array<Advice, 14> table{{
+  static constexpr auto table = std::to_array<Advice>({
       {"'atomic_long'", wide_atomics},
       {"'atomic_ulong'", wide_atomics},
       {"'atomic_double'", wide_atomics},
@@ -49,7 +78,19 @@ std::string_view advice_on_unknown_name(llvm::StringRef message) {
       {"'blockIdx'", "kernels are OpenCL C on every back end: use get_group_id"},
       {"'__global__'", "kernels are OpenCL C on every back end: use 'kernel'"},
       {"'__syncthreads'", "kernels are OpenCL C on every back end: use barrier"},
-  }};
+      {"'__shfl",
+       "use sub_group_shuffle, sub_group_shuffle_down, _up or _xor, without the mask. If the code "
+       "counts on 32 lanes, give the kernel __attribute__((intel_reqd_sub_group_size(32)))"},
+      {"'__ballot", "use sub_group_ballot, without the mask"},
+      {"'__any_sync'", "use sub_group_any, without the mask"},
+      {"'__all_sync'", "use sub_group_all, without the mask"},
+      {"'__syncwarp'", "use sub_group_barrier"},
+      {"'warpSize'", "use get_max_sub_group_size()"},
+      {"'atomicAdd'",
+       "use atomic_add for integers, and atomic_fetch_add_explicit on an atomic_float* for floats"},
+  });
+  static const llvm::Regex vector_maker{"'make_(u?(char|short|int|long)|float|double|half)[234]'"};
+  if (vector_maker.match(message)) return "a vector is written like a cast: (float3)(x, y, z)";
   for (const Advice& advice : table) {
     if (message.contains(advice.quoted_prefix)) return advice.text;
   }
@@ -70,17 +111,13 @@ std::string_view advice_on(const clang::Diagnostic& diagnostic) {
       return "the next line is part of this comment; a GBK character can end in the byte for a "
              "backslash, so save the file as UTF-8";
     case clang::diag::err_ovl_no_viable_function_in_call:
-    case clang::diag::err_ovl_ambiguous_call:
-      return names_older_atomic(diagnostic) ? wide_atomics : std::string_view{};
+    case clang::diag::err_ovl_ambiguous_call: return advice_on_overloads(text_of(diagnostic));
+    case clang::diag::err_pp_file_not_found: return advice_on_header(text_of(diagnostic));
     case clang::diag::err_undeclared_var_use:
     case clang::diag::err_undeclared_var_use_suggest:
     case clang::diag::err_unknown_typename:
     case clang::diag::err_unknown_typename_suggest:
-    case clang::diag::warn_builtin_unknown: {
-      llvm::SmallString<128> message;
-      diagnostic.FormatDiagnostic(message);
-      return advice_on_unknown_name(message);
-    }
+    case clang::diag::warn_builtin_unknown: return advice_on_unknown_name(text_of(diagnostic));
     default: return {};
   }
 }

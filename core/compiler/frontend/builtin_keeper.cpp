@@ -56,7 +56,27 @@ void BuiltinKeeper::hide_from_declaration(const clang::Token& token,
   }
 }
 
+void BuiltinKeeper::declare_for_cpp(const clang::Token& token, clang::CompilerInstance& clang) {
+  clang::IdentifierInfo* own =
+      token.is(clang::tok::identifier) ? token.getIdentifierInfo() : nullptr;
+  clang::IdentifierInfo* name = std::exchange(previous_, own);
+  if (token.isNot(clang::tok::l_paren)) name = follows_scope_ ? own : nullptr;  // `using ::sqrt;`
+  follows_scope_ = token.is(clang::tok::coloncolon);
+  if (name == nullptr || std::exchange(names_[name].is_settled, true)) return;
+
+  clang::Sema& sema = clang.getSema();
+  const unsigned id = name->getBuiltinID();
+  if (id != 0 && !sema.Context.BuiltinInfo.isPredefinedLibFunction(id)) return;
+  clang::TranslationUnitDecl* file_scope = sema.Context.getTranslationUnitDecl();
+  if (!file_scope->lookup(name).empty()) return;
+  clang::LookupResult builtins{sema, name, token.getLocation(), clang::Sema::LookupOrdinaryName};
+  builtins.suppressDiagnostics();
+  if (!sema.LookupBuiltin(builtins)) return;
+  for (clang::NamedDecl* overload : builtins) file_scope->addDecl(overload);
+}
+
 void BuiltinKeeper::watch(const clang::Token& token, clang::CompilerInstance& clang) {
+  if (clang.getLangOpts().CPlusPlus) return declare_for_cpp(token, clang);
   hide_from_declaration(token, clang);
   clang::Sema& sema = clang.getSema();
   clang::IdentifierInfo* name = std::exchange(

@@ -79,7 +79,8 @@ constexpr auto macro_offers = std::to_array<Offer>({
 std::vector<std::string> dialect_arguments(Standard standard,
                                            const std::vector<std::string>& missing_extensions,
                                            InstructionSet instruction_set) {
-  constexpr std::array versions{100, 110, 120, 200, 300};
+  constexpr std::array versions{100, 110, 120, 200, 300, 300};
+  const bool is_cpp = standard == Standard::cpp2021;
   const int version = versions.at(static_cast<std::size_t>(standard));
   const auto is_offered = [&](const Offer& offer) {
     return standard >= offer.since && std::ranges::none_of(missing_extensions, [&](auto& missing) {
@@ -89,8 +90,8 @@ std::vector<std::string> dialect_arguments(Standard standard,
 
   std::vector<std::string> arguments{
       "-triple=spir64",
-      "-xcl",
-      formatted("-cl-std=CL{}.{}", version / 100, version / 10 % 10),
+      is_cpp ? "-xclcpp" : "-xcl",
+      is_cpp ? "-cl-std=CLC++2021" : formatted("-cl-std=CL{}.{}", version / 100, version / 10 % 10),
       "-finclude-default-header",
       "-nostdsysteminc",
       "-nobuiltininc",

@@ -3,16 +3,19 @@
 #include <memory>
 
 #include "compiler/frontend/dialect.hpp"
+#include "compiler/frontend/kernel_templates.hpp"
 #include "compiler/frontend/linkage.hpp"
 #include "compiler/frontend/translation_unit.hpp"
 #include "compiler/limits.hpp"
 #include "compiler/refusal.hpp"
+#include "support/formatted.hpp"
 
 namespace koine::compiler {
 namespace {
 
 std::unique_ptr<TranslationUnit> parse_as(Standard standard, const module::Unit& unit,
-                                          const module::Request& request, const Target& target) {
+                                          const module::Request& request, const Target& target,
+                                          const std::vector<std::string>& instances) {
   const Options& options = unit.options;
   std::vector<std::string> arguments =
       dialect_arguments(standard, request.missing_extensions, target.instruction_set);
@@ -22,8 +25,8 @@ std::unique_ptr<TranslationUnit> parse_as(Standard standard, const module::Unit&
   arguments.emplace_back("-fdeclare-opencl-builtins");
   if (options.fast_math) arguments.emplace_back("-D__FAST_RELAXED_MATH__=1");
   arguments.insert(arguments.end(), options.front_end.begin(), options.front_end.end());
-  return std::make_unique<TranslationUnit>(
-      TranslationUnit::Input{unit, std::move(arguments), target.amd_processor});
+  return std::make_unique<TranslationUnit>(TranslationUnit::Input{
+      unit, std::move(arguments), target.amd_processor, standard == Standard::cpp2021, instances});
 }
 
 /// Clang names the cause only for files that it reads itself.
@@ -33,13 +36,18 @@ void refuse_wide_encoding(const Source& source) {
                 source.name + ":1:1: error: the file is UTF-16: save it as UTF-8\n"};
 }
 
+bool is_named_as_cpp(const Source& source) { return source.name.ends_with(".clcpp"); }
+
 void require_no_errors(const TranslationUnit& unit) {
   if (unit.error_count() != 0) throw Refusal{Refusal::Cause::source, unit.diagnostics()};
 }
 
 }  // namespace
 
-Frontend::Frontend(const module::Request& request, const Target& target) {
+Frontend::Frontend(const module::Request& request, const Target& target)
+    : is_for_late_instance_{std::ranges::any_of(request.units, [](const module::Unit& unit) {
+        return !unit.options.late_instance.empty();
+      })} {
   for (const module::Unit& unit : request.units) parse(unit, request, target);
 }
 
@@ -52,14 +60,26 @@ void Frontend::parse(const module::Unit& unit, const module::Request& request,
     std::ranges::for_each(*texts, refuse_wide_encoding);
 
   const Options& options = unit.options;
+  std::optional<Standard> stated = options.standard;
+  if (!stated && std::ranges::any_of(unit.sources, is_named_as_cpp)) stated = Standard::cpp2021;
+  std::vector<std::string> instances;
+  if (!is_for_late_instance_) instances = options.instances;
+  if (!options.late_instance.empty()) instances = {options.late_instance};
+  if (!instances.empty() && stated != Standard::cpp2021) {
+    throw Refusal{
+        Refusal::Cause::options,
+        formatted("'{}' is a template's instance, which needs C++: end the file's name in "
+                  ".clcpp, or give -cl-std=CLC++2021",
+                  instances.front())};
+  }
   // What failed as 1.2 decides the version, so its includes matter too.
   const auto attempt = [&](Standard standard) {
-    auto parsed = parse_as(standard, unit, request, target);
+    auto parsed = parse_as(standard, unit, request, target, instances);
     std::ranges::copy(parsed->dependencies(), std::back_inserter(dependencies_));
     return parsed;
   };
-  auto parsed = attempt(options.standard.value_or(Standard::cl1_2));
-  if (!options.standard && parsed->error_count() != 0) {
+  auto parsed = attempt(stated.value_or(Standard::cl1_2));
+  if (!stated && parsed->error_count() != 0) {
     auto modern = attempt(Standard::cl3_0);
     // Where both have stopped at the limit, those of 1.2 may all be for features that it lacks.
     if (modern->error_count() < parsed->error_count() || parsed->error_count() > limits::errors)
@@ -70,10 +90,19 @@ void Frontend::parse(const module::Unit& unit, const module::Request& request,
 }
 
 void Frontend::import_kernels(ir::Program& program) const {
-  auto linkage = std::make_unique<Linkage>(program);
+  auto linkage = std::make_unique<Linkage>(program, is_for_late_instance_);
   for (const auto& unit : units_) linkage->add(*unit, ir::Origin::user);
   linkage->import_kernels();
   program.source_map = std::move(linkage);
+}
+
+std::vector<module::Template> Frontend::templates() const {
+  std::vector<module::Template> all;
+  for (std::uint32_t unit = 0; unit < units_.size(); ++unit) {
+    for (KernelTemplate& each : kernel_templates_in(units_[unit]->context()))
+      all.push_back({std::move(each), unit});
+  }
+  return all;
 }
 
 std::string Frontend::warnings() const {

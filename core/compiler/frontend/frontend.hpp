@@ -24,6 +24,8 @@ class Frontend {
   /// Adds the kernels to `program`, with all that they reach. It must not outlive this.
   void import_kernels(ir::Program& program) const;
 
+  std::vector<module::Template> templates() const;
+
   /// All so far. Throws if `-Werror` has made an error of one.
   std::string warnings() const;
   const std::vector<module::Dependency>& dependencies() const { return dependencies_; }
@@ -33,6 +35,7 @@ class Frontend {
 
   std::vector<std::unique_ptr<TranslationUnit>> units_;
   std::vector<module::Dependency> dependencies_;
+  bool is_for_late_instance_;
 };
 
 struct LibraryFunction {

@@ -92,7 +92,7 @@ void Importer::import_block_body(const clang::BlockExpr* source, clang::SourceLo
        llvm::zip(source->getBlockDecl()->captures(), literal.function->parameters)) {
     captured_[capture.getVariable()] = parameter;
   }
-  import_body(source->getBody(), *literal.function);
+  import_body(*literal.function, [&] { return block(source->getBody()); });
 }
 
 ir::Expression Importer::block_call(const clang::CallExpr* source) {

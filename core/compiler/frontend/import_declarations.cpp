@@ -2,8 +2,12 @@
 #include <clang/Basic/SourceManager.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include <bit>
+
 #include "compiler/frontend/clang_versions.hpp"
+#include "compiler/frontend/cpp_names.hpp"
 #include "compiler/frontend/linkage.hpp"
+#include "compiler/frontend/record_parts.hpp"
 #include "compiler/ir/build.hpp"
 #include "compiler/limits.hpp"
 #include "support/formatted.hpp"
@@ -33,6 +37,8 @@ std::string attributes_of(const clang::FunctionDecl* kernel) {
   if (const auto* hint = kernel->getAttr<clang::VecTypeHintAttr>()) {
     attributes.push_back(formatted("vec_type_hint({})", hint->getTypeHint().getAsString()));
   }
+  if (const auto* size = kernel->getAttr<clang::OpenCLIntelReqdSubGroupSizeAttr>())
+    attributes.push_back(formatted("intel_reqd_sub_group_size({})", size->getSubGroupSize()));
   return joined(attributes, " ");
 }
 
@@ -44,17 +50,6 @@ Importer::Nesting::Nesting(Importer& importer, unsigned& depth, unsigned limit,
   if (++depth > limit) {
     importer.refuse(
         where, formatted("{} are nested more than {} deep, which is Koine's limit", what, limit));
-  }
-}
-
-void Importer::import_kernels() {
-  for (const clang::Decl* declaration : context_.getTranslationUnitDecl()->decls()) {
-    const auto* kernel = llvm::dyn_cast<clang::FunctionDecl>(declaration);
-    if (kernel == nullptr || !kernel->doesThisDeclarationHaveABody() ||
-        !kernel->hasAttr<KernelAttribute>()) {
-      continue;
-    }
-    program_.kernels.push_back(function(kernel, kernel->getLocation()));
   }
 }
 
@@ -81,7 +76,15 @@ std::vector<LibraryFunction> Importer::import_library() {
 }
 
 void Importer::refuse(clang::SourceLocation where, const std::string& message) {
-  throw Refusal{Refusal::Cause::source, unit_.report(where, message)};
+  unit_.report(where, message);
+  constexpr int most_notes = 10;
+  int notes = 0;
+  for (const clang::FunctionDecl* caller : llvm::reverse(callers_)) {
+    if (!caller->isTemplateInstantiation() || ++notes > most_notes) continue;
+    unit_.note(caller->getPointOfInstantiation(),
+               formatted("in instantiation of '{}' requested here", qualified_name(*caller)));
+  }
+  throw Refusal{Refusal::Cause::source, unit_.diagnostics()};
 }
 
 ir::Location Importer::location(clang::SourceLocation where) {
@@ -134,31 +137,34 @@ ir::Function* Importer::function(const clang::FunctionDecl* declaration,
     return importer->function(definition, definition->getLocation());
   }
 
+  callers_.push_back(declaration);
+  const clang::QualType result = declaration->getReturnType();
   ir::Function& imported = program_.add_function({
-      .name = name,
-      .result = type(declaration->getReturnType(), declaration->getLocation()),
+      .name = plain_name(*declaration),
+      .result = is_pinned(result) ? types_.void_type() : type(result, declaration->getLocation()),
       .origin = origin_,
       .where = location(declaration->getLocation()),
       .shadows_builtin = clang::Builtin::Context::isBuiltinFunc(name),
   });
   functions_[declaration->getCanonicalDecl()] = &imported;
   apply_attributes(declaration, imported);
-  for (const clang::ParmVarDecl* parameter : declaration->parameters()) {
-    imported.parameters.push_back(variable(parameter));
-    if (imported.role == ir::Function::Role::kernel) {
-      describe_parameter(parameter, *imported.parameters.back());
-    }
-  }
   const llvm::SaveAndRestore<const clang::BlockDecl*> in_no_block{block_, nullptr};
-  import_body(declaration->getBody(), imported);
+  import_body(imported, [&] {
+    declare_parameters(declaration, imported);
+    return is_cpp_ ? cpp_body(declaration) : block(declaration->getBody());
+  });
+  callers_.pop_back();
   return &imported;
 }
 
-void Importer::import_body(const clang::Stmt* body, ir::Function& function) {
+void Importer::import_body(ir::Function& function, const std::function<ir::Block()>& body) {
   const llvm::SaveAndRestore in_function{current_, &function};
   const llvm::SaveAndRestore at_top{block_depth_, 0U};
   unfinished_.insert(&function);
-  function.body = block(body);
+  Frame outer = std::exchange(frame_, {});
+  function.body = body();
+  if (!frame_.temporaries.empty()) ir::report_bug("a temporary is never destroyed");
+  frame_ = std::move(outer);
   unfinished_.erase(&function);
 }
 
@@ -173,12 +179,15 @@ void Importer::apply_attributes(const clang::FunctionDecl* declaration, ir::Func
   if (function.role == ir::Function::Role::kernel) {
     function.attributes = attributes_of(declaration);
     const clang::LangOptions& language = context_.getLangOpts();
-    function.needs_uniform_groups = language.OpenCLVersion < 200 || language.OffloadUniformBlock;
+    function.needs_uniform_groups =
+        language.getOpenCLCompatibleVersion() < 200 || language.OffloadUniformBlock;
   }
   if (const auto* size = declaration->getAttr<clang::OpenCLIntelReqdSubGroupSizeAttr>()) {
-    refuse(size->getLocation(),
-           "vendors' extensions are outside Koine's dialect: write the kernel for any "
-           "get_sub_group_size()");
+    constexpr std::uint32_t most_lanes = 64;
+    const std::uint32_t lanes = size->getSubGroupSize();
+    if (!std::has_single_bit(lanes) || lanes > most_lanes)
+      refuse(size->getLocation(), "a sub-group's size is 1, 2, 4, 8, 16, 32 or 64");
+    function.required_sub_group_size = lanes;
   }
 }
 
@@ -224,7 +233,9 @@ ir::Variable* Importer::variable(const clang::VarDecl* declaration) {
     if (imported->qualifiers.space != ir::Space::constant) {
       imported->qualifiers.space = ir::Space::global;
     }
-    imported->initializer = declaration->hasInit()
+    if (is_cpp_) check_can_be_shared(declaration);
+    imported->initializer = is_cpp_ ? static_value(declaration)
+                            : declaration->hasInit()
                                 ? initializer(declaration->getInit(), imported->type, true)
                                 : ir::zero(imported->type);
   }

@@ -51,16 +51,26 @@ ir::Expression with_sized_pointee(ir::Types& types, ir::Expression pointer) {
   return ir::convert(bytes, std::move(pointer));
 }
 
+bool is_truth(const ir::Expression& value) {
+  if (const auto* binary = value.as<ir::Binary>()) return ir::yields_truth(binary->op);
+  return value.is<ir::Unary>() && value.as<ir::Unary>()->op == ir::UnaryOp::logical_not;
+}
+
 /// Only the bits of a `half` reach the vendor's compiler, which would take -0 for true.
 ir::Expression testable(ir::Types& types, ir::Expression value) {
+  // Passes know a comparison as C has it, without the `bool` of C++.
+  if (value.is<ir::Convert>() && value.type->is(Scalar::boolean) && is_truth(value[0])) {
+    value.become(value.take(0));
+  }
   if (!value.type->is_half()) return value;
   ir::Expression nothing = ir::constant(value.type, 0);
   return ir::compare(types, ir::BinaryOp::not_equal, std::move(value), std::move(nothing));
 }
 
-ir::Expression in_temporary(ir::Expression value) {
-  const ir::Type* type = value.type;
-  return ir::node(ir::Temporary{}, type, std::move(value));
+/// C++ has operators on `bool` and other narrow integers. The tree, as C, has them on `int`.
+const ir::Type* as_in_c(ir::Types& types, const ir::Type* type) {
+  const bool is_narrow = type->is_scalar() && type->is_integer() && type->lane_bits() < 32;
+  return is_narrow ? types.scalar(Scalar::i32) : type;
 }
 
 /// What is left of an access to an object of no size.
@@ -71,7 +81,7 @@ std::vector<ir::Expression> only_address(ir::Types& types, ir::Expression object
 
 }  // namespace
 
-ir::Expression Importer::expression(const clang::Expr* source) {
+ir::Expression Importer::expression(const clang::Expr* source, Use use) {
   source = source->IgnoreParens();
   // A cast adds no depth that the user could count.
   std::optional<Nesting> nesting;
@@ -79,7 +89,8 @@ ir::Expression Importer::expression(const clang::Expr* source) {
     nesting.emplace(*this, chain_depth_, limits::chain_depth, source->getExprLoc(),
                     "operators and calls");
   }
-  ir::Expression imported = unlocated(source);
+  std::optional<ir::Expression> of_cpp = is_cpp_ ? cpp_expression(source, use) : std::nullopt;
+  ir::Expression imported = of_cpp ? std::move(*of_cpp) : unlocated(source);
   // The token is enough for a diagnostic; only statements need their lines, which take time to
   // find.
   if (!imported.where && origin_ == ir::Origin::user)
@@ -88,7 +99,7 @@ ir::Expression Importer::expression(const clang::Expr* source) {
 }
 
 ir::Expression Importer::value(const clang::Expr* source) {
-  ir::Expression imported = expression(source);
+  ir::Expression imported = expression(source, Use::value);
   if (imported.type->is_array()) return ir::decay(types_, std::move(imported));
   if (imported.type->is_void() && imported.is<ir::Dereference>()) {
     return ir::convert(imported.type, imported.take(0));
@@ -195,12 +206,17 @@ ir::Expression Importer::cast(const clang::CastExpr* source) {
   const ir::Type* type = type_of(source);
   switch (source->getCastKind()) {
     case clang::CK_LValueToRValue: {
-      ir::Expression object = expression(operand);
+      ir::Expression object = expression(operand, Use::value);
       if (has_no_size(source->getType()) && ir::is_place(object))
         return ir::after(only_address(types_, std::move(object)), ir::zero(type));
       return object.is<ir::Temporary>() ? object.take(0) : ir::as_value(std::move(object));
     }
-    case clang::CK_ArrayToPointerDecay: return ir::convert(type, ir::decay(types_, place(operand)));
+    case clang::CK_ArrayToPointerDecay: {
+      ir::Expression first = ir::decay(types_, place(operand));
+      // A `constexpr` table that is only subscripted has moved there.
+      if (is_cpp_ && first.type->pointee.space == ir::Space::constant) return first;
+      return ir::convert(type, std::move(first));
+    }
     case clang::CK_NullToPointer:
     case clang::CK_ZeroToOCLOpaqueType: return ir::zero(type);
     case clang::CK_PointerToIntegral: {
@@ -263,7 +279,8 @@ ir::Expression Importer::unary(const clang::UnaryOperator* source) {
     case clang::UO_Plus: return value(operand);
     case clang::UO_Not: return ir::node(ir::Unary{ir::UnaryOp::complement}, type, value(operand));
     case clang::UO_LNot:
-      return ir::node(ir::Unary{ir::UnaryOp::logical_not}, type, condition(operand));
+      return ir::convert(type, ir::node(ir::Unary{ir::UnaryOp::logical_not}, as_in_c(types_, type),
+                                        condition(operand)));
     case clang::UO_Minus:
       if (llvm::isa<clang::IntegerLiteral, clang::FloatingLiteral>(operand)) return *folded(source);
       return ir::node(ir::Unary{ir::UnaryOp::negate}, type, value(operand));
@@ -272,8 +289,8 @@ ir::Expression Importer::unary(const clang::UnaryOperator* source) {
   if (!source->isIncrementDecrementOp()) {
     refuse(source->getExprLoc(), "complex numbers are outside OpenCL C: use float2");
   }
-  const bool is_narrow = type->is_scalar() && type->is_integer() && type->lane_bits() < 32;
-  const ir::Type* step_type = is_narrow || type->is_pointer() ? types_.scalar(Scalar::i32) : type;
+  const ir::Type* step_type =
+      type->is_pointer() ? types_.scalar(Scalar::i32) : as_in_c(types_, type);
   const ir::Update operation{
       .op = source->isIncrementOp() ? ir::BinaryOp::add : ir::BinaryOp::subtract,
       .form = source->isPrefix() ? ir::Update::Form::prefix : ir::Update::Form::postfix,
@@ -287,8 +304,9 @@ ir::Expression Importer::unary(const clang::UnaryOperator* source) {
 /// Long chains recurse through this, so the rest keeps its large frame out of the way.
 ir::Expression Importer::binary(const clang::BinaryOperator* source) {
   const ir::Type* type = type_of(source);
-  ir::Expression left =
-      source->isAssignmentOp() ? place(source->getLHS()) : value(source->getLHS());
+  ir::Expression left = source->isAssignmentOp() ? place(source->getLHS())
+                        : source->isCommaOp()    ? discarded(source->getLHS())
+                                                 : value(source->getLHS());
   return combined(source, type, std::move(left), value(source->getRHS()));
 }
 
@@ -326,7 +344,9 @@ ir::Expression Importer::combined(const clang::BinaryOperator* source, const ir:
     left = testable(types_, std::move(left));
     right = testable(types_, std::move(right));
   } else if (ir::yields_truth(op)) {
-    right = ir::convert(left.type, std::move(right));
+    const ir::Type* compared = as_in_c(types_, left.type);
+    left = ir::convert(compared, std::move(left));
+    right = ir::convert(compared, std::move(right));
   } else if (left.type->is_pointer() || right.type->is_pointer()) {
     return ir::convert(type, pointer_arithmetic(op, std::move(left), std::move(right)));
   } else if (type->is_vector()) {
@@ -334,7 +354,8 @@ ir::Expression Importer::combined(const clang::BinaryOperator* source, const ir:
     left = ir::convert(type, std::move(left));
     right = ir::convert(type, std::move(right));
   }
-  return ir::node(ir::Binary{op, may_fuse}, type, std::move(left), std::move(right));
+  return ir::convert(type, ir::node(ir::Binary{op, may_fuse}, as_in_c(types_, type),
+                                    std::move(left), std::move(right)));
 }
 
 ir::Expression Importer::pointer_arithmetic(ir::BinaryOp op, ir::Expression left,
@@ -371,12 +392,13 @@ ir::Expression Importer::conditional(const clang::AbstractConditionalOperator* s
     opaque_values_[short_form->getOpaqueValue()] = saved;
     steps.push_back(ir::assign(ir::place_of(saved), std::move(common)));
   }
-  const ir::Type* type = type_of(source);
+  const ir::Type* type = as_in_c(types_, type_of(source));
   ir::Expression test = condition(source->getCond());
   ir::Expression then = ir::convert(type, value(source->getTrueExpr()));
   ir::Expression otherwise = ir::convert(type, value(source->getFalseExpr()));
   return ir::after(std::move(steps),
-                   ir::conditional(std::move(test), std::move(then), std::move(otherwise)));
+                   ir::convert(type_of(source), ir::conditional(std::move(test), std::move(then),
+                                                                std::move(otherwise))));
 }
 
 ir::Expression Importer::subscript(const clang::ArraySubscriptExpr* source) {
@@ -446,37 +468,58 @@ ir::Expression Importer::call(const clang::CallExpr* source) {
     return amd_builtin(source, name);
   if (name.starts_with("__builtin_") && !callee->isDefined()) return clang_builtin(source, name);
 
+  if (!is_builtin(callee)) {
+    return as_declared_here(source, user_call(callee, {}, {source->getArgs(), source->getNumArgs()},
+                                              source->getBeginLoc()));
+  }
+
   std::vector<ir::Expression> operands;
   operands.reserve(source->getNumArgs());
   for (const clang::Expr* argument : source->arguments()) operands.push_back(value(argument));
+  if (auto special = opaque_call(source, name, operands)) return std::move(*special);
+  return ir::builtin(name, type_of(source), std::move(operands));
+}
+
+bool Importer::is_builtin(const clang::FunctionDecl* callee) {
+  if (origin_ != ir::Origin::user) return true;
+  if (callee->isDefined() || callee->isCXXClassMember() || callee->getIdentifier() == nullptr)
+    return false;
   // Clang makes a declaration of its own for each call of `to_global` and its kin.
   const clang::FunctionDecl* first = callee->getCanonicalDecl();
-  const bool is_defined =
-      callee->isDefined() ||
-      (!first->isImplicit() && linkage_.definition_of(*callee).importer != nullptr);
-  const bool is_builtin =
-      !is_defined && (first->isImplicit() || context_.Idents.get(name).getBuiltinID() != 0 ||
-                      context_.getSourceManager().isInSystemHeader(first->getLocation()));
-  if (is_builtin || origin_ != ir::Origin::user) {
-    if (auto special = opaque_call(source, name, operands)) return std::move(*special);
-    return ir::builtin(name, type_of(source), std::move(operands));
-  }
+  if (first->isImplicit()) return true;
+  return linkage_.definition_of(*callee).importer == nullptr &&
+         (callee->getIdentifier()->getBuiltinID() != 0 ||
+          context_.getSourceManager().isInSystemHeader(first->getLocation()));
+}
 
-  ir::Function* imported = function(callee, source->getBeginLoc());
+/// `hidden` are the operands that stand before the arguments: `this`, and the result's address.
+ir::Expression Importer::user_call(const clang::FunctionDecl* callee,
+                                   std::vector<ir::Expression> hidden,
+                                   llvm::ArrayRef<const clang::Expr*> arguments,
+                                   clang::SourceLocation where) {
+  std::vector<ir::Expression> operands = std::move(hidden);
+  const std::size_t first = operands.size();
+  for (unsigned i = 0; i < arguments.size(); ++i) {
+    operands.push_back(i < callee->getNumParams() ? argument(arguments[i], callee->getParamDecl(i))
+                                                  : value(arguments[i]));
+  }
+  ir::Function* imported = function(callee, where);
   if (operands.size() != imported->parameters.size()) {
-    refuse(source->getBeginLoc(),
-           formatted("'{}' is defined with {} parameters", name, imported->parameters.size()));
+    refuse(where, formatted("'{}' is defined with {} parameters", callee->getNameAsString(),
+                            imported->parameters.size()));
   }
   for (std::size_t i = 0; i < operands.size(); ++i) {
     const ir::Type* wanted = imported->parameters[i]->type;
-    if ((!callee->isDefined() || callee->isWeak()) && !can_be_linked(operands[i].type, wanted)) {
-      refuse(source->getArg(static_cast<unsigned>(i))->getExprLoc(),
+    if (i >= first && (!callee->isDefined() || callee->isWeak()) &&
+        !can_be_linked(operands[i].type, wanted)) {
+      refuse(arguments[i - first]->getExprLoc(),
              formatted("this has the type '{}', but '{}' is defined to take '{}'",
-                       linked_type_name(operands[i].type), name, linked_type_name(wanted)));
+                       linked_type_name(operands[i].type), callee->getNameAsString(),
+                       linked_type_name(wanted)));
     }
     operands[i] = as_linked(wanted, std::move(operands[i]));
   }
-  return as_declared_here(source, ir::call(imported, std::move(operands)));
+  return ir::call(imported, std::move(operands));
 }
 
 ir::Expression Importer::assertion(const clang::CallExpr* source) {
@@ -513,6 +556,10 @@ ir::Expression Importer::statement_expression(const clang::StmtExpr* source) {
     }
   }
   if (steps.empty()) steps.push_back(ir::zero(types_.scalar(Scalar::i32)));
+  if (steps.back().type->is_void() && !source->getType()->isVoidType()) {
+    refuse(source->getBeginLoc(),
+           "a destructor inside '({ })' is outside Koine's dialect: write a lambda");
+  }
   ir::Expression last = ir::convert(type_of(source), std::move(steps.back()));
   steps.pop_back();
   return ir::after(std::move(steps), std::move(last));

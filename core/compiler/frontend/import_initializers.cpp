@@ -79,6 +79,14 @@ ir::Expression Importer::initializer(const clang::Expr* source, const ir::Type* 
   return ir::convert(type, value(source));
 }
 
+void Importer::count_elements(std::uint64_t count, clang::SourceLocation where) {
+  initializer_elements_ += count;
+  if (initializer_elements_ <= limits::initializer_elements) return;
+  refuse(where, formatted("initialisers have more than {} elements, which is Koine's limit: pass "
+                          "the data in a buffer",
+                          limits::initializer_elements));
+}
+
 ir::Expression Importer::initializer_list(const clang::InitListExpr* source, bool is_static) {
   const ir::Type* type = type_of(source);
   const Nesting nesting{*this, block_depth_, limits::block_depth, source->getBeginLoc(), "braces"};
@@ -94,12 +102,7 @@ ir::Expression Importer::initializer_list(const clang::InitListExpr* source, boo
       type->is_pointer()) {
     return initializer(source->getInit(0), type, is_static);
   }
-  initializer_elements_ += source->getNumInits();
-  if (initializer_elements_ > limits::initializer_elements) {
-    refuse(source->getBeginLoc(), formatted("initialisers have more than {} elements, which is "
-                                            "Koine's limit: pass the data in a buffer",
-                                            limits::initializer_elements));
-  }
+  count_elements(source->getNumInits(), source->getBeginLoc());
 
   ir::Expression whole = ir::node(ir::Aggregate{}, type);
   whole.operands.reserve(source->getNumInits());

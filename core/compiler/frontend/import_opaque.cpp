@@ -55,6 +55,9 @@ void Importer::describe_parameter(const clang::ParmVarDecl* declaration, ir::Var
   const clang::QualType declared = declaration->getType();
   Parameter& described =
       parameter.declared_as.emplace(Parameter{.spelling = spelling_of(declared)});
+  // A template's argument has lost its typedef, and a vector has no other name.
+  if (llvm::cast<clang::FunctionDecl>(declaration->getDeclContext())->isTemplateInstantiation())
+    described.spelling = ir::type_name(parameter.type);
   if (declared->isSamplerT()) described.kind = Parameter::Kind::sampler;
   if (declared->isQueueT()) described.kind = Parameter::Kind::queue;
   if (declared->isImageType()) {

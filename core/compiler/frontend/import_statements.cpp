@@ -1,3 +1,5 @@
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "compiler/frontend/importer.hpp"
 #include "compiler/ir/build.hpp"
 #include "compiler/limits.hpp"
@@ -27,12 +29,14 @@ ir::Block Importer::block(const clang::Stmt* statement) {
   if (statement == nullptr) return statements;
   const Nesting nesting{*this, block_depth_, limits::block_depth, statement->getBeginLoc(),
                         "blocks"};
+  const std::size_t outer_objects = frame_.cleanups.size();
   if (const auto* compound = llvm::dyn_cast<clang::CompoundStmt>(statement)) {
     statements.reserve(compound->size());
     for (const clang::Stmt* inner : compound->body()) append(inner, statements);
   } else {
     append(statement, statements);
   }
+  close_scope(outer_objects, statements);
   return statements;
 }
 
@@ -62,33 +66,53 @@ ir::Statement::Kind Importer::statement(const clang::Stmt* source) {
   using clang::Stmt;
   using llvm::cast;
   if (const auto* evaluated = llvm::dyn_cast<clang::Expr>(source)) {
-    return ir::Evaluate{value(evaluated)};
+    return ir::Evaluate{discarded(evaluated)};
   }
   switch (source->getStmtClass()) {
     case Stmt::CompoundStmtClass: return block(source);
-    case Stmt::IfStmtClass: return branch(cast<clang::IfStmt>(source));
+    case Stmt::IfStmtClass: {
+      const auto* choice = cast<clang::IfStmt>(source);
+      return scoped(choice, {choice->getInit(), choice->getConditionVariableDeclStmt()},
+                    [&]() -> ir::Statement::Kind {
+                      if (const auto taken = choice->getNondiscardedCase(context_))
+                        return block(*taken);
+                      return branch(choice);
+                    });
+    }
+    case Stmt::CXXForRangeStmtClass: return range_loop(cast<clang::CXXForRangeStmt>(source));
     case Stmt::ForStmtClass: return for_loop(cast<clang::ForStmt>(source));
     case Stmt::WhileStmtClass: {
       const auto* loop = cast<clang::WhileStmt>(source);
+      if (const clang::DeclStmt* declaration = loop->getConditionVariableDeclStmt())
+        return declaring_loop(declaration, loop->getCond(), loop->getBody());
       return ir::Loop{.form = ir::Loop::Form::while_,
                       .condition = condition(loop->getCond()),
-                      .body = block(loop->getBody())};
+                      .body = loop_body(loop->getBody())};
     }
     case Stmt::DoStmtClass: {
       const auto* loop = cast<clang::DoStmt>(source);
-      ir::Loop imported{.form = ir::Loop::Form::do_while, .body = block(loop->getBody())};
+      ir::Loop imported{.form = ir::Loop::Form::do_while, .body = loop_body(loop->getBody())};
       imported.condition = condition(loop->getCond());
       return imported;
     }
     case Stmt::SwitchStmtClass: {
       const auto* choice = cast<clang::SwitchStmt>(source);
-      return ir::Switch{value(choice->getCond()), block(choice->getBody())};
+      return scoped(choice, {choice->getInit(), choice->getConditionVariableDeclStmt()}, [&] {
+        const llvm::SaveAndRestore in_switch{frame_.kept_by_break, frame_.cleanups.size()};
+        return ir::Switch{value(choice->getCond()), block(choice->getBody())};
+      });
     }
     case Stmt::GotoStmtClass:
+      if (!frame_.cleanups.empty()) {
+        refuse(source->getBeginLoc(),
+               "'goto' in the scope of an object with a destructor is outside Koine's dialect: "
+               "use 'break' or 'return'");
+      }
       return ir::Goto{cast<clang::GotoStmt>(source)->getLabel()->getNameAsString()};
-    case Stmt::BreakStmtClass: return ir::Break{};
-    case Stmt::ContinueStmtClass: return ir::Continue{};
+    case Stmt::BreakStmtClass: return jump(ir::Break{}, frame_.kept_by_break);
+    case Stmt::ContinueStmtClass: return jump(ir::Continue{}, frame_.kept_by_continue);
     case Stmt::ReturnStmtClass: {
+      if (is_cpp_) return cpp_return(cast<clang::ReturnStmt>(source));
       const clang::Expr* result = cast<clang::ReturnStmt>(source)->getRetValue();
       const bool is_void = current_->result->is_void();
       if (result == nullptr) return is_void ? ir::Return{} : ir::Return{ir::zero(current_->result)};
@@ -117,16 +141,43 @@ ir::If Importer::branch(const clang::IfStmt* source) {
   return imported;
 }
 
-ir::Statement::Kind Importer::for_loop(const clang::ForStmt* source) {
-  ir::Loop loop;
-  if (source->getInit() != nullptr) append(source->getInit(), loop.start);
-  if (source->getCond() != nullptr) loop.condition = condition(source->getCond());
-  if (source->getInc() != nullptr) loop.step = value(source->getInc());
-  loop.body = block(source->getBody());
-  if (loop.start.size() <= 1) return loop;
+/// `begin` adds what each trip does first, in the scope around the body.
+ir::Block Importer::loop_body(const clang::Stmt* body,
+                              const std::function<void(ir::Block&)>& begin) {
+  const std::size_t outer_objects = frame_.cleanups.size();
+  const llvm::SaveAndRestore for_break{frame_.kept_by_break, outer_objects};
+  const llvm::SaveAndRestore for_continue{frame_.kept_by_continue, outer_objects};
+  if (!begin) return block(body);
+  ir::Block trip;
+  begin(trip);
+  trip.push_back({block(body), location(body->getBeginLoc())});
+  close_scope(outer_objects, trip);
+  return trip;
+}
 
-  ir::Block scope = std::exchange(loop.start, {});
+ir::Statement::Kind Importer::for_loop(const clang::ForStmt* source) {
+  const std::size_t outer_objects = frame_.cleanups.size();
+  ir::Block scope;
+  if (source->getInit() != nullptr) append(source->getInit(), scope);
+  ir::Loop loop;
+  if (const clang::DeclStmt* declaration = source->getConditionVariableDeclStmt()) {
+    if (source->getInc() != nullptr) {
+      refuse(declaration->getBeginLoc(),
+             "a 'for' with both a declaration as its condition and a step is outside Koine's "
+             "dialect: declare the variable in the body");
+    }
+    loop = declaring_loop(declaration, source->getCond(), source->getBody());
+  } else {
+    if (source->getCond() != nullptr) loop.condition = condition(source->getCond());
+    if (source->getInc() != nullptr) loop.step = discarded(source->getInc());
+    loop.body = loop_body(source->getBody());
+  }
+  if (scope.size() <= 1 && frame_.cleanups.size() == outer_objects) {
+    loop.start = std::move(scope);
+    return loop;
+  }
   scope.push_back({std::move(loop), location(source->getBeginLoc())});
+  close_scope(outer_objects, scope);
   return scope;
 }
 
@@ -137,6 +188,13 @@ void Importer::append_declarations(const clang::DeclStmt* source, ir::Block& int
     // Static variables come with their first use.
     if (declared->hasGlobalStorage() && qualifiers(declared->getType()).space != ir::Space::local)
       continue;
+    // Clang does not see this where a template's argument brings the address space.
+    if (is_cpp_ && qualifiers(declared->getType()).space == ir::Space::local && block_depth_ > 1)
+      refuse(declared->getLocation(), "a 'local' variable belongs in the kernel's outermost block");
+    if (is_cpp_ && declared->hasInit()) {
+      append_cpp_variable(declared, into);
+      continue;
+    }
     ir::Variable* imported = variable(declared);
     ir::Declare statement{imported};
     if (declared->hasInit())

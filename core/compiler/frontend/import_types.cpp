@@ -1,7 +1,9 @@
 #include <clang/AST/RecordLayout.h>
 #include <clang/Basic/SourceManager.h>
 
+#include "compiler/frontend/cpp_names.hpp"
 #include "compiler/frontend/linkage.hpp"
+#include "compiler/frontend/record_parts.hpp"
 #include "compiler/ir/build.hpp"
 #include "compiler/ir/query.hpp"
 #include "compiler/limits.hpp"
@@ -20,24 +22,19 @@ ir::Space space_of(clang::LangAS space) {
   }
 }
 
-std::string name_of(const clang::RecordDecl* declaration) {
-  if (const auto* alias = declaration->getTypedefNameForAnonDecl()) return alias->getNameAsString();
-  return declaration->getName().empty() ? "Unnamed" : declaration->getNameAsString();
-}
-
 /// The same for a struct in every unit that includes its header. What it points to is left open.
 std::string description_of(const clang::RecordDecl* definition) {
   const clang::ASTContext& context = definition->getASTContext();
   const clang::ASTRecordLayout& layout = context.getASTRecordLayout(definition);
-  std::string text = formatted("{} {} {} {} {{", definition->isUnion(), name_of(definition),
+  std::string text = formatted("{} {} {} {} {{", definition->isUnion(), plain_name(*definition),
                                layout.getSize().getQuantity(), layout.getAlignment().getQuantity());
-  for (const clang::FieldDecl* field : definition->fields()) {
+  for (const auto& [field, offset, size] : parts_of(*definition)) {
+    if (field == nullptr) continue;
     const clang::QualType type = field->getType().getCanonicalType();
     const clang::RecordDecl* inner = context.getBaseElementType(type)->getAsRecordDecl();
     text += formatted("{} {} {} {};",
                       inner != nullptr ? description_of(inner) : spelling_in_any_version(type),
-                      field->getNameAsString(), layout.getFieldOffset(field->getFieldIndex()),
-                      context.getTypeSize(type));
+                      field->getNameAsString(), offset, size);
   }
   return text + "}";
 }
@@ -69,9 +66,13 @@ const ir::Type* Importer::type(clang::QualType clang_type, clang::SourceLocation
     if (llvm::is_contained({2U, 3U, 4U, 8U, 16U}, lanes)) {
       imported = types_.number(type(vector->getElementType(), where)->scalar, lanes);
     }
-  } else if (const auto* pointer = llvm::dyn_cast<clang::PointerType>(canonical)) {
-    const clang::QualType pointee = pointer->getPointeeType();
-    imported = types_.pointer(type(pointee, where), qualifiers(pointee));
+  } else if (llvm::isa<clang::PointerType, clang::ReferenceType>(canonical)) {
+    const clang::QualType pointee = canonical->getPointeeType();
+    ir::Qualifiers given = qualifiers(pointee);
+    // Clang leaves the space out of some types that it makes for C++.
+    if (is_cpp_ && !context_.getBaseElementType(pointee).hasAddressSpace())
+      given.space = ir::Space::generic;
+    imported = types_.pointer(type(pointee, where), given);
   } else if (const auto* array = llvm::dyn_cast<clang::ConstantArrayType>(canonical)) {
     // No vendor takes an array of no elements, and none of its elements can be used.
     imported = types_.array(type(array->getElementType(), where),
@@ -101,6 +102,8 @@ const ir::Type* Importer::builtin_type(const clang::BuiltinType* builtin,
                                        clang::SourceLocation where) {
   switch (builtin->getKind()) {
     case clang::BuiltinType::Void: return types_.void_type();
+    case clang::BuiltinType::NullPtr:
+      return types_.pointer(types_.void_type(), {ir::Space::generic});
     case clang::BuiltinType::Bool: return types_.scalar(Scalar::boolean);
     case clang::BuiltinType::Half:
     case clang::BuiltinType::Float16: return types_.scalar(Scalar::f16);
@@ -130,8 +133,9 @@ const ir::Record* Importer::record(const clang::RecordDecl* declaration) {
                               ? linkage_.record_like(description_of(declaration->getDefinition()))
                               : own;
   if (imported != nullptr) return records_[declaration->getCanonicalDecl()] = imported;
-  imported = is_shared ? program_.shared_record(name_of(declaration))
-                       : program_.add_record({.name = linkage_.record_name(name_of(declaration))});
+  imported = is_shared
+                 ? program_.shared_record(plain_name(*declaration))
+                 : program_.add_record({.name = linkage_.record_name(plain_name(*declaration))});
   imported->is_union = declaration->isUnion();
   records_[declaration->getCanonicalDecl()] = imported;
   declaration = declaration->getDefinition();
@@ -148,30 +152,43 @@ const ir::Record* Importer::record(const clang::RecordDecl* declaration) {
         types_.scalar(ir::integer_scalar(static_cast<unsigned>(8 * word), false));
     imported->append({.name = "unused", .type = types_.array(filler, imported->alignment / word)});
   }
-  std::uint64_t end = 0;
-  for (const clang::FieldDecl* field : declaration->fields()) {
-    if (!field_number(field)) continue;
-    const ir::Type* field_type = type(field->getType(), field->getLocation());
-    const std::uint64_t offset = layout.getFieldOffset(field->getFieldIndex()) / 8;
-    const std::uint64_t natural = std::min(field_type->alignment(), imported->alignment);
-    imported->fields.push_back({
-        .name = field->getName().empty() ? "unnamed" : field->getNameAsString(),
-        .type = field_type,
-        .offset = offset,
-        .alignment = alignment_for(end, offset, natural),
-        .is_volatile = qualifiers(field->getType()).is_volatile,
-    });
-    end = imported->is_union ? 0 : offset + field_type->size();
-  }
+  add_fields(declaration, *imported);
   return imported;
+}
+
+void Importer::add_fields(const clang::RecordDecl* definition, ir::Record& record) {
+  if (const auto* owner = llvm::dyn_cast<clang::CXXRecordDecl>(definition);
+      owner != nullptr && owner->getNumVBases() != 0) {
+    refuse(owner->getLocation(), "virtual bases are outside Koine's dialect: inherit plainly");
+  }
+  std::uint64_t end = 0;
+  for (const auto& [field, offset, size] : parts_of(*definition)) {
+    if (offset < end) {
+      refuse(field->getLocation(),
+             "this lies in the padding of a [[no_unique_address]] member, which is outside Koine's "
+             "dialect: keep that attribute for empty classes");
+    }
+    ir::Field imported{.name = "unused", .offset = offset};
+    if (field == nullptr) {
+      imported.type = types_.array(types_.scalar(Scalar::u8), size);
+    } else {
+      imported.name = field->getName().empty() ? "unnamed" : field->getNameAsString();
+      imported.type = type(field->getType(), field->getLocation());
+      imported.is_volatile = qualifiers(field->getType()).is_volatile;
+    }
+    imported.alignment =
+        alignment_for(end, offset, std::min(imported.type->alignment(), record.alignment));
+    end = record.is_union ? 0 : offset + imported.type->size();
+    record.fields.push_back(std::move(imported));
+  }
 }
 
 std::optional<std::uint32_t> Importer::field_number(const clang::FieldDecl* field) {
   if (!field_numbers_.contains(field)) {
-    std::uint32_t count = 0;
-    for (const clang::FieldDecl* each : field->getParent()->fields()) {
-      const bool has_size = !context_.getTypeSizeInChars(each->getType()).isZero();
-      field_numbers_[each] = has_size ? std::optional{count++} : std::nullopt;
+    const std::vector<RecordPart> parts = parts_of(*field->getParent());
+    for (std::uint32_t i = 0; i < parts.size(); ++i) {
+      if (parts[i].field != nullptr && parts[i].field->getParent() == field->getParent())
+        field_numbers_[parts[i].field] = i;
     }
   }
   return field_numbers_[field];

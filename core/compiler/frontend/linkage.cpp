@@ -2,6 +2,8 @@
 
 #include <llvm/Support/Regex.h>
 
+#include "compiler/frontend/clang_versions.hpp"
+#include "compiler/frontend/cpp_names.hpp"
 #include "compiler/ir/build.hpp"
 #include "compiler/refusal.hpp"
 #include "support/formatted.hpp"
@@ -17,7 +19,7 @@ enum class Strength : std::uint8_t {
 };
 
 Strength strength_of(const clang::DeclaratorDecl& declaration) {
-  if (!declaration.hasExternalFormalLinkage()) return Strength::none;
+  if (!declaration.hasExternalFormalLinkage() || declaration.isTemplated()) return Strength::none;
   if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
     if (!function->doesThisDeclarationHaveABody()) return Strength::none;
     const bool may_repeat = function->isInlined() || function->hasAttr<clang::OverloadableAttr>() ||
@@ -28,16 +30,23 @@ Strength strength_of(const clang::DeclaratorDecl& declaration) {
   if (variable.isThisDeclarationADefinition() == clang::VarDecl::DeclarationOnly)
     return Strength::none;
   if (!variable.hasInit()) return Strength::tentative;
-  return variable.getType().isConstant(variable.getASTContext()) ? Strength::shared
-                                                                 : Strength::sole;
+  return variable.isInline() || variable.getType().isConstant(variable.getASTContext())
+             ? Strength::shared
+             : Strength::sole;
 }
 
 /// Overloads differ in their parameters' types.
 std::string linked_name(const clang::DeclaratorDecl& declaration, bool is_exact) {
   const clang::QualType type = declaration.getType().getCanonicalType();
-  if (!declaration.hasAttr<clang::OverloadableAttr>()) return declaration.getNameAsString();
-  return declaration.getNameAsString() +
-         (is_exact ? type.getAsString() : "~" + spelling_in_any_version(type));
+  const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+  const bool has_c_name = function != nullptr
+                              ? function->isExternC() || function->hasAttr<KernelAttribute>()
+                              : llvm::cast<clang::VarDecl>(declaration).isExternC();
+  const bool is_cpp = !has_c_name && declaration.getASTContext().getLangOpts().CPlusPlus;
+  std::string name = is_cpp ? qualified_name(declaration) : declaration.getNameAsString();
+  if (function == nullptr || (!is_cpp && !declaration.hasAttr<clang::OverloadableAttr>()))
+    return name;
+  return name + (is_exact ? type.getAsString() : "~" + spelling_in_any_version(type));
 }
 
 std::string without_versions(std::string text) {
@@ -126,7 +135,7 @@ Importer& Linkage::add(TranslationUnit& unit, ir::Origin origin) {
 }
 
 void Linkage::gather_definitions(Importer& importer) {
-  for (const clang::Decl* any : importer.unit().context().getTranslationUnitDecl()->decls()) {
+  for (const clang::Decl* any : declarations_in(importer.unit().context())) {
     const auto* declaration = llvm::dyn_cast<clang::DeclaratorDecl>(any);
     const Strength strength = declaration != nullptr ? strength_of(*declaration) : Strength::none;
     if (strength == Strength::none) continue;

@@ -26,11 +26,14 @@ class Linkage final : public ir::SourceMap {
     std::shared_ptr<const Definition> rival;
   };
 
-  explicit Linkage(ir::Program& program) : program_{program} {}
+  explicit Linkage(ir::Program& program, bool is_for_late_instance = false)
+      : program_{program}, is_for_late_instance_{is_for_late_instance} {}
 
   Importer& add(TranslationUnit& unit, ir::Origin origin);
   void import_kernels();
 
+  /// See `module::Options::late_instance`.
+  bool is_for_late_instance() const { return is_for_late_instance_; }
   bool has_several_units() const { return importers_.size() > 1; }
   Definition definition_of(const clang::DeclaratorDecl& declaration) const;
   std::string place_of(const Definition& definition) const;
@@ -50,6 +53,7 @@ class Linkage final : public ir::SourceMap {
   void gather_definitions(Importer& importer);
 
   ir::Program& program_;
+  bool is_for_late_instance_;
   std::deque<Importer> importers_;
   llvm::StringMap<Definition> definitions_;
   llvm::StringMap<ir::Record*> records_;

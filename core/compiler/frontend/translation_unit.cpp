@@ -15,6 +15,7 @@
 #include "compiler/frontend/dialect_target.hpp"
 #include "compiler/frontend/expansion_guard.hpp"
 #include "compiler/frontend/free_names.hpp"
+#include "compiler/frontend/kernel_templates.hpp"
 #include "compiler/frontend/recording_files.hpp"
 #include "compiler/line_directive.hpp"
 #include "compiler/refusal.hpp"
@@ -57,6 +58,7 @@ struct TranslationUnit::State {
   clang::CompilerInstance clang;
   ParseOnly action;
   BuiltinKeeper builtins;
+  KernelInstantiation templates;
   BuiltinQueries queries;
   Alternatives alternatives;
 
@@ -104,9 +106,12 @@ struct TranslationUnit::State {
     const std::string& name = input.unit.sources.front().name;
     const std::string path = name.empty() || name == "-" ? "<source>" : name;
     configure(input);
-    add_text(path, joined(input.unit.sources));
+    add_text(path, joined(input.unit.sources) + instantiating_text(input.instances));
     add_headers(input.unit.sources, input.unit.headers);
-    const clang::FrontendInputFile file{path, clang::InputKind{clang::Language::OpenCL}};
+    if (input.is_cpp) allow_kernel_templates(clang.getDiagnostics());
+    const clang::FrontendInputFile file{
+        path,
+        clang::InputKind{input.is_cpp ? clang::Language::OpenCLCXX : clang::Language::OpenCL}};
     if (!clang.createTarget()) throw Refusal{Refusal::Cause::source, diagnostics};
     add_vendors_to_target(clang, input.amd_processor);
     if (!how.BeginSourceFile(clang, file)) throw Refusal{Refusal::Cause::source, diagnostics};
@@ -130,12 +135,14 @@ struct TranslationUnit::State {
   }
 };
 
-TranslationUnit::TranslationUnit(const Input& input) : state_{std::make_unique<State>()} {
+TranslationUnit::TranslationUnit(const Input& input)
+    : state_{std::make_unique<State>()}, instances_{input.instances} {
   constexpr std::uint64_t tokens_of_a_long_source = 200'000;
   std::uint64_t tokens = 0;
   state_->read(input, state_->action, [&](const clang::Token& token) {
     if (++tokens == tokens_of_a_long_source) State::check_limits_ahead(input);
     state_->builtins.watch(token, state_->clang);
+    if (input.is_cpp) state_->templates.watch(state_->clang.getSema());
   });
 }
 
@@ -162,6 +169,11 @@ const std::string& TranslationUnit::report(clang::SourceLocation where,
   clang::DiagnosticsEngine& engine = state_->clang.getDiagnostics();
   engine.Report(where, engine.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0")) << message;
   return state_->diagnostics;
+}
+
+void TranslationUnit::note(clang::SourceLocation where, const std::string& message) {
+  clang::DiagnosticsEngine& engine = state_->clang.getDiagnostics();
+  engine.Report(where, engine.getCustomDiagID(clang::DiagnosticsEngine::Note, "%0")) << message;
 }
 
 void TranslationUnit::warn(clang::SourceLocation where, const std::string& message) {

@@ -121,6 +121,7 @@ struct Function {
   Inlining inlining = Inlining::unspecified;
   Location where;
   std::optional<std::array<std::uint32_t, 3>> required_group_size;
+  std::optional<std::uint32_t> required_sub_group_size;
   std::string attributes;  ///< Of a kernel, as is the next: see `Signature`.
   bool needs_uniform_groups = false;
   std::uint32_t payload_words = 0;  ///< Of a child.

@@ -149,9 +149,9 @@ class VendorSpeller {
   std::string native_type(const ir::Type* type) {
     if (!type->is_number()) return "void";
     // `long` has 64 bits on AMD's GPUs, and their functions are declared with it.
-    const std::string lane = type->is_half()         ? "_Float16"
-                             : type->is(Scalar::u64) ? "unsigned long"
-                                                     : ir::type_name(type->lane());
+    std::string lane = type->is_half()         ? "_Float16"
+                       : type->is(Scalar::u64) ? "unsigned long"
+                                               : ir::type_name(type->lane());
     if (type->is_scalar()) return lane;
     const std::string name = formatted("vector_{}", spellings_.size());
     before_ += type->lanes() == 3

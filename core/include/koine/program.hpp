@@ -5,6 +5,7 @@
 #include <koine/binary.hpp>
 #include <koine/detail/handle.hpp>
 #include <koine/device.hpp>
+#include <koine/kernel_template.hpp>
 #include <koine/range.hpp>
 #include <koine/signature.hpp>
 #include <koine/source.hpp>
@@ -55,7 +56,7 @@ class KOINE_API Kernel {
 /// Kernels built for one device, and the program-scope variables that they share.
 class KOINE_API Program {
  public:
-  /// OpenCL C or a .kbin, whatever the file is called.
+  /// OpenCL C or a .kbin, whatever the file is called; C++ for OpenCL if it ends in `.clcpp`.
   static Program from_file(const Device& device, const std::filesystem::path& path,
                            const BuildOptions& options = {});
   static Program from_source(const Device& device, std::string text,
@@ -80,8 +81,11 @@ class KOINE_API Program {
   std::vector<Unit> units() const;
 
   /// The first call for a name has the vendor's compiler build that kernel, unless it is cached.
+  /// A template is named with its arguments, as in `axpy<double>`, and its errors come then.
   Kernel kernel(std::string_view name) const;
+  /// Of templates, these are only the instances that the source or the options list.
   std::vector<Signature> signatures() const;
+  std::vector<KernelTemplate> templates() const;
   /// As the compiler printed them; the same when the program came from the cache.
   const std::string& warnings() const;
   bool was_cached() const;

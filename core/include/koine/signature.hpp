@@ -85,6 +85,8 @@ struct Signature {
   /// By its language version or options, OpenCL would refuse a range that ends in a short group.
   /// `Queue::launch` does not.
   bool needs_uniform_groups = false;
+  /// From `intel_reqd_sub_group_size`. Unset: the kernel has the device's.
+  std::optional<std::uint32_t> required_sub_group_size;
 };
 
 }  // namespace koine

@@ -12,7 +12,8 @@
 
 namespace koine {
 
-/// OpenCL C text. Diagnostics use its name, and quoted includes are looked for beside that.
+/// OpenCL C text, or C++ for OpenCL if its name ends in `.clcpp`. Diagnostics use its name, and
+/// quoted includes are looked for beside that.
 struct KOINE_API Source {
   std::string name;
   std::string text;
@@ -42,6 +43,9 @@ class KOINE_API BuildOptions {
   BuildOptions& define(std::string_view name, double value);
 
   BuildOptions& include(const std::filesystem::path& folder);
+
+  /// Builds this instance of a kernel template with the program, as in `instance("axpy<double>")`.
+  BuildOptions& instance(std::string_view name);
 
   /// A header that `#include` finds before any file.
   BuildOptions& header(std::string name, std::string text);

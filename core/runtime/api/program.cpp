@@ -5,9 +5,11 @@
 #include "runtime/command/plan.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/program/build.hpp"
+#include "runtime/program/parse_options.hpp"
 #include "runtime/program/precompiled.hpp"
 #include "runtime/program/program_state.hpp"
 #include "runtime/program/request.hpp"
+#include "support/instance_names.hpp"
 #include "support/os/files.hpp"
 
 namespace koine {
@@ -16,6 +18,31 @@ namespace {
 using detail::Internals;
 using detail::signatures_in;
 using Stage = module::Request::Stage;
+
+/// The program that has this kernel: `program` itself, or one made of its source for that instance.
+std::shared_ptr<detail::ProgramState> owner_of(
+    std::string_view kernel, const std::shared_ptr<detail::ProgramState>& program) {
+  using namespace detail;
+  if (!is_instance_name(kernel) || program->find_kernel(kernel) != nullptr) return program;
+  const std::string name = tidy_instance_name(kernel);
+  const std::vector<module::Template>& templates = program->module().templates;
+  const auto found = std::ranges::find_if(templates, [&](const module::Template& known) {
+    return known.description.name == template_of(name);
+  });
+  if (found == templates.end()) return program;
+  return program->late_instance(name, [&] {
+    std::vector<Unit> units = units_in(*program->origin().contents);
+    if (found->unit >= units.size()) {
+      fail(Reason::unknown_name,
+           "the binary has neither the instance '{0}' nor its source: compile it with "
+           "--kernel '{0}', or with --keep-source",
+           name);
+    }
+    units[found->unit].options.add(std::string{late_instance_flag} + name);
+    const Program built = Program::link(Internals::wrap<Device>(program->device()), units);
+    return Internals::handle(built).shared();
+  });
+}
 
 }  // namespace
 
@@ -96,8 +123,14 @@ Binary Program::binary(Keep keep) const {
 }
 
 Kernel Program::kernel(std::string_view name) const {
-  return Internals::wrap<Kernel>(
-      std::shared_ptr<detail::KernelState>{state_.shared(), &state_->kernel(name)});
+  const std::shared_ptr<detail::ProgramState> owner = owner_of(name, state_.shared());
+  return Internals::wrap<Kernel>(std::shared_ptr<detail::KernelState>{owner, &owner->kernel(name)});
+}
+
+std::vector<KernelTemplate> Program::templates() const {
+  std::vector<KernelTemplate> all;
+  for (const module::Template& each : state_->module().templates) all.push_back(each.description);
+  return all;
 }
 
 std::vector<Unit> Program::units() const { return detail::units_in(*state_->origin().contents); }

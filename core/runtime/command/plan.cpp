@@ -105,6 +105,22 @@ void check_group(const Shape& shape, const std::string& kernel, const LaunchLimi
   }
 }
 
+/// Of every group, the short ones at the range's ends included.
+void check_sub_groups(const Shape& shape, const module::Kernel& kernel) {
+  for (unsigned short_dimensions = 0; short_dimensions < 8; ++short_dimensions) {
+    std::uint64_t items = 1;
+    for (std::size_t d = 0; d < 3; ++d) {
+      const std::uint64_t full = shape.global[d] >= shape.local[d] ? shape.local[d] : 0;
+      items *= (short_dimensions >> d & 1) != 0 ? shape.global[d] % shape.local[d] : full;
+    }
+    if (items % kernel.group_multiple == 0) continue;
+    fail(Reason::group_size,
+         "cannot launch '{}' with a group of {} work-items: it needs full sub-groups, so on this "
+         "device each group's size must be a multiple of {}",
+         kernel.signature.name, items, kernel.group_multiple);
+  }
+}
+
 /// Gives false if one launch cannot cover the range.
 bool count_whole_groups(const Shape& shape, const module::Variant& variant,
                         const LaunchLimits& limits, Sizes& counts) {
@@ -141,6 +157,11 @@ Shape checked_shape(const Range& range, const module::Kernel& kernel, const Laun
     shape.local = required;
   }
   if (shape.local[0] != 0) check_group(shape, name, limits);
+  if (kernel.group_multiple > 1 && shape.items() != 0) {
+    Shape chosen = shape;
+    if (chosen.local[0] == 0) chosen.local = dividing_local_size(shape, limits);
+    check_sub_groups(chosen, kernel);
+  }
   return shape;
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "runtime/base/internals.hpp"
+#include "support/instance_names.hpp"
 
 namespace koine {
 namespace {
@@ -72,6 +73,10 @@ BuildOptions& BuildOptions::define(std::string_view name, double value) {
 
 BuildOptions& BuildOptions::include(const std::filesystem::path& folder) {
   return add("-I").add(folder.empty() ? "." : folder.string());
+}
+
+BuildOptions& BuildOptions::instance(std::string_view name) {
+  return add("-koine-instance=" + tidy_instance_name(name));
 }
 
 BuildOptions& BuildOptions::header(std::string name, std::string text) {

@@ -9,6 +9,7 @@
 
 #include "runtime/base/internals.hpp"
 #include "support/formatted.hpp"
+#include "support/instance_names.hpp"
 
 namespace koine::detail {
 namespace {
@@ -21,14 +22,34 @@ using module::Standard;
 }
 
 Standard parse_standard(std::string name) {
-  constexpr std::array<std::string_view, 5> names{"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"};
+  constexpr std::array<std::string_view, 6> names{"CL1.0", "CL1.1", "CL1.2",
+                                                  "CL2.0", "CL3.0", "CLC++2021"};
   std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::toupper(c); });
+  // With every feature, version 2021 includes the one that these name.
+  if (name == "CLC++" || name == "CLC++1.0") return Standard::cpp2021;
   const auto* found = std::ranges::find(names, name);
   if (found == names.end()) {
     refuse_option(formatted(
-        "'{}' is no version of OpenCL C: choose CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0", name));
+        "'{}' is no version of OpenCL C: choose CL1.0, CL1.1, CL1.2, CL2.0, CL3.0 or CLC++2021",
+        name));
   }
   return static_cast<Standard>(found - names.begin());
+}
+
+/// The name becomes part of a source, so it must be able to say nothing else.
+std::string parse_instance(std::string_view given) {
+  std::string name = tidy_instance_name(given);
+  const auto is_plain = [](char c) {
+    return is_word_byte(c) || std::string_view{" <>,:*&()[]+-"}.find(c) != std::string_view::npos;
+  };
+  const auto is_of_name = [](char c) { return is_word_byte(c) || c == ':'; };
+  const std::string_view stem = template_of(name);
+  if (stem.empty() || stem == name || !name.ends_with('>') ||
+      !std::ranges::all_of(stem, is_of_name) || !std::ranges::all_of(name, is_plain)) {
+    refuse_option(
+        formatted("'{}' is no template's name with its arguments, such as axpy<double>", given));
+  }
+  return name;
 }
 
 std::uint32_t parse_items_per_thread(const std::string& digits) {
@@ -111,6 +132,7 @@ Options parse_options(std::span<const std::string> words) {
   constexpr std::string_view items_flag = "-koine-items-per-thread=";
   constexpr std::string_view rewrite_flag = "-koine-rewrite=";
   constexpr std::string_view registers_flag = "-cl-nv-maxrregcount=";
+  constexpr std::string_view instance_flag = "-koine-instance=";
   Options options;
   for (auto next = words.begin(); next != words.end(); ++next) {
     std::string word = *next;
@@ -123,6 +145,10 @@ Options parse_options(std::span<const std::string> words) {
       options.front_end.push_back(word.size() == 2 ? *next : word.substr(2));
     } else if (word.starts_with(standard_flag)) {
       options.standard = parse_standard(word.substr(standard_flag.size()));
+    } else if (word.starts_with(instance_flag)) {
+      options.instances.push_back(parse_instance(word.substr(instance_flag.size())));
+    } else if (word.starts_with(late_instance_flag)) {
+      options.late_instance = parse_instance(word.substr(late_instance_flag.size()));
     } else if (word.starts_with(items_flag)) {
       options.items_per_thread = parse_items_per_thread(word.substr(items_flag.size()));
     } else if (set_flag(word, options)) {

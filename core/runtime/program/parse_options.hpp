@@ -4,10 +4,14 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "module/request.hpp"
 
 namespace koine::detail {
+
+/// Sets `module::Options::late_instance`.
+inline constexpr std::string_view late_instance_flag = "-koine-late-instance=";
 
 /// Throws `invalid_options` for a word that is no option.
 module::Options parse_options(std::span<const std::string> words);

@@ -6,6 +6,7 @@
 #include "runtime/base/internals.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/program/demands.hpp"
+#include "support/instance_names.hpp"
 #include "support/text.hpp"
 
 namespace koine::detail {
@@ -54,6 +55,20 @@ void add_first_units(const module::Kernel& kernel, Batch& units) {
   }
 }
 
+std::string_view kernel_name(const module::Kernel& kernel) { return kernel.signature.name; }
+
+std::string kernels_listed(const module::Module& module) {
+  std::vector<std::string> names;
+  names.reserve(module.kernels.size() + module.templates.size());
+  for (const module::Kernel& kernel : module.kernels) names.push_back(kernel.signature.name);
+  for (const auto& [described, unit] : module.templates) {
+    names.push_back(formatted("the template {}<{}>", described.name,
+                              joined(described.template_parameters, ", ",
+                                     [](const auto& parameter) { return parameter.name; })));
+  }
+  return names.empty() ? "none" : joined(names, ", ");
+}
+
 }  // namespace
 
 KernelState::KernelState(const ProgramState& program, CodeTable& code,
@@ -89,6 +104,10 @@ KernelState::KernelState(const ProgramState& program, CodeTable& code,
     limits_.largest_group_to_try = std::min(limits_.largest_group_to_try, largest);
   }
   info_ = general.info;
+  if (const auto lanes = signature().required_sub_group_size) {
+    limits_.preferred_multiple = *lanes;
+    info_.preferred_group_multiple = std::max(info_.preferred_group_multiple, *lanes);
+  }
   info_.max_group_size = static_cast<std::uint32_t>(limits_.max_group_size);
   info_.local_memory_size =
       std::max(info_.local_memory_size + description.dynamic_local_size, description.local_size);
@@ -174,19 +193,34 @@ void ProgramState::save_code_into(kbin::Entry& entry) {
   code_.save_into(entry);
 }
 
+const module::Kernel* ProgramState::find_kernel(std::string_view name) const {
+  const std::string tidy = is_instance_name(name) ? tidy_instance_name(name) : std::string{name};
+  const auto found = std::ranges::find(module_.kernels, tidy, kernel_name);
+  return found != module_.kernels.end() ? &*found : nullptr;
+}
+
+std::shared_ptr<ProgramState> ProgramState::late_instance(
+    const std::string& name, const std::function<std::shared_ptr<ProgramState>()>& build) {
+  check_not_inherited(device_.birthplace());
+  std::unique_lock lock{mutex_};
+  if (const auto known = late_instances_.find(name); known != late_instances_.end())
+    return known->second;
+  lock.unlock();
+  const std::shared_ptr<ProgramState> built = build();
+  const std::lock_guard relocked{mutex_};
+  return late_instances_.try_emplace(name, built).first->second;
+}
+
 KernelState& ProgramState::kernel(std::string_view name) {
-  const auto name_of = [](const module::Kernel& kernel) -> std::string_view {
-    return kernel.signature.name;
-  };
   check_not_inherited(device_.birthplace());
   std::unique_lock lock{mutex_};
   if (const auto known = kernels_.find(name); known != kernels_.end()) return known->second;
   lock.unlock();
 
-  const auto found = std::ranges::find(module_.kernels, name, name_of);
-  if (found == module_.kernels.end()) {
+  const module::Kernel* found = find_kernel(name);
+  if (found == nullptr) {
     fail(Reason::unknown_name, "the program has no kernel '{}'; it has {}", name,
-         module_.kernels.empty() ? "none" : joined(module_.kernels, ", ", name_of));
+         kernels_listed(module_));
   }
   const bool enqueues = has_slot(*found, module::Slot::Source::enqueue_buffer);
   Batch units;
@@ -203,7 +237,7 @@ KernelState& ProgramState::kernel(std::string_view name) {
     for (const module::Kernel& child : module_.children) children.emplace_back(*this, code_, child);
     children_.swap(children);
   }
-  return kernels_.try_emplace(name_of(*found), *this, code_, *found).first->second;
+  return kernels_.try_emplace(kernel_name(*found), *this, code_, *found).first->second;
 }
 
 }  // namespace koine::detail

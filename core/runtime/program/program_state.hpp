@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <koine/program.hpp>
 #include <map>
 #include <memory>
@@ -163,6 +164,11 @@ class ProgramState {
 
   /// Builds it, if this is the first call for it.
   KernelState& kernel(std::string_view name);
+  /// Spaces in an instance's arguments make no difference. Null if there is no such kernel.
+  const module::Kernel* find_kernel(std::string_view name) const;
+  /// The program of an instance that this one lacks. The first call for a name has `build` make it.
+  std::shared_ptr<ProgramState> late_instance(
+      const std::string& name, const std::function<std::shared_ptr<ProgramState>()>& build);
   /// Loaded with the first kernel that enqueues.
   std::span<const KernelState> children() const { return children_; }
 
@@ -180,6 +186,7 @@ class ProgramState {
   std::mutex mutex_;
   std::map<std::string_view, KernelState> kernels_;  ///< Those that have been asked for.
   std::vector<KernelState> children_;
+  std::map<std::string, std::shared_ptr<ProgramState>> late_instances_;
 };
 
 }  // namespace koine::detail

@@ -6,7 +6,8 @@ find_library(KOINE_MPFR libmpfr.a REQUIRED)
 find_library(KOINE_GMP libgmp.a REQUIRED)
 
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH suite)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${suite}/cases/*.cl" "${suite}/kernels/*.cl")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${suite}/cases/*.cl" "${suite}/kernels/*.cl"
+  "${suite}/kernels/*.clcpp")
 
 add_library(koine_kernel_tests OBJECT
   builtins/conversion_test.cpp builtins/exact.cpp builtins/integer_test.cpp builtins/math_test.cpp

@@ -1,5 +1,6 @@
 add_executable(koine-compiler-tests
-  dialect_test.cpp limits_test.cpp passes_test.cpp source_text_test.cpp vendor_code_test.cpp)
+  dialect_test.cpp limits_test.cpp passes_test.cpp source_text_test.cpp vendor_code_test.cpp
+  cpp_test.cpp sub_group_size_test.cpp)
 target_link_libraries(koine-compiler-tests PRIVATE koine_test_main)
 koine_add_test(compiler $<TARGET_FILE:koine-compiler-tests>)
 

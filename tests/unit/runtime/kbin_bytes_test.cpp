@@ -123,9 +123,9 @@ TEST_CASE("version 2 is written and read as docs/kbin.md says") {
       message({0, "w", message({1, 300})}) +
       from_tag(3, {message({0, 0}), message({1, 0, 1}), 4, 1, message({5, 2})});
   const std::string kernel =
-      message({named("m"), whole}) + from_tag(2, {plain("g"), 1, 64, 9, 8, 0, 0});
+      message({named("m"), whole}) + from_tag(2, {plain("g"), 1, 64, 9, 8, 0, 0, 1});
   const std::string child =
-      message({named("c"), plain("h") + tagged(8, message({9, 1})), 0, 0, 0, 0, 5, 0});
+      message({named("c"), plain("h") + tagged(8, message({9, 1})), 0, 0, 0, 0, 5, 0, 1});
   const std::string checks = message({1, message({2, 0, 1, 7}), message({"x", 4})});
   const std::string module =
       message({"T", message({3, "C"}), "O", kernel, child, 18, message({"%d", 1}), "a"}) +

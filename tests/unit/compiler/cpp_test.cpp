@@ -1,0 +1,89 @@
+#include "sources.hpp"
+
+namespace koine::testing {
+namespace {
+
+BuildOptions as_cpp() { return "-cl-std=CLC++2021"; }
+
+}  // namespace
+
+TEST_CASE("a file's name or an option makes it C++") {
+  const std::string text =
+      "namespace n { kernel void k(global int& x) { x = __OPENCL_CPP_VERSION__; } }";
+  CHECK(mentions(translate({{"user.clcpp", text}}, backend_names().front()).text, "202100"));
+  CHECK(translated(text, "-cl-std=CLC++").signatures.at(0).name == "k");
+  check_refusal(text, {"user.cl:1:1", "namespace"});
+}
+
+TEST_CASE("errors in a template show its line and the instance") {
+  const std::string text = R"(
+    template <class T> T down(T n) { return n > 0 ? down(n - 1) : n; }
+    template <class T> kernel void loops(global T* x) { *x = down(*x); }
+    template <class T> kernel void shifts(global T* x) { *x <<= 1; }
+    template <class T> void helper() {})";
+  CHECK(translated(text, as_cpp()).signatures.empty());
+  check_refusal(text, {"user.cl:4:", "invalid operands", "'shifts<float>' requested here"},
+                as_cpp().instance("shifts<float>"));
+  check_refusal(text, {"user.cl:2:", "recursive", "user.cl:3:", "'down<int>'", "'loops<int>'"},
+                as_cpp().instance("loops<int>"));
+  check_refusal(text, {"'helper<int>' is no kernel"}, as_cpp().instance("helper<int>"));
+  check_refusal(text, {"<instance>:1:", "'real'"}, as_cpp().instance("shifts<real>"));
+}
+
+TEST_CASE("an instance's name can say nothing else") {
+  const std::string text = "template <class T> kernel void k(global T* x) { *x = 1; }";
+  for (const char* name : {"k", "<int>", "k<int>; } kernel void b() { (void)k<int>",
+                           "k<int>\n#error >", "k<int/**/>"}) {
+    check_error(Error::Code::invalid_options, {"axpy<double>"},
+                [&] { translated(text, as_cpp().instance(name)); });
+  }
+  check_error(Error::Code::invalid_options, {".clcpp"},
+              [&] { translated("", BuildOptions{}.instance("k<int>")); });
+  const auto both = translated(text, as_cpp()
+                                         .instance("k<uint>")
+                                         .instance("k< unsigned  int >")
+                                         .instance("k<half>")
+                                         .instance("k<uint>"));
+  REQUIRE(both.signatures.size() == 3);
+  CHECK(both.signatures[1].name == "k<unsigned int>");
+}
+
+TEST_CASE("what C++ kernels cannot do is refused by name") {
+  const auto refuses = [](const std::string& text, std::string_view words) {
+    INFO(text);
+    check_error(Error::Code::invalid_source, {"user.cl:2:", words}, [&] {
+      translated("struct Ends { int n; ~Ends() {} }; int one() { return 1; }\n" + text, as_cpp());
+    });
+  };
+  refuses("kernel void k(Ends e) {}", "no copy constructor or destructor");
+  refuses("struct S { bool b[2]; }; struct D : S {}; kernel void k(D d) {}", "no 'bool'");
+  refuses("template <class T> kernel void k(T x) {} template kernel void k(int*);",
+          "'global', 'constant' or 'local'");
+  refuses("int n = one(); kernel void k(global int* x) { *x = n; }", "'constexpr'");
+  refuses("Ends e; kernel void k(global int* x) { *x = e.n; }", "would never run");
+  refuses("kernel void k() { again: Ends e; goto again; }", "'goto'");
+  refuses("struct B {}; struct D : virtual B {}; kernel void k() { D d; }", "virtual bases");
+  refuses("kernel void k() { for (int i = 3; int n = i; --i) {} }", "in the body");
+  refuses("kernel void k(global int* x) { *x = ({ Ends e{1}; e.n; }); }", "write a lambda");
+  refuses("kernel void k() { auto member = &Ends::n; }", "outside Koine's dialect");
+}
+
+TEST_CASE("CUDA's habits each get a hint") {
+  const auto hints = [](const std::string& text, std::string_view words) {
+    for (const char* options : {"", "-cl-std=CLC++2021"}) {
+      INFO(text, " ", options);
+      check_error(Error::Code::invalid_source, {"note: ", words},
+                  [&] { translated(text, options); });
+    }
+  };
+  hints("kernel void k(global float* p) { atomic_add(p, 1.0f); }", "atomic_fetch_add_explicit");
+  hints("kernel void k(global float* p) { *p += __shfl_down_sync(~0u, *p, 16); }",
+        "sub_group_shuffle_down");
+  hints("kernel void k(global float3* p) { *p = make_float3(1, 2, 3); }", "(float3)(x, y, z)");
+  hints("#include <math.h>\nkernel void k() {}", "need no header");
+  CHECK(translated("kernel void k(global float* p, float x) {"
+                   "atomic_fetch_add_explicit((global atomic_float*)p, x, memory_order_relaxed); }")
+            .warnings.empty());
+}
+
+}  // namespace koine::testing
