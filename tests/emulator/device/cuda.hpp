@@ -3,6 +3,7 @@
 // What only NVRTC declares, and the PTX instructions that Koine writes inline.
 
 #include "common.hpp"
+#include "ptx_matrices.hpp"
 
 namespace koine::emulator {
 

@@ -48,6 +48,11 @@ TEST_CASE("a required size of sub-group is refused unless the whole group reache
       {"'caller' calls this kernel"});
 }
 
+TEST_CASE("matrix tiles are refused a size of sub-group that is not the device's") {
+  check_refusal("#include <koine/matrix.h>\n" + warp_kernel(eight_lanes, "x = matrix_row(0);"),
+                {"user.cl:3:", "use MATRIX_LANES"});
+}
+
 TEST_CASE("real warps of the required size may diverge, with a warning") {
   const std::vector<std::string> backends = backend_names();
   if (std::ranges::count(backends, "opencl") == 0) return;
