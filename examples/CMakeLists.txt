@@ -7,7 +7,7 @@ target_compile_definitions(koine_example_main PUBLIC
 target_link_libraries(koine_example_main PUBLIC koine::koine)
 
 foreach(name IN ITEMS blur_resize concurrent_jobs generic_pointers histogram mandelbrot
-                      matrix_product particles primes_pipe scan shared_tree square sub_group_sum
+                      matrix_product particles primes_pipe scan shared_tree solver square sub_group_sum
                       tickets attention tile_product)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE koine_example_main)

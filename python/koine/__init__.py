@@ -25,6 +25,7 @@ from ._image import Image, Sampler
 from ._kernel import Kernel, Local, Parameter, Signature
 from ._program import Binary, Program
 from ._queue import Event, Graph, Queue
+from ._template import KernelTemplate
 from ._trace import Trace
 from ._tuning import Trial, Tuner, Variant
 
@@ -45,6 +46,7 @@ __all__ = [
     "Graph",
     "Image",
     "Kernel",
+    "KernelTemplate",
     "Local",
     "OutOfMemoryError",
     "Parameter",

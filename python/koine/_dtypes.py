@@ -11,6 +11,7 @@ DType: TypeAlias = np.dtype[Any]
 
 # In the order of koine::Scalar.
 SCALARS: list[DType] = [np.dtype(code) for code in "? i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8".split()]
+_SCALAR_NAMES = "bool char uchar short ushort int uint long ulong half float double".split()
 
 bfloat16: DType = np.dtype([("bfloat16", np.uint16)])
 """The dtype of bfloat16 numbers, which NumPy lacks. Its one field has their bits."""
@@ -179,6 +180,16 @@ def check_elements(given: DType, wanted: KernelType, name: str) -> None:
             f"the array's dtype is {name_of(given)}, not {name_of(dtype_of(wanted).base)}; convert "
             "it, as with array.astype(dtype) or tensor.to(dtype)"
         )
+
+
+def kernel_name_of(dtype: DType) -> str:
+    """What a kernel calls the type."""
+    if dtype.base in SCALARS and dtype.ndim <= 1:
+        return _SCALAR_NAMES[SCALARS.index(dtype.base)] + "".join(map(str, dtype.shape))
+    for name, known in NUMBER_STRUCTS.items():
+        if name_of(known) == name_of(dtype):
+            return name
+    raise ArgumentTypeError(f"{dtype} has no name in a kernel; give the type's name as a string")
 
 
 def name_of(dtype: DType) -> str:

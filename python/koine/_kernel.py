@@ -83,6 +83,12 @@ class Kernel(_core.Kernel):
     def max_group_size(self) -> int:
         return self._max_group_size()
 
+    @property
+    def required_group_size(self) -> tuple[int, ...] | None:
+        """That of its `reqd_work_group_size`, if it has one."""
+        size = self._required_group_size()
+        return None if size is None else tuple(size)
+
     def is_settled(self) -> bool:
         """False while the optimiser may find a faster variant for launches like the last one."""
         return self._is_settled()

@@ -1,15 +1,17 @@
 """Programs, and precompiled ones."""
 
+import functools
 import os
 import pathlib
-from collections.abc import Iterable
-from typing import Unpack
+from collections.abc import Callable, Iterable
+from typing import Any, Unpack
 
 from . import _core
 from ._device import Device, native_of
 from ._errors import MissingKernelError, expect
 from ._kernel import Kernel
 from ._source import Options, Path, locating_errors, options_of, source_of
+from ._template import KernelTemplate
 
 
 class Binary:
@@ -60,6 +62,17 @@ class Binary:
         return Binary.from_bytes, (bytes(self),)
 
 
+def _builder_for(native: _core.Program, device: Device, source: object) -> Callable[[str], Kernel]:
+    """It does not refer to the `Program`, which is therefore freed as soon as it is dropped."""
+
+    @functools.cache
+    def build(name: str) -> Kernel:
+        with locating_errors(source):
+            return Kernel(native, device, name)
+
+    return build
+
+
 class Program:
     """Kernels built for one device. Each is an attribute: `program.saxpy(n, a, x, y)`.
 
@@ -81,8 +94,12 @@ class Program:
             with locating_errors(source):
                 self._native = _core.Program.from_source(target, source_of(source), settings)
         self.device = device
-        self._names = self._native.kernel_names()
-        self._kernels: dict[str, Kernel] = {}
+        self._build = _builder_for(self._native, device, source)
+        self._templates = {
+            name: KernelTemplate(name, described, self._build)
+            for name, described in self._native.templates().items()
+        }
+        self._names = [*self._native.kernel_names(), *self._templates]
         for name in {"kernel", "binary", "from_file"}.intersection(self._names):
             setattr(self, name, self[name])
 
@@ -106,19 +123,21 @@ class Program:
         return self._native.vendor_compiler() or None
 
     def kernel(self, name: str) -> Kernel:
-        """The first use of a name has the vendor's compiler build it, unless it is cached."""
-        return self[name]
+        """The first use of a name has the vendor's compiler build it, unless it is cached.
+
+        An instance of a template is named with its arguments: "axpy<double>".
+        """
+        return self._build(expect(name, str, "a kernel's name"))
 
     def binary(self, *, keep_source: bool = False) -> Binary:
         """The code for this device."""
         return Binary(self._native.binary(keep_source))
 
-    def __getitem__(self, name: str) -> Kernel:
-        if expect(name, str, "a kernel's name") not in self._kernels:
-            self._kernels.setdefault(name, Kernel(self._native, self.device, name))
-        return self._kernels[name]
+    def __getitem__(self, name: str) -> Any:
+        """A `Kernel`, or a `KernelTemplate`."""
+        return self._templates.get(expect(name, str, "a kernel's name")) or self._build(name)
 
-    def __getattr__(self, name: str) -> Kernel:
+    def __getattr__(self, name: str) -> Any:
         names = self.__dict__.get("_names", [])
         if name not in names:
             raise MissingKernelError(f"there is no kernel '{name}'; there are: {', '.join(names)}")

@@ -96,7 +96,7 @@ class Tuner:
         """The kernel with the variant's macros. Launch it with `local=variant.local`."""
         options = self._options.copy()
         options["defines"] = {**options.get("defines", {}), **variant.macros}
-        return Program(self._device, self._source, **options)[self._name]
+        return Program(self._device, self._source, **options)._build(self._name)
 
     def _first_that_builds(self, macros: dict[str, list[int]]) -> Kernel:
         """Arguments are checked against its signature."""

@@ -49,6 +49,21 @@ nb::list describe_parameters(const BoundKernel& bound) {
   return parameters;
 }
 
+/// By name: the template's parameters, and the kernel's.
+nb::dict describe_templates(const Program& program) {
+  nb::dict templates;
+  for (const KernelTemplate& each : program.templates()) {
+    nb::list own;
+    for (const auto& [name, is_type, is_optional] : each.template_parameters)
+      own.append(nb::make_tuple(name, is_type, is_optional));
+    nb::list parameters;
+    for (const auto& [name, is_pointer, index] : each.parameters)
+      parameters.append(nb::make_tuple(name, is_pointer, index));
+    templates[each.name.c_str()] = nb::make_tuple(own, parameters);
+  }
+  return templates;
+}
+
 /// `keywords` may be null.
 void launch(nb::handle self, const nb::tuple& positional, nb::handle keywords) {
   const BoundKernel& bound = BoundKernel::of(self);
@@ -148,6 +163,7 @@ void bind_programs(nb::module_& module) {
       .def("warnings", [](const Program& self) { return text_of(self.warnings()); })
       .def("vendor_compiler",
            [](const Program& self) { return text_of(self.vendor_compiler().string()); })
+      .def("templates", describe_templates)
       .def("kernel_names", [](const Program& self) {
         nb::list names;
         for (const Signature& signature : self.signatures()) names.append(signature.name);
@@ -164,6 +180,8 @@ void bind_programs(nb::module_& module) {
       .def("_parameters", describe_parameters)
       .def("_max_group_size",
            [](const BoundKernel& self) { return self.kernel.info().max_group_size; })
+      .def("_required_group_size",
+           [](const BoundKernel& self) { return self.kernel.signature().required_group_size; })
       .def("_is_settled", [](const BoundKernel& self) { return self.kernel.is_settled(); });
 }
 

@@ -2,6 +2,7 @@
 
 // The parts of `koine._core`, which python/koine/_core.pyi declares.
 
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/function.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>

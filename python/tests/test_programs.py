@@ -58,6 +58,29 @@ def test_kernels_are_attributes(device, program):
     assert stored_by(clash.binary) == 2
 
 
+def test_templates_follow_the_arrays(device):
+    line = inspect.currentframe().f_lineno
+    source = """
+        template <class T> kernel void axpy(T a, global const T* x, global T* y) { *y += a * *x; }
+        template <int N, class T> kernel void rest(global T* y) { *y %= N; }"""
+    program = koine.Program(device, source, options="-cl-std=CLC++2021")
+    for dtype in (np.float64, np.int16):
+        y = np.ones(1, dtype)
+        program.axpy(1, 3, y=y, x=koine.full(1, 2, dtype, device=device))
+        assert y == 7
+    program.rest[4, np.int16](1, y)
+    assert y == 3
+    assert program.axpy[np.float64] is program.axpy["double"] is program["axpy<double>"]
+    with pytest.raises(TypeError, match="'y'.*int16, not float64"):
+        program.axpy(1, 3, np.ones(1), y)
+    with pytest.raises(TypeError, match="template parameter 'N'"):
+        program.rest(1, y)
+    with pytest.raises(
+        koine.BuildError, match=rf"(?s)test_programs.py:{line + 3}:.*rest<4, float>"
+    ):
+        program.rest[4, np.float32]
+
+
 def test_precompiled_kernels(device, tmp_path):
     binary = koine.Binary.compile(STORE, device.info.target, defines={"VALUE": 3})
     assert device.info.target in binary.targets
