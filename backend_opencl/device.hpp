@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 
 #include "api.hpp"
@@ -23,22 +24,24 @@ class ClDevice;
 
 class ClFunction final : public Function {
  public:
-  ClFunction(ClDevice& device, Owned<cl_kernel> kernel, const std::string& symbol);
+  ClFunction(const Api& api, cl_program program, std::string symbol);
 
-  cl_kernel handle() const { return kernel_.get(); }
+  cl_kernel handle() const { return plain_.get(); }
   void launch(cl_command_queue queue, const Launch& launch);
 
  private:
-  void set_operand(cl_uint index, const Operand& operand) const;
-  void list_shared_memory(std::span<std::byte* const> starts) const;
+  Owned<cl_kernel> make_kernel() const;
+  cl_kernel kernel_for(const Launch& launch);
+  void set_operand(cl_kernel kernel, cl_uint index, const Operand& operand) const;
 
-  ClDevice& device_;
   const Api& api_;
-  std::unique_ptr<Memory> placeholder_;  ///< Listed in place of no shared memory.
-  Owned<cl_kernel> kernel_;
+  cl_program program_;  ///< `plain_` keeps it.
+  std::string symbol_;
   std::string doing_;
-  std::mutex mutex_;  ///< A kernel object holds its arguments.
-  bool lists_shared_memory_ = false;
+  std::mutex mutex_;        ///< A kernel object holds its arguments.
+  Owned<cl_kernel> plain_;  ///< For launches with no shared memory.
+  /// By which operands are shared memory, and last by whether the launch lists more.
+  std::map<std::vector<bool>, Owned<cl_kernel>> sharing_;
 };
 
 class ClDevice final : public Device {

@@ -40,11 +40,7 @@ class ClCode final : public Code {
   }
 
   std::unique_ptr<Function> function(const std::string& symbol) override {
-    auto function = std::make_unique<ClFunction>(
-        device_,
-        Api::own(api_.make("find a kernel", api_.create_kernel, program_.get(), symbol.c_str()),
-                 api_.release_kernel),
-        symbol);
+    auto function = std::make_unique<ClFunction>(api_, program_.get(), symbol);
     const auto property = [&](cl_kernel_work_group_info name) {
       static_assert(sizeof(std::size_t) == sizeof(cl_ulong));
       return api_.query<cl_ulong>(api_.get_kernel_info, function->handle(), device_.id(), name);
@@ -110,6 +106,12 @@ class ClCode final : public Code {
   Owned<cl_program> program_;
 };
 
+bool is_shared(const Operand& operand) {
+  return operand.kind == Operand::Kind::address ||
+         (operand.kind == Operand::Kind::buffer && operand.memory != nullptr &&
+          operand.memory->address != 0);
+}
+
 }  // namespace
 
 std::unique_ptr<Code> ClDevice::load(const module::CodeUnit& unit,
@@ -117,34 +119,49 @@ std::unique_ptr<Code> ClDevice::load(const module::CodeUnit& unit,
   return std::make_unique<ClCode>(*this, unit, driver_options);
 }
 
-ClFunction::ClFunction(ClDevice& device, Owned<cl_kernel> kernel, const std::string& symbol)
-    : device_{device},
-      api_{device.api()},
-      kernel_{std::move(kernel)},
-      doing_{formatted("launch '{}'", symbol)} {}
+ClFunction::ClFunction(const Api& api, cl_program program, std::string symbol)
+    : api_{api},
+      program_{program},
+      symbol_{std::move(symbol)},
+      doing_{formatted("launch '{}'", symbol_)},
+      plain_{make_kernel()} {}
 
-void ClFunction::set_operand(cl_uint index, const Operand& operand) const {
-  const auto set = [&](std::size_t size, const void* value) {
-    api_.call(doing_, api_.set_argument, handle(), index, size, value);
-  };
-  switch (operand.kind) {
-    case Operand::Kind::bytes: return set(operand.size, operand.bytes);
-    case Operand::Kind::word: return set(operand.size, &operand.word);
-    case Operand::Kind::local: return set(std::max<std::size_t>(operand.size, 1), nullptr);
-    case Operand::Kind::buffer:
-      if (operand.memory == nullptr || operand.memory->address == 0) {
-        cl_mem buffer = operand.memory != nullptr ? buffer_of(*operand.memory) : nullptr;
-        return set(sizeof(cl_mem), static_cast<const void*>(&buffer));
-      }
-      break;
-    case Operand::Kind::address: break;
-  }
-  api_.call(doing_, api_.set_shared_argument, handle(), index, pointer_to(operand.word));
+Owned<cl_kernel> ClFunction::make_kernel() const {
+  return Api::own(api_.make("find a kernel", api_.create_kernel, program_, symbol_.c_str()),
+                  api_.release_kernel);
 }
 
-void ClFunction::list_shared_memory(std::span<std::byte* const> starts) const {
-  api_.call(doing_, api_.set_kernel_info, handle(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
-            starts.size_bytes(), static_cast<const void*>(starts.data()));
+/// NVIDIA's driver refuses a launch once a parameter that had shared memory is given a buffer. And
+/// not every driver lets a list of shared memory be emptied, though that memory may be gone. So a
+/// kernel object is only ever used in one way.
+cl_kernel ClFunction::kernel_for(const Launch& launch) {
+  if (launch.reachable.empty() && std::ranges::none_of(launch.operands, is_shared))
+    return plain_.get();
+  std::vector<bool> way;
+  std::ranges::transform(launch.operands, std::back_inserter(way), is_shared);
+  way.push_back(!launch.reachable.empty());
+  if (const auto known = sharing_.find(way); known != sharing_.end()) return known->second.get();
+  constexpr std::size_t most_ways = 16;
+  if (sharing_.size() == most_ways) sharing_.clear();
+  return sharing_.emplace(std::move(way), make_kernel()).first->second.get();
+}
+
+void ClFunction::set_operand(cl_kernel kernel, cl_uint index, const Operand& operand) const {
+  const auto set = [&](std::size_t size, const void* value) {
+    api_.call(doing_, api_.set_argument, kernel, index, size, value);
+  };
+  if (is_shared(operand)) {
+    api_.call(doing_, api_.set_shared_argument, kernel, index, pointer_to(operand.word));
+  } else if (operand.kind == Operand::Kind::bytes) {
+    set(operand.size, operand.bytes);
+  } else if (operand.kind == Operand::Kind::word) {
+    set(operand.size, &operand.word);
+  } else if (operand.kind == Operand::Kind::local) {
+    set(std::max<std::size_t>(operand.size, 1), nullptr);
+  } else {
+    cl_mem buffer = operand.memory != nullptr ? buffer_of(*operand.memory) : nullptr;
+    set(sizeof(cl_mem), static_cast<const void*>(&buffer));
+  }
 }
 
 void ClFunction::launch(cl_command_queue queue, const Launch& launch) {
@@ -155,17 +172,14 @@ void ClFunction::launch(cl_command_queue queue, const Launch& launch) {
     global[d] = launch.groups[d] * local[d];
   }
   const std::lock_guard lock{mutex_};
-  for (cl_uint i = 0; i < launch.operands.size(); ++i) set_operand(i, launch.operands[i]);
+  cl_kernel kernel = kernel_for(launch);
+  for (cl_uint i = 0; i < launch.operands.size(); ++i) set_operand(kernel, i, launch.operands[i]);
   if (!launch.reachable.empty()) {
-    list_shared_memory(launch.reachable);
-  } else if (lists_shared_memory_) {
-    // The old list names memory that may be gone, and not every driver takes an empty one.
-    if (!placeholder_) placeholder_ = device_.allocate(Memory::Kind::shared, 1);
-    list_shared_memory({&placeholder_->host, 1});
+    api_.call(doing_, api_.set_kernel_info, kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+              launch.reachable.size_bytes(), static_cast<const void*>(launch.reachable.data()));
   }
-  lists_shared_memory_ = !launch.reachable.empty();
 
-  const cl_int status = api_.launch(queue, handle(), launch.dimensions, nullptr, global.data(),
+  const cl_int status = api_.launch(queue, kernel, launch.dimensions, nullptr, global.data(),
                                     local.data(), 0U, nullptr, nullptr);
   if (status == CL_OUT_OF_RESOURCES) {
     throw_driver_error(Error::Code::limit_exceeded, doing_, api_.launch.name(),

@@ -10,6 +10,7 @@ set(compile_saved "${CMAKE_CURRENT_SOURCE_DIR}/compile-saved" ${koine} "${KOINE_
 if(TARGET koine_cuda_headers)
   koine_add_test(vendors.narrow_extrema ${nvidia_test} narrow)
   koine_add_test(vendors.packed_bytes ${nvidia_test} packed)
+  koine_add_test(vendors.merged_pointers ${nvidia_test} merged)
 endif()
 
 if(KOINE_OLDEST_NVRTC AND TARGET koine_cuda_headers AND TARGET koine_opencl_headers)

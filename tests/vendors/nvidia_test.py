@@ -1,4 +1,4 @@
-"""nvidia_test.py KOINE narrow|packed|maxwell: what NVIDIA's compilers make of Koine's code."""
+"""nvidia_test.py KOINE narrow|packed|merged|maxwell: what NVIDIA's compilers make of Koine's code."""
 
 import ctypes
 import os
@@ -32,6 +32,30 @@ kernel void k(global int* data, int rounds) {
     y = as_char4(mixed(x, y));
   }
   data[get_global_id(0)] = as_int(y);
+}
+"""
+
+MERGED = """
+kernel void k(global const int* restrict choice, global int* data, global int* restrict out) {
+  local int tile[4];
+  size_t me = get_local_id(0);
+  int own = 12345, c = choice[me];
+  tile[me] = data[me];
+  int* chosen = c == 0 ? (int*)&data[me] : c == 1 ? (int*)&tile[me] : (int*)&own;
+  *chosen += 1000;
+  out[3 * me] = tile[me];
+  out[3 * me + 1] = own;
+
+  tile[me] = me;
+  own = me + 100;
+  int *front = &tile[me], *back = &own;
+  if (c == 1) front = &own, back = &tile[me];
+  for (int pass = 0; pass <= (c & 2); ++pass) {
+    *back = *front + 1;
+    int* other = front;
+    front = back, back = other;
+  }
+  out[3 * me + 2] = *front;
 }
 """
 
@@ -92,6 +116,13 @@ def packed():
     assert b"mad.lo.s32" in code and not re.search(rb"\bprmt|\bbfi|[.][su](8|16)\b", code)
 
 
+def merged():
+    """A variable that may have been written through a chosen pointer is read again."""
+    code = koine(MERGED, "compile", "--target=cuda:compute_90", "-o", "k.kbin")
+    stale = re.compile(rb"mov[.]\w+\s+(%r\d+), 12345;\s*st[.]global[.]\w+\s+\[[^]]*\], \1;")
+    assert b"12345" in code and not stale.search(code)
+
+
 def maxwell():
     """What Koine gives NVIDIA's OpenCL before sm_60 has only that GPU's instructions."""
     text = koine(MAXWELL, "translate", "--target=opencl:nvidia")
@@ -100,4 +131,4 @@ def maxwell():
     assert not compiles_for_sm_52(text)
 
 
-{"narrow": narrow, "packed": packed, "maxwell": maxwell}[sys.argv[2]]()
+{"narrow": narrow, "packed": packed, "merged": merged, "maxwell": maxwell}[sys.argv[2]]()

@@ -29,7 +29,8 @@ class CppSyntax final : public Syntax {
         "typedef unsigned long long ulong;\n";
     std::set<std::string> defined;
     for (const ir::Type* vector : inventory.vectors) {
-      if (defined.insert(storage_name(vector)).second) text += vector_definition(vector, is_used_as_word(vector, inventory));
+      if (defined.insert(storage_name(vector)).second)
+        text += vector_definition(vector, is_used_as_word(vector, inventory));
     }
     return text;
   }
@@ -74,7 +75,9 @@ class CppSyntax final : public Syntax {
   static bool is_used_as_word(const ir::Type* vector, const Inventory& inventory) {
     if (vector->size() != 4 || vector->lane_bits() != 8) return false;
     return std::ranges::any_of(inventory.records, [vector](const ir::Record* record) {
-      const auto is_word = [](const ir::Type* type) { return type->is_scalar() && type->size() == 4; };
+      const auto is_word = [](const ir::Type* type) {
+        return type->is_scalar() && type->size() == 4;
+      };
       return record->is_union && std::ranges::count(record->fields, vector, &ir::Field::type) > 0 &&
              std::ranges::any_of(record->fields, is_word, &ir::Field::type);
     });
@@ -89,7 +92,8 @@ class CppSyntax final : public Syntax {
                 lane_names(vector, std::array{static_cast<std::uint8_t>(lane)});
     }
     if (is_word) {
-      return formatted("union {} {{ struct {{ {}{}; }}; uint word; }};\n", type(vector), type(vector->element), fields);
+      return formatted("union {} {{ struct {{ {}{}; }}; uint word; }};\n", type(vector),
+                       type(vector->element), fields);
     }
     return formatted("struct __attribute__((aligned({}))) {} {{ {}{}; }};\n", vector->alignment(),
                      type(vector), type(vector->element), fields);

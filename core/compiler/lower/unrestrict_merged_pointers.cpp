@@ -24,6 +24,8 @@ class MergeFinder {
     }
   }
 
+  bool has_merges() const { return has_merges_; }
+
   bool is_merged(const ir::Variable* variable) {
     return std::ranges::any_of(roots_[variable], [&](const ir::Variable* root) {
       return root != nullptr && merged_.contains(root);
@@ -59,12 +61,16 @@ class MergeFinder {
   void flow(const ir::Expression& value, Roots& into) {
     if (!value.type->holds_pointers()) return;
     for (const ir::Variable* root : roots_of(value)) has_grown_ |= into.insert(root).second;
-    if (into.size() > 1) merged_.insert(into.begin(), into.end());
+    if (into.size() < 2) return;
+    merged_.insert(into.begin(), into.end());
+    has_merges_ = true;
   }
 
   /// To where it may meet any other.
   void escape(const ir::Expression& value) {
-    if (value.type->holds_pointers()) merged_.merge(roots_of(value));
+    if (!value.type->holds_pointers()) return;
+    merged_.merge(roots_of(value));
+    has_merges_ = true;
   }
 
   Roots roots_of(const ir::Expression& value) {
@@ -91,6 +97,7 @@ class MergeFinder {
   std::map<const ir::Variable*, Roots> roots_;
   Roots results_;
   bool has_grown_ = true;
+  bool has_merges_ = false;
 };
 
 }  // namespace
@@ -104,10 +111,18 @@ void unrestrict_merged_pointers(ir::Program& program) {
   if (!has_restrict) return;
 
   Roots merged;
+  std::set<const ir::Function*> merging;
   for (ir::Function* function : functions) {
     MergeFinder finder{*function, merged};
+    bool merges = finder.has_merges();
+    ir::for_each_expression(function->body, [&](ir::Expression& node) {
+      if (const auto* call = node.as<ir::Call>()) merges |= merging.contains(call->callee);
+    });
+    if (merges) merging.insert(function);
+    const bool loses_all = merges && function->role != ir::Function::Role::entry_point;
     ir::for_each_variable(*function, [&](ir::Variable* variable) {
-      if (variable->is_restrict && finder.is_merged(variable)) variable->is_restrict = false;
+      if (variable->is_restrict && (loses_all || finder.is_merged(variable)))
+        variable->is_restrict = false;
     });
   }
 }

@@ -133,10 +133,12 @@ ir::Expression with_hidden_bytes(ir::Program& program, ir::Expression value) {
 
 void inline_small_takers_of_bytes(ir::Program& /*program*/, ir::Function& function) {
   constexpr std::size_t most_nodes = 100;
-  const bool passes_bytes = holds_signed_bytes(function.result) ||
-                            std::ranges::any_of(function.parameters, holds_signed_bytes, &ir::Variable::type);
+  const bool passes_bytes =
+      holds_signed_bytes(function.result) ||
+      std::ranges::any_of(function.parameters, holds_signed_bytes, &ir::Variable::type);
   if (passes_bytes && may_be_called(function) &&
-      function.inlining == ir::Function::Inlining::unspecified && node_count(function.body) <= most_nodes) {
+      function.inlining == ir::Function::Inlining::unspecified &&
+      node_count(function.body) <= most_nodes) {
     function.inlining = ir::Function::Inlining::always;
   }
 }
