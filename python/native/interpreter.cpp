@@ -37,7 +37,8 @@ nb::handle imported(const char* module, const char* name) {
 std::string type_name_of(nb::handle object) { return nb::inst_name(object).c_str(); }
 
 nb::str text_of(std::string_view bytes) {
-  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
+  return nb::steal<nb::str>(
+      PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "replace"));
 }
 
 void translate_errors() {
