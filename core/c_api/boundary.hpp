@@ -68,7 +68,7 @@ inline const char* or_empty(const char* text) { return text != nullptr ? text : 
 
 /// Gives the caller a new handle to what `make` returns, or null if that fails.
 template <class Handle, class Make>
-koine_status create(Handle** result, const Make& make) noexcept {
+koine_status create(Handle** result, const Make& make) {
   return guarded([&] {
     required(result, "the place for the new handle") = nullptr;
     *result = new Handle{make()};

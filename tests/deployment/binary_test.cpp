@@ -174,7 +174,8 @@ TEST_SUITE("device") {
     CHECK(source_only.info().signatures.at(0).name == "k");
 
     folder->write("shared/angled.h", "#define A 90");
-    check_error(Code::file, {"angled.h", "changed"}, [&] { built.binary(Keep::code_and_source); });
+    const Binary later = built.binary(Keep::code_and_source);
+    CHECK(first_result(Program::from_binary(device, later, "-UMORE -DMORE=60000")) == 64321);
     CHECK(first_result(Program::from_binary(device, source_only)) == 4321);
     folder.reset();
     CHECK(first_result(Program::from_binary(device, saved, "-UMORE -DMORE=50000")) == 54321);

@@ -62,6 +62,8 @@ TEST_SUITE("emulated") {
 
   TEST_CASE_FIXTURE(ManyKernels,
                     "a variant for large ranges is built for the first, if it can be") {
+    // The optimiser builds variants of its own instead, and no launch waits for those.
+    const Variable unoptimized{"KOINE_OPTIMIZE", "off"};
     constexpr std::size_t large = 1 << 22;
     const std::string source = "kernel void add_1(global int* x) { x[get_global_id(0)] += 1; }";
     const Program unlucky = Program::from_source(device, source);

@@ -91,12 +91,14 @@ class CppSyntax final : public Syntax {
       fields += (lane == 0 ? " " : ", ") +
                 lane_names(vector, std::array{static_cast<std::uint8_t>(lane)});
     }
-    if (is_word) {
-      return formatted("union {} {{ struct {{ {}{}; }}; uint word; }};\n", type(vector),
-                       type(vector->element), fields);
-    }
-    return formatted("struct __attribute__((aligned({}))) {} {{ {}{}; }};\n", vector->alignment(),
-                     type(vector), type(vector->element), fields);
+    std::string plain = formatted("struct __attribute__((aligned({}))) {} {{ {}{}; }};\n",
+                                  vector->alignment(), type(vector), type(vector->element), fields);
+    if (!is_word) return plain;
+    // NVRTC 12.0 has no anonymous structs.
+    return formatted(
+        "#if defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ < 13\n{}#else\n"
+        "union {} {{ struct {{ {}{}; }}; uint word; }};\n#endif\n",
+        plain, type(vector), type(vector->element), fields);
   }
 
   /// The host decides the sign of C++'s `char` and the width of its `long`.

@@ -45,7 +45,7 @@ std::optional<ir::Expression> literal_for(const ir::Expression& value, const Lit
   }
   if (!value.is<ir::Convert>() && !value.is<ir::Unary>() && !value.is<ir::Binary>())
     return std::nullopt;
-  const std::optional<ir::Expression> first = literal_for(value[0], known);
+  std::optional<ir::Expression> first = literal_for(value[0], known);
   if (first && first->type->is_pointer() && value.type->is_pointer() && value.is<ir::Convert>())
     return first;
   if (!first || !first->type->is_integer() || !value.type->is_scalar() || !value.type->is_integer())

@@ -10,7 +10,7 @@
  *   Later releases only add members at the end, for which zero means what it does today.
  * - Any thread may use any handle. Sizes and offsets count bytes, unless they say otherwise. */
 
-/* NOLINTBEGIN(modernize-use-using): this is C. */
+/* NOLINTBEGIN(modernize-use-nullptr,modernize-use-using): this is C. */
 
 #include <stddef.h>
 #include <stdint.h>
@@ -370,6 +370,6 @@ static inline koine_argument koine_local_argument(uint64_t size) {
 }
 #endif
 
-/* NOLINTEND(modernize-use-using) */
+/* NOLINTEND(modernize-use-nullptr,modernize-use-using) */
 
 #endif
