@@ -47,10 +47,19 @@ Arena arena_for(const GridKernel& kernel, Arrangement arrangement, Dice& dice) {
   return arena;
 }
 
+/// OpenCL leaves it to the driver what a call of a kernel that declares local memory does.
+std::string as_function(std::string source) {
+  constexpr std::string_view head = "kernel void grid(";
+  constexpr std::string_view board = "local uint board[256];";
+  if (const std::size_t at = source.find(board); at != source.npos) source.erase(at, board.size());
+  return source.replace(source.find(head), head.size(), "void grid(local uint* board, ");
+}
+
 Bytes reference_bytes(const GridKernel& kernel, Arena arena) {
-  const std::string source = kernel.source + R"(
+  const std::string source = as_function(kernel.source) + R"(
 kernel void reference(global uchar* all, global int* job) {
-  grid((global A*)(all + job[0]), (global A*)(all + job[1]), (global B*)(all + job[2]),
+  local uint board[256];
+  grid(board, (global A*)(all + job[0]), (global A*)(all + job[1]), (global B*)(all + job[2]),
        (global uint*)(all + job[3]), job[4], job[5], job[6]);
 })";
   std::vector<int> job;

@@ -129,6 +129,7 @@ TEST_SUITE("optimiser") {
   }
 
   TEST_CASE("a variant that knows an image's format reads the very same colours") {
+    SKIP_UNLESS(!is_llvmpipe(), "Mesa 22.3 takes minutes to compile these kernels");
     constexpr const char* source = R"(
       kernel void look(read_only image2d_t in, global float4 *out) {
         const sampler_t edges = CLK_ADDRESS_CLAMP_TO_EDGE, border = CLK_ADDRESS_CLAMP;
