@@ -62,18 +62,23 @@ TEST_SUITE("emulated") {
 
   TEST_CASE_FIXTURE(ManyKernels,
                     "a variant for large ranges is built for the first, if it can be") {
-    // The optimiser builds variants of its own instead, and no launch waits for those.
-    const Variable unoptimized{"KOINE_OPTIMIZE", "off"};
-    constexpr std::size_t large = 1 << 22;
+    // Outside a graph the optimiser builds variants of its own, and no launch waits for those.
+    const auto adds_in_graph = [&](const Program& program) {
+      constexpr std::size_t large = 1 << 22;
+      const Queue queue{device};
+      const Buffer<int> values{queue, large, 100};
+      queue.run(queue.capture([&] { queue.launch(program.kernel("add_1"), {large}, values); }));
+      return queue.read(values) == std::vector(large, 101);
+    };
     const std::string source = "kernel void add_1(global int* x) { x[get_global_id(0)] += 1; }";
     const Program unlucky = Program::from_source(device, source);
     CHECK(adds(unlucky, 1));
     const std::uint64_t entries = cache_info().entries;
     {
       const Variable no_compiler{"KOINE_COMPILER", "/nonexistent"};
-      CHECK(adds(unlucky, 1, large));
+      CHECK(adds_in_graph(unlucky));
     }
-    CHECK(adds(Program::from_source(device, source), 1, large));
+    CHECK(adds_in_graph(Program::from_source(device, source)));
     CHECK(cache_info().entries > entries);
   }
 }

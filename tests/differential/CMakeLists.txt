@@ -22,7 +22,6 @@ endif()
 
 add_executable(koine-differential-grids grid_generator.cpp grid_main.cpp)
 target_link_libraries(koine-differential-grids PRIVATE koine_direct_runner)
-# PoCL gets some of these kernels' barriers wrong, though none of the first six.
 koine_add_test(differential.grids "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/with-emulated-gpus"
   ${CMAKE_COMMAND} -E env KOINE_OPTIMIZE=force
   $<TARGET_FILE:koine-differential-grids> 1 6 ${KOINE_ENABLED_BACKENDS})
