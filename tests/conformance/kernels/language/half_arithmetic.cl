@@ -24,7 +24,7 @@ CHECKS {
   EXPECT(all(fma(v, v, (half4)one) == (half4)(37, 10, 10, 17)) && all(convert_int4(max(v, 4.0h)) == (int4)(6, 4, 4, 4)));
 
   // Pairs of lanes share an instruction, and each lane still rounds once.
-  const half8 w = (half8)(v, 2048, 1.0009765625h, -0.0h, 0x1p-24h);
+  const half8 w = (half8)(v, 2048, 1.0009765625h, -(half)zero, 0x1p-24h);
   EXPECT(all(w + one == (half8)(7, 4, 4, 5, 2048, 2, 1, 1)) && all(w.lo - w.s1230 == (half4)(3, 0, -1, -2)));
   EXPECT(all((w * 0.5h).hi == (half4)(1024, 0.50048828125h, 0, 0)) && signbit((w * one).s6));
   EXPECT(all(w.s55 * w.s55 - (half2)(1.001953125h, 1) == (half2)(0x1p-20h, 0x1p-9h)));
