@@ -1,6 +1,7 @@
 #include "compiler/frontend/builtin_keeper.hpp"
 
 #include <clang/Basic/Builtins.h>
+#include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
@@ -56,6 +57,17 @@ void BuiltinKeeper::hide_from_declaration(const clang::Token& token,
   }
 }
 
+void BuiltinKeeper::hide_from_media_function(const clang::Token& token,
+                                             clang::CompilerInstance& clang) {
+  if (token.isNot(clang::tok::identifier)) return;
+  if (!token.getIdentifierInfo()->getName().starts_with("amd_")) {
+    if (std::exchange(is_hiding_media_, false)) clang.getLangOpts().DeclareOpenCLBuiltins = true;
+  } else if (clang.getLangOpts().DeclareOpenCLBuiltins) {
+    is_hiding_media_ = true;
+    clang.getLangOpts().DeclareOpenCLBuiltins = false;
+  }
+}
+
 void BuiltinKeeper::declare_for_cpp(const clang::Token& token, clang::CompilerInstance& clang) {
   clang::IdentifierInfo* own =
       token.is(clang::tok::identifier) ? token.getIdentifierInfo() : nullptr;
@@ -76,6 +88,7 @@ void BuiltinKeeper::declare_for_cpp(const clang::Token& token, clang::CompilerIn
 }
 
 void BuiltinKeeper::watch(const clang::Token& token, clang::CompilerInstance& clang) {
+  if constexpr (CLANG_VERSION_MAJOR >= 22) hide_from_media_function(token, clang);
   if (clang.getLangOpts().CPlusPlus) return declare_for_cpp(token, clang);
   hide_from_declaration(token, clang);
   clang::Sema& sema = clang.getSema();

@@ -24,6 +24,9 @@ class BuiltinKeeper {
  private:
   /// Clang would take a declaration of a built-in's name for that built-in's, and find a conflict.
   void hide_from_declaration(const clang::Token& token, clang::CompilerInstance& clang);
+  /// Clang 22 knows the names of AMD's media functions, and where it declares none it would keep
+  /// `FreeNames` from being asked.
+  void hide_from_media_function(const clang::Token& token, clang::CompilerInstance& clang);
   /// C++ has overloads, so there the built-ins are simply declared, before a name's first use.
   void declare_for_cpp(const clang::Token& token, clang::CompilerInstance& clang);
 
@@ -35,6 +38,7 @@ class BuiltinKeeper {
 
   clang::IdentifierInfo* previous_ = nullptr;
   bool is_hiding_ = false;
+  bool is_hiding_media_ = false;
   bool follows_semicolon_ = false;
   bool follows_scope_ = false;
   llvm::DenseMap<const clang::IdentifierInfo*, Name> names_;
