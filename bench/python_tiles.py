@@ -44,7 +44,19 @@ def random(*shape: int) -> torch.Tensor:
     return torch.randn(shape, dtype=torch.bfloat16, device="cuda")
 
 
-def compare_product(device: koine.Device) -> Figure:
+def compare_block_product(device: koine.Device) -> Figure:
+    n, rows, columns = 4096, 128, 256
+    kernel, group = build(device, "block_product.clcpp", "product")
+    a, b, c = random(n, n), random(n, n), random(n, n)
+
+    def ours() -> torch.Tensor:
+        kernel((n // columns * group, n // rows), a, b, c, n, n, n)
+        return c
+
+    return compare("matrix product from blocks, 4096", ours, "cuBLAS", lambda: a @ b)
+
+
+def compare_tile_product(device: koine.Device) -> Figure:
     n, block = 4096, 128
     kernel, group = build(device, "tile_product.clcpp", "product")
     a, b, c = random(n, n), random(n, n), random(n, n)
@@ -53,7 +65,7 @@ def compare_product(device: koine.Device) -> Figure:
         kernel((n // block * group, n // block), a, b, c, n, n)
         return c
 
-    return compare("matrix product, 4096", ours, "cuBLAS", lambda: a @ b)
+    return compare("matrix product from tiles, 4096", ours, "cuBLAS", lambda: a @ b)
 
 
 def compare_attention(device: koine.Device) -> Figure:
@@ -72,4 +84,4 @@ def compare_attention(device: koine.Device) -> Figure:
 
 
 if __name__ == "__main__":
-    run(lambda gpu: [compare_product(gpu), compare_attention(gpu)])
+    run(lambda gpu: [compare_block_product(gpu), compare_tile_product(gpu), compare_attention(gpu)])

@@ -8,7 +8,7 @@ target_link_libraries(koine_example_main PUBLIC koine::koine)
 
 foreach(name IN ITEMS blur_resize concurrent_jobs generic_pointers histogram mandelbrot
                       matrix_product particles primes_pipe scan shared_tree solver square sub_group_sum
-                      tickets attention tile_product)
+                      tickets attention block_product tile_product)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE koine_example_main)
   target_compile_options(example_${name} PRIVATE -O0)

@@ -22,6 +22,8 @@ struct Architecture {
   bool is_virtual = false;
 
   std::string name() const { return formatted("{}_{}", is_virtual ? "compute" : "sm", capability); }
+  /// Machine code for sm_90 runs on nothing else, so it may as well have Hopper's own instructions.
+  bool is_sm_90a() const { return capability == 90 && !is_virtual; }
 };
 
 std::optional<Architecture> parse_architecture(std::string_view profile) {
@@ -86,8 +88,9 @@ RuntimeCompiler open_nvrtc(Architecture wanted, const Options& options) {
 
 std::vector<std::string> nvrtc_options(RuntimeCompiler::Version version, Architecture architecture,
                                        const Options& options) {
-  std::vector<std::string> words{"--gpu-architecture=" + architecture.name(), "--std=c++20",
-                                 "--disable-warnings"};
+  std::vector<std::string> words{formatted("--gpu-architecture={}{}", architecture.name(),
+                                           architecture.is_sm_90a() ? "a" : ""),
+                                 "--std=c++20", "--disable-warnings"};
   const auto add_if = [&](bool condition, const char* word) {
     if (condition) words.emplace_back(word);
   };
@@ -149,12 +152,15 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
   if (architecture->capability >= 80) intrinsics.insert(intrinsics.begin(), "cuda_sm_80");
   if (architecture->capability >= 90) intrinsics.insert(intrinsics.begin(), "cuda_sm_90");
   intrinsics.insert(intrinsics.end(), {"ptx", "cpp", "warps"});
+  std::vector<std::string> macros{"__KOINE_CUDA__=1",
+                                  formatted("__KOINE_SM__={}", architecture->capability)};
+  if (architecture->is_sm_90a()) macros.emplace_back("__KOINE_SM_90A__=1");
   return compiler::Target{
       .name = "cuda:" + architecture->name(),
       .language = compiler::device_cpp,
       .intrinsics = std::move(intrinsics),
       .instruction_set = compiler::InstructionSet::ptx,
-      .macros = {"__KOINE_CUDA__=1", formatted("__KOINE_SM__={}", architecture->capability)},
+      .macros = std::move(macros),
       .static_local_limit = 48 * 1024,
       .parameter_limit = 4096,
       .sub_group_size = 32,

@@ -44,6 +44,7 @@
 #include "compiler/lower/saturate_casts.hpp"
 #include "compiler/lower/separate_initializers.hpp"
 #include "compiler/lower/specialize_address_spaces.hpp"
+#include "compiler/lower/split_on_probes.hpp"
 #include "compiler/lower/supply_missing_values.hpp"
 #include "compiler/lower/supply_sub_group_sizes.hpp"
 #include "compiler/lower/tag_generic_pointers.hpp"
@@ -205,6 +206,7 @@ class Translation {
       apply(all, "tag_generic_pointers", tag_generic_pointers);
     }
     apply("hoist_local_variables", hoist_local_variables);
+    apply("split_on_probes", split_on_probes);
     apply("pass_ambient_variables", pass_ambient_variables);
     linked_count_ = program_.functions.size();
     return initializer;

@@ -52,6 +52,7 @@ function(koine_add_mode_run backend name setting)
 endfunction()
 koine_add_mode_run(cuda taking_turns KOINE_EMULATOR_CONCURRENT_ACCESS=0 "-ts=shared virtual memory")
 koine_add_mode_run(hip lost_atomics KOINE_EMULATOR_LOST_ATOMICS=1 "-ts=shared virtual memory")
+koine_add_mode_run(hip other_tiles KOINE_EMULATOR_OTHER_TILES=1 "-ts=matrix tiles" "-tce=blocks*")
 koine_add_mode_run(cuda optimized KOINE_OPTIMIZE=force)
 
 set(KOINE_ROCM6 "" CACHE PATH "A conda environment with ROCm 6, to compile the suite with")

@@ -2,12 +2,7 @@
 // and all of the columns of B, that its own sums need, so a product takes no exchange.
 #pragma once
 
-KOINE_MATRIX_FUNCTION float koine_matrix_step(float a, float b, float sum) {
-  return fma(a, b, sum);
-}
-KOINE_MATRIX_FUNCTION int koine_matrix_step(int a, int b, int sum) {
-  return as_int((uint)(a * b) + (uint)sum);
-}
+KOINE_MATRIX_FUNCTION bool matrix_is_accelerated(void) { return false; }
 
 #define KOINE_MATRIX_DEFINE_ALIGNED(Tile, T)                                                \
   KOINE_MATRIX_FUNCTION void matrix_load_aligned(Tile* tile, const local T* p, uint stride, \

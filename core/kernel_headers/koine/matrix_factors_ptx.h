@@ -4,6 +4,8 @@
 // words belong to the first, and odd words to the second. A word holds neighbours along its line.
 #pragma once
 
+KOINE_MATRIX_FUNCTION bool matrix_is_accelerated(void) { return true; }
+
 #define KOINE_MATRIX_DEFINE_LOAD(Tile, T, Bits, along_lines)                                       \
   typedef struct {                                                                                 \
     uint koine_words[2 * sizeof(Bits)];                                                            \
@@ -114,3 +116,38 @@ KOINE_MATRIX_DEFINE_REALS(bfloat16, "bf16")
   }
 KOINE_MATRIX_DEFINE_BYTES(char, "s8")
 KOINE_MATRIX_DEFINE_BYTES(uchar, "u8")
+
+// Memory is written in sectors of 32 bytes, so each store should fill a row's sector. For numbers
+// of 16 bits, neighbouring lanes first trade a pair of columns.
+#define KOINE_MATRIX_TRY_WIDE_STORE koine_matrix_try_wide_store
+
+#define KOINE_MATRIX_DEFINE_WIDE_STORE_16(T)                                                \
+  KOINE_MATRIX_FUNCTION bool koine_matrix_try_wide_store(const matrix_sum_float* sum, T* p, \
+                                                         size_t stride) {                   \
+    if (((size_t)p | stride * sizeof(T)) % sizeof(uint2) != 0) return false;                \
+    matrix_a_##T rounded;                                                                   \
+    matrix_convert(&rounded, sum);                                                          \
+    const bool is_odd = koine_lane_in_full_warp() % 2 != 0;                                 \
+    KOINE_MATRIX_FOR(r, 2) {                                                                \
+      const uint left = rounded.koine_words[r], right = rounded.koine_words[r + 2];         \
+      const uint traded = koine_matrix_from_partner(is_odd ? left : right, 1);              \
+      *(uint2*)(p + matrix_row(4 * r) * stride + matrix_column(0) + (is_odd ? 6 : 0)) =     \
+          (uint2)(is_odd ? traded : left, is_odd ? right : traded);                         \
+    }                                                                                       \
+    return true;                                                                            \
+  }
+KOINE_MATRIX_DEFINE_WIDE_STORE_16(half)
+KOINE_MATRIX_DEFINE_WIDE_STORE_16(bfloat16)
+
+#define KOINE_MATRIX_DEFINE_WIDE_STORE_32(T)                                              \
+  KOINE_MATRIX_FUNCTION bool koine_matrix_try_wide_store(const matrix_sum_##T* sum, T* p, \
+                                                         size_t stride) {                 \
+    if (((size_t)p | stride * sizeof(T)) % sizeof(T##2) != 0) return false;               \
+    KOINE_MATRIX_FOR(pair, MATRIX_ELEMENTS / 2) {                                         \
+      *(T##2 *)(p + matrix_row(2 * pair) * stride + matrix_column(2 * pair)) =            \
+          (T##2)(sum->elements[2 * pair], sum->elements[2 * pair + 1]);                   \
+    }                                                                                     \
+    return true;                                                                          \
+  }
+KOINE_MATRIX_DEFINE_WIDE_STORE_32(float)
+KOINE_MATRIX_DEFINE_WIDE_STORE_32(int)

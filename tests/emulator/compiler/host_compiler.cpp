@@ -35,7 +35,10 @@ std::string call_for(std::string_view statement) {
     instruction.remove_prefix(earlier + 2);
   if (instruction.starts_with('@')) instruction.remove_prefix(instruction.find(' ') + 1);
   std::string name{instruction.substr(0, instruction.find(' '))};
-  std::ranges::replace(name, '.', '_');
+  std::ranges::replace_if(name, [](char c) { return c == '.' || c == ':'; }, '_');
+  // Its last two immediates say which factors are transposed.
+  if (name.starts_with("wgmma_mma"))
+    name += formatted("<{}>", instruction.substr(instruction.size() - 4));
 
   std::string operands;
   for (std::size_t at = statement.find("\"("); at != npos; at = statement.find("\"(", at + 1)) {
@@ -66,7 +69,8 @@ std::string for_host(const std::string& source) {
     if (code.starts_with("asm(") || code.starts_with("asm volatile(")) {
       line = call_for(code);
     } else if (code.starts_with("extern __shared__")) {
-      line = formatted("{}[{}];", between(code, "extern ", "["), largest_shared_memory);
+      line = formatted("static auto& {} = koine::emulator::dynamic_shared;",
+                       between(code, "unsigned char ", "["));
     } else if (code.starts_with("namespace ")) {
       scope = between(code, "namespace ", " ");
     } else if (code.starts_with("extern \"C\" __global__")) {

@@ -15,6 +15,8 @@
 namespace koine::emulator {
 
 static Processor processor;
+/// What `extern __shared__` names.
+alignas(128) [[maybe_unused]] static unsigned char dynamic_shared[largest_shared_memory];
 
 template <class T>
 T unpack(const unsigned char*& bytes) {

@@ -4,6 +4,7 @@
 
 #include "common.hpp"
 #include "ptx_matrices.hpp"
+#include "ptx_warp_groups.hpp"
 
 namespace koine::emulator {
 

@@ -2,6 +2,7 @@
 
 // What only hiprtc declares. Clang's built-ins are macros here, since their names are reserved.
 
+#include "amd_matrices.hpp"
 #include "common.hpp"
 
 inline constexpr int warpSize = 64;

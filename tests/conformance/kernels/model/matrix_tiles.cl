@@ -60,3 +60,12 @@ kernel void rows(global const ushort* identity, global float* out) {
   CONVERT(half, 0)
   CONVERT(bfloat16, 1)
 }
+
+kernel void acceleration(global int* out) {
+  out[0] = matrix_is_accelerated();
+#if __KOINE_SM__ >= 80 || KOINE_MATRIX_MFMA || KOINE_MATRIX_WMMA
+  out[1] = 1;
+#else
+  out[1] = 0;
+#endif
+}
