@@ -183,8 +183,10 @@ void AlgorithmSource::add_order() {
       digits, formula_.carried_size != 0, unsigned_of_size(word), carried / word);
 
   add_files({"digits.cl"});
-  if (!tiling_.is_serial()) settings_ += "#define ITEMS ROWS\n";
-  add_files({tiling_.is_serial() ? "sort_in_series.cl" : "sort_in_groups.cl"});
+  if (tiling_.is_serial()) return add_files({"sort_in_series.cl"});
+  settings_ += "#define ITEMS ROWS\n";
+  add_files({"look_back.cl", "sort_tile.cl",
+             tiling_.looks_back ? "sort_looking_back.cl" : "sort_in_groups.cl"});
 }
 
 void AlgorithmSource::add_files(std::initializer_list<std::string_view> names) {

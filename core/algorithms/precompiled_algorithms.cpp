@@ -39,7 +39,8 @@ void add_with_helpers(const Formula& formula, const Style& style, std::set<Formu
   using enum Formula::Kind;
   if (!formulas.insert(formula).second || formula.kind == reduce_segments) return;
   if (formula.kind == sort) {
-    add_with_helpers(formula_for_counts(exclusive_scan), style, formulas);
+    if (!Tiling{formula, style}.looks_back)
+      add_with_helpers(formula_for_counts(exclusive_scan), style, formulas);
   } else if (formula.kind == reduce || !Tiling{formula, style}.looks_back) {
     add_with_helpers(
         formula.kind == copy_if ? formula_for_counts(inclusive_scan) : formula_for_totals(formula),

@@ -24,33 +24,91 @@ std::uint64_t chunk_size(const Device& device, const Tiling& tiling, std::uint64
   return tile * divide_up(count, tile * device.info().compute_units * chunks_per_unit);
 }
 
-/// Each pass counts its digits in every chunk, and then moves everything between `data` and spare
-/// memory.
-void run_passes(const Queue& queue, const Algorithm& algorithm, Inputs inputs,
-                const KeysAndValues& data, std::uint32_t first_bit, std::uint32_t end_bit) {
-  const std::uint64_t size = chunk_size(queue.device(), algorithm.tiling, inputs.count());
-  const std::uint64_t chunks = divide_up(inputs.count(), size);
-  const Range range = algorithm.tiling.range(queue.device(), chunks);
-  const Buffer<std::uint64_t> table{queue, chunks * digits};
-  KeysAndValues from = data;
-  KeysAndValues to{{queue, data.keys.size()}, {}};
-  if (!data.values.empty()) to.values = {queue, data.values.size()};
+/// Moves everything to and fro between the data and spare memory, by one digit after another.
+class Passes {
+ public:
+  Passes(const Queue& queue, const Algorithm& algorithm, Inputs inputs, const KeysAndValues& data,
+         std::uint32_t first_bit, std::uint32_t end_bit)
+      : queue_{queue},
+        algorithm_{algorithm},
+        inputs_{std::move(inputs)},
+        first_bit_{first_bit},
+        end_bit_{end_bit},
+        count_{static_cast<std::uint32_t>(divide_up(end_bit - first_bit, digit_bits))},
+        chunk_size_{chunk_size(queue.device(), algorithm.tiling, inputs_.count())},
+        chunks_{divide_up(inputs_.count(), chunk_size_)},
+        from_{data},
+        to_{{queue, data.keys.size()},
+            data.values.empty() ? Buffer<std::byte>{}
+                                : Buffer<std::byte>{queue, data.values.size()}} {}
 
-  for (std::uint32_t shift = first_bit; shift < end_bit; shift += digit_bits) {
-    const std::uint32_t mask = (1U << std::min(digit_bits, end_bit - shift)) - 1;
-    inputs.replace_main(from.keys);
-    inputs.launch(queue, algorithm.program.kernel("koine_count_digits"), range, size, shift, mask,
-                  table);
-    exclusive_scan(queue, table, table);
-    inputs.launch(queue, algorithm.program.kernel("koine_scatter"), range, size, shift, mask, table,
-                  to.keys, from.values, to.values);
-    std::swap(from, to);
+  void run() && { algorithm_.tiling.looks_back ? look_back() : count_chunks(); }
+
+ private:
+  void count_chunks() {
+    const Buffer<std::uint64_t> table{queue_, chunks_ * digits};
+    if (starts_in_spare()) queue_.copy(from_.keys, to_.keys);
+    move_to_start();
+    for (std::uint32_t pass = 0; pass < count_; ++pass) {
+      launch("koine_count_digits", chunks_, shift_of(pass), mask_of(pass), table);
+      exclusive_scan(queue_, table, table);
+      launch("koine_scatter", chunks_, shift_of(pass), mask_of(pass), table, to_.keys, from_.values,
+             to_.values);
+      std::swap(from_, to_);
+    }
   }
-  // An odd number of passes ends in the spare memory.
-  if (from.keys == data.keys) return;
-  queue.copy(from.keys, to.keys);
-  if (!from.values.empty()) queue.copy(from.values, to.values);
-}
+
+  /// As sort_looking_back.cl lays out its tiles and its tables.
+  void look_back() {
+    const Tiling& tiling = algorithm_.tiling;
+    const std::uint64_t tiles =
+        inputs_.count() / tiling.tile() +
+        divide_up(inputs_.count() % tiling.tile(), tiling.threads * divide_up(tiling.rows, 4));
+    const std::uint64_t totals_size = std::uint64_t{count_} * (digits + 1);
+    const Buffer<std::uint64_t> tables{queue_, tiles * digits + totals_size, 0};
+    const Buffer<std::uint64_t> totals = tables.slice(tiles * digits, totals_size);
+    launch("koine_count_all_digits", chunks_, first_bit_, mask_of(count_ - 1), count_, totals,
+           starts_in_spare() ? to_.keys : Buffer<std::byte>{});
+    move_to_start();
+    for (std::uint32_t pass = 0; pass < count_; ++pass) {
+      launch("koine_sweep", tiles, shift_of(pass), mask_of(pass), pass, totals, tables, to_.keys,
+             from_.values, to_.values);
+      std::swap(from_, to_);
+    }
+  }
+
+  /// So that the last pass ends in the data.
+  bool starts_in_spare() const { return count_ % 2 != 0; }
+  /// The keys have been copied already.
+  void move_to_start() {
+    if (!starts_in_spare()) return;
+    if (!from_.values.empty()) queue_.copy(from_.values, to_.values);
+    std::swap(from_, to_);
+  }
+
+  std::uint32_t shift_of(std::uint32_t pass) const { return first_bit_ + pass * digit_bits; }
+  std::uint32_t mask_of(std::uint32_t pass) const {
+    return (1U << std::min(digit_bits, end_bit_ - shift_of(pass))) - 1;
+  }
+
+  template <class... Arguments>
+  void launch(std::string_view kernel, std::uint64_t groups, const Arguments&... arguments) {
+    inputs_.replace_main(from_.keys);
+    inputs_.launch(queue_, algorithm_.program.kernel(kernel),
+                   algorithm_.tiling.range(queue_.device(), groups), chunk_size_, arguments...);
+  }
+
+  const Queue& queue_;
+  const Algorithm& algorithm_;
+  Inputs inputs_;
+  std::uint32_t first_bit_;
+  std::uint32_t end_bit_;
+  std::uint32_t count_;
+  std::uint64_t chunk_size_;
+  std::uint64_t chunks_;
+  KeysAndValues from_;
+  KeysAndValues to_;
+};
 
 void check_sort(const Elements& keys, const Elements* values, HostType key, const Order& order,
                 const Inputs& inputs) {
@@ -99,8 +157,9 @@ void sort(const Queue& queue, const Elements& keys, const Elements* values, Host
   // The largest kernel is built while the others are.
   std::future<void> first_build;
   if (is_new) {
-    first_build = std::async(std::launch::async | std::launch::deferred,
-                             [&algorithm] { algorithm.program.kernel("koine_scatter"); });
+    first_build = std::async(std::launch::async | std::launch::deferred, [&algorithm] {
+      algorithm.program.kernel(algorithm.tiling.looks_back ? "koine_sweep" : "koine_scatter");
+    });
   }
 
   KeysAndValues data{keys.bytes, values != nullptr ? values->bytes : Buffer<std::byte>{}};
@@ -112,7 +171,7 @@ void sort(const Queue& queue, const Elements& keys, const Elements* values, Host
       slice_of(data.values).offset % carried_word_size(formula.carried_size) != 0;
   if (is_misaligned) data.values = copy_of(queue, data.values);
 
-  run_passes(queue, algorithm, std::move(inputs), data, order.first_bit, end_bit);
+  Passes{queue, algorithm, std::move(inputs), data, order.first_bit, end_bit}.run();
   if (is_misaligned && values != nullptr) queue.copy(data.values, values->bytes);
 }
 

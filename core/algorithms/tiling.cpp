@@ -59,7 +59,6 @@ Tiling::Tiling(const Formula& formula, const Style& style) {
     case Formula::Kind::sort:
       // The larger a tile, the longer the runs that are written together. A tile for 512 work-items
       // needs 66 KB of local memory.
-      looks_back = false;
       threads = style.has_large_local_memory ? 512 : 256;
       rows = 96 / std::max({widest, formula.carried_size, 4U});
       break;

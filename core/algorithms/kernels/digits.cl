@@ -8,11 +8,13 @@ typedef struct {
   uint mask;
 } Pass;
 
-uint digit_of(Pass pass, Element x) {
+Bits bits_of(Pass pass, Element x) {
   const Given given = pass.given;
   const Key key = key_of(x UNIFORMS);
-  return (SORTING_BITS(key) >> pass.shift) & pass.mask;
+  return (Bits)SORTING_BITS(key) >> pass.shift;
 }
+
+uint digit_of(Pass pass, Element x) { return bits_of(pass, x) & pass.mask; }
 
 /// Every kernel's parameters after the keys. Those stay out of `given`, so that they can be `restrict`.
 #define PASS EACH_ARRAY(POINTER_PARAMETER) EACH_VALUE(VALUE_PARAMETER) ulong count, ulong chunk_size, uint shift, uint mask

@@ -5,6 +5,7 @@
 #define Bounds koine_Bounds
 #define Carried koine_Carried
 #define Carry koine_Carry
+#define Cursor koine_Cursor
 #define Element koine_Element
 #define Given koine_Given
 #define Key koine_Key
@@ -19,10 +20,15 @@
 #define Value koine_Value
 #define Values koine_Values
 #define Words koine_Words
+#define announce koine_announce
 #define are_aligned koine_are_aligned
+#define bits_of koine_bits_of
 #define carry_into koine_carry_into
+#define claim koine_claim
 #define copy_tiles koine_copy_tiles
+#define count_all_digits koine_count_all_digits
 #define count_digits koine_count_digits
+#define count_key koine_count_key
 #define count_tiles koine_count_tiles
 #define digit_of koine_digit_of
 #define elements_from koine_elements_from
@@ -45,6 +51,7 @@
 #define place_in_tile koine_place_in_tile
 #define publish koine_publish
 #define publish_count koine_publish_count
+#define publish_total koine_publish_total
 #define rank_in_warp koine_rank_in_warp
 #define reduce_blocks koine_reduce_blocks
 #define reduce_first_lanes koine_reduce_first_lanes
@@ -65,6 +72,7 @@
 #define scatter_tile koine_scatter_tile
 #define start_of_series koine_start_of_series
 #define store_rows koine_store_rows
+#define sweep koine_sweep
 #define take_ticket koine_take_ticket
 #define total_of koine_total_of
 #define value_at koine_value_at
