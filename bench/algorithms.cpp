@@ -83,7 +83,7 @@ class AlgorithmContest {
     require(queue_.read(output_) == rival_->output(), "the scan");
     bench_.report(measure(
                       "sort", name, [&] { sort(queue_, output_); }, [&] { rival_->sort(); }),
-                  target(0.75));
+                  target(0.97));
     require(queue_.read(output_) == rival_->output(), "the sort");
   }
 

@@ -56,9 +56,12 @@ std::string as_function(std::string source) {
 }
 
 Bytes reference_bytes(const GridKernel& kernel, Arena arena) {
-  const std::string source = as_function(kernel.source) + R"(
-kernel void reference(global uchar* all, global int* job) {
-  local uint board[256];
+  const std::string function = as_function(kernel.source);
+  // PoCL 5 aborts on a local array that nothing uses.
+  const char* board = function.find("board[") != function.npos ? "local uint board[256];"
+                                                               : "local uint* board = 0;";
+  const std::string source =
+      function + "kernel void reference(global uchar* all, global int* job) {" + board + R"(
   grid(board, (global A*)(all + job[0]), (global A*)(all + job[1]), (global B*)(all + job[2]),
        (global uint*)(all + job[3]), job[4], job[5], job[6]);
 })";

@@ -145,6 +145,7 @@ KOINE_MATRIX_FUNCTION void koine_block_request_slice(koine_block_ring ring, uint
       KOINE_BLOCK_ORDER("cp.async.wait_group 1");                                                \
       KOINE_BLOCK_ORDER("fence.proxy.async.shared::cta");                                        \
       barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+      koine_block_request_slice(ring, slice + KOINE_BLOCK_AHEAD, a, of_a, b, of_b);              \
       KOINE_BLOCK_ORDER_SUMS("wgmma.fence.sync.aligned");                                        \
       const uint slot = slice % KOINE_BLOCK_SLOTS * KOINE_BLOCK_SLOT_CHUNKS;                     \
       KOINE_MATRIX_FOR(part, KOINE_BLOCK_SIDE / MATRIX_SIZE) {                                   \
@@ -163,7 +164,6 @@ KOINE_MATRIX_FUNCTION void koine_block_request_slice(koine_block_ring ring, uint
         }                                                                                        \
       }                                                                                          \
       KOINE_BLOCK_ORDER("wgmma.commit_group.sync.aligned");                                      \
-      koine_block_request_slice(ring, slice + KOINE_BLOCK_AHEAD, a, of_a, b, of_b);              \
       KOINE_BLOCK_ORDER("wgmma.wait_group.sync.aligned 1");                                      \
     }                                                                                            \
     while (slice++ < (depth - 1) / KOINE_BLOCK_SIDE);                                            \
