@@ -31,7 +31,7 @@ double median_seconds(const std::function<void()>& work) {
 /// After long enough for the optimiser to have chosen.
 double steady_seconds(const std::function<void()>& work) {
   work();
-  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds{4};
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds{2};
   while (std::chrono::steady_clock::now() < end) work();
   return median_seconds(work);
 }
