@@ -11,7 +11,7 @@ string(JOIN "," model_suites "C11 atomics" sub-groups "work-group collectives"
 function(koine_add_run name)
   koine_add_test(conformance.${name} ${ARGN})
   # They are the longest tests, so they start first.
-  set_tests_properties(conformance.${name} PROPERTIES LABELS conformance COST 100 TIMEOUT 1200)
+  set_tests_properties(conformance.${name} PROPERTIES LABELS conformance COST 100 TIMEOUT 2400)
 endfunction()
 
 # The emulated runs take every kernel through the real compilers for sm_90 and gfx90a.

@@ -1,3 +1,5 @@
+#include <complex>
+
 #include "fixtures.hpp"
 #include "kernels/support/embedded.hpp"
 
@@ -6,7 +8,8 @@ namespace {
 
 namespace on_host {
 #include "kernels/cpp/as_on_the_host.clcpp"
-}
+#include "kernels/cpp/complex_operators.clcpp"
+}  // namespace on_host
 
 Program cpp_program(const std::string& name, BuildOptions options = {}) {
   return build(std::string{embedded_files().at("kernels/cpp/" + name)},
@@ -33,6 +36,15 @@ void compare_with_host(const std::string& topic, void (*on_host)(on_host::Log&, 
 }  // namespace
 
 TEST_SUITE("C++ kernels") {
+  TEST_CASE("complex numbers have the operators of std::complex") {
+    // Every result is exact.
+    std::vector<std::complex<float>> expected{{2, 2}, {3, -1}, {5, 4}, {-2, 7}, {2, 2}};
+    const Buffer<std::complex<float>> z{queue(), expected};
+    on_host::use_operators(expected.data());
+    queue().launch(cpp_program("complex_operators.clcpp").kernel("operators"), {1}, z);
+    CHECK(queue().read(z) == expected);
+  }
+
   TEST_CASE("objects and constants are what the host's compiler makes of them") {
     compare_with_host("scopes", on_host::scopes);
     compare_with_host("temporaries", on_host::temporaries);

@@ -95,12 +95,39 @@ static inline KOINE_COMPLEX operator*(KOINE_COMPLEX a, KOINE_COMPLEX b) {
 static inline KOINE_COMPLEX operator/(KOINE_COMPLEX a, KOINE_COMPLEX b) {
   return complex_div(a, b);
 }
+static inline KOINE_COMPLEX operator+(KOINE_COMPLEX z, KOINE_REAL x) {
+  return koine_complex(z.re + x, z.im);
+}
+static inline KOINE_COMPLEX operator-(KOINE_COMPLEX z, KOINE_REAL x) {
+  return koine_complex(z.re - x, z.im);
+}
 static inline KOINE_COMPLEX operator*(KOINE_COMPLEX z, KOINE_REAL x) { return complex_scale(z, x); }
-static inline KOINE_COMPLEX operator*(KOINE_REAL x, KOINE_COMPLEX z) { return complex_scale(z, x); }
-static inline KOINE_COMPLEX& operator+=(KOINE_COMPLEX& a, KOINE_COMPLEX b) { return a = a + b; }
-static inline KOINE_COMPLEX& operator-=(KOINE_COMPLEX& a, KOINE_COMPLEX b) { return a = a - b; }
-static inline KOINE_COMPLEX& operator*=(KOINE_COMPLEX& a, KOINE_COMPLEX b) { return a = a * b; }
-static inline KOINE_COMPLEX& operator/=(KOINE_COMPLEX& a, KOINE_COMPLEX b) { return a = a / b; }
+static inline KOINE_COMPLEX operator/(KOINE_COMPLEX z, KOINE_REAL x) {
+  return koine_complex(z.re / x, z.im / x);
+}
+static inline KOINE_COMPLEX operator+(KOINE_REAL x, KOINE_COMPLEX z) { return z + x; }
+static inline KOINE_COMPLEX operator-(KOINE_REAL x, KOINE_COMPLEX z) { return -z + x; }
+static inline KOINE_COMPLEX operator*(KOINE_REAL x, KOINE_COMPLEX z) { return z * x; }
+static inline KOINE_COMPLEX operator/(KOINE_REAL x, KOINE_COMPLEX z) {
+  return koine_complex(x, (KOINE_REAL)0) / z;
+}
+static inline bool operator==(KOINE_COMPLEX a, KOINE_COMPLEX b) {
+  return a.re == b.re && a.im == b.im;
+}
+static inline bool operator!=(KOINE_COMPLEX a, KOINE_COMPLEX b) { return !(a == b); }
+
+#define KOINE_DEFINE_ASSIGNMENTS(op)                                                \
+  static inline KOINE_COMPLEX& operator op##=(KOINE_COMPLEX & a, KOINE_COMPLEX b) { \
+    return a = a op b;                                                              \
+  }                                                                                 \
+  static inline KOINE_COMPLEX& operator op##=(KOINE_COMPLEX & z, KOINE_REAL x) {    \
+    return z = z op x;                                                              \
+  }
+KOINE_DEFINE_ASSIGNMENTS(+)
+KOINE_DEFINE_ASSIGNMENTS(-)
+KOINE_DEFINE_ASSIGNMENTS(*)
+KOINE_DEFINE_ASSIGNMENTS(/)
+#undef KOINE_DEFINE_ASSIGNMENTS
 #endif
 
 #undef KOINE_FUNCTION
