@@ -137,5 +137,31 @@ TEST_SUITE("vendors' code") {
   }
 }
 
+TEST_CASE("each AMD GPU gets its own matrix instruction, and a kernel asks once if it may use it") {
+  if (!is_built_in("hip")) return;
+  const std::string source = R"(#include <koine/matrix.h>
+    kernel void k(global const char* x, global int* y, int n) {
+      matrix_a_char a; matrix_b_char b; matrix_sum_int sum;
+      matrix_fill(&sum, matrix_is_accelerated());
+      matrix_load(&a, x, 16, MATRIX_ROW_MAJOR);
+      matrix_load(&b, x, 16, MATRIX_ROW_MAJOR);
+      while (n-- > 0) matrix_mad(&sum, &a, &b);
+      matrix_store(&sum, y, 16, MATRIX_ROW_MAJOR);
+    })";
+  const std::string probe = "koine_probe_matrix_instructions(";
+  for (const auto& [target, instruction] : {std::pair{"hip:gfx90a", "mfma_i32_16x16x16i8("},
+                                            {"hip:gfx942", "mfma_i32_16x16x32_i8("},
+                                            {"hip:gfx1100", "wmma_i32_16x16x16_iu8_w32("},
+                                            {"hip:gfx1200", "wmma_i32_16x16x16_iu8_w32_gfx12("}}) {
+    INFO(std::string{target});
+    const std::string text = translated_for(target, source).text;
+    CHECK(mentions(text, instruction));
+    const std::size_t definition = text.find(probe);
+    REQUIRE(definition != std::string::npos);
+    CHECK(text.find(probe, definition + 1) == text.rfind("if (" + probe) + 4);
+  }
+  CHECK(!mentions(translated_for("hip:gfx1030", source).text, probe));
+}
+
 }  // namespace
 }  // namespace koine::testing
