@@ -4,12 +4,13 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import cupy
 import torch
 import triton
 import triton.language as tl
+from python_figures import Figure, run
 
 import koine
 
@@ -44,8 +45,7 @@ def microseconds(launches: dict[str, Callable[[], object]]) -> dict[str, float]:
     return {name: statistics.median(values) for name, values in times.items()}
 
 
-def compare_launches() -> None:
-    device = koine.Device("cuda")
+def compare_launches(device: koine.Device) -> Iterator[Figure]:
     saxpy = koine.Program(device, KERNEL).saxpy
     raw_kernel, cupy_a = cupy.RawKernel(CUDA_KERNEL, "saxpy"), cupy.float32(2)
     own = koine.full(ITEMS, 1, device=device), koine.zeros(ITEMS, device=device)
@@ -63,26 +63,21 @@ def compare_launches() -> None:
     once = 2.0 * ROUNDS * LAUNCHES
     if (own[1].numpy()[0], float(arrays[1][0]), float(tensors[1][0])) != (once, 2 * once, 2 * once):
         sys.exit("the results are wrong")
-    print(device.name)
-    for name, value in times.items():
-        print(f"  {name}: {value:.2f} µs a launch")
-    for ours, peer, target in [
-        ("Koine on its arrays", "CuPy's RawKernel", 1.5),
-        ("Koine on PyTorch's tensors", "Triton", 2),
+    for ours, peer in [
+        ("Koine on its arrays", "CuPy's RawKernel"),
+        ("Koine on PyTorch's tensors", "Triton"),
+        ("Koine on CuPy's arrays", "CuPy's RawKernel"),
     ]:
-        print(
-            f"  {ours}: {times[peer] / times[ours]:.2f} times as fast as {peer} (target {target})"
-        )
+        yield Figure(ours, "us", times[ours], peer, times[peer])
 
 
-def time_import() -> None:
+def time_import() -> Figure:
     script = (
         "import numpy, time; t = time.perf_counter(); import koine; print(time.perf_counter() - t)"
     )
     times = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(5)]
-    print(f"  import koine: {statistics.median(times) * 1e3:.1f} ms beyond NumPy (target 50)")
+    return Figure("import koine, beyond NumPy", "ms", statistics.median(times) * 1e3)
 
 
 if __name__ == "__main__":
-    compare_launches()
-    time_import()
+    run(lambda device: [*compare_launches(device), time_import()])

@@ -5,13 +5,16 @@ import statistics
 from collections.abc import Callable
 
 import torch
+from python_figures import Figure, run
 
 import koine
 
 EXAMPLES = pathlib.Path(__file__).parent.parent / "examples"
 
 
-def compare(title: str, ours: Callable[[], torch.Tensor], peer: Callable[[], torch.Tensor]) -> None:
+def compare(
+    title: str, ours: Callable[[], torch.Tensor], peer_name: str, peer: Callable[[], torch.Tensor]
+) -> Figure:
     """Medians of rounds that are taken in turn, once the results have been found to agree."""
     expected = peer().float()
     torch.testing.assert_close(
@@ -28,7 +31,7 @@ def compare(title: str, ours: Callable[[], torch.Tensor], peer: Callable[[], tor
             end.synchronize()
             own_times.append(start.elapsed_time(end) / 10)
     own, theirs = map(statistics.median, times)
-    print(f"  {title}: {own:.3f} ms against {theirs:.3f} ms, a ratio of {theirs / own:.2f}")
+    return Figure(title, "ms", own, peer_name, theirs)
 
 
 def build(device: koine.Device, file: str, name: str) -> tuple[koine.Kernel, int]:
@@ -41,7 +44,7 @@ def random(*shape: int) -> torch.Tensor:
     return torch.randn(shape, dtype=torch.bfloat16, device="cuda")
 
 
-def compare_product(device: koine.Device) -> None:
+def compare_product(device: koine.Device) -> Figure:
     n, block = 4096, 128
     kernel, group = build(device, "tile_product.clcpp", "product")
     a, b, c = random(n, n), random(n, n), random(n, n)
@@ -50,10 +53,10 @@ def compare_product(device: koine.Device) -> None:
         kernel((n // block * group, n // block), a, b, c, n, n)
         return c
 
-    compare("The product, beside cuBLAS", ours, lambda: a @ b)
+    return compare("matrix product, 4096", ours, "cuBLAS", lambda: a @ b)
 
 
-def compare_attention(device: koine.Device) -> None:
+def compare_attention(device: koine.Device) -> Figure:
     heads, length, width, block = 16, 4096, 64, 64
     kernel, group = build(device, "attention.clcpp", "attention")
     q, k, v, out = (random(heads, length, width) for _ in range(4))
@@ -62,13 +65,11 @@ def compare_attention(device: koine.Device) -> None:
         kernel((length // block * group, heads), q, k, v, out, length)
         return out
 
-    compare(
-        "Attention, beside PyTorch's unfused", ours, lambda: (q / width**0.5 @ k.mT).softmax(-1) @ v
-    )
+    def unfused() -> torch.Tensor:
+        return (q / width**0.5 @ k.mT).softmax(-1) @ v
+
+    return compare("attention, 16 heads of 4096 by 64", ours, "PyTorch, unfused", unfused)
 
 
 if __name__ == "__main__":
-    gpu = koine.Device("cuda")
-    print(gpu.name)
-    compare_product(gpu)
-    compare_attention(gpu)
+    run(lambda gpu: [compare_product(gpu), compare_attention(gpu)])
