@@ -8,9 +8,14 @@ import sys
 import pytest
 
 ROOT = pathlib.Path(__file__).parents[2]
+PAGES = [
+    str(page.relative_to(ROOT))
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    if "```python\n" in page.read_text(encoding="utf-8")
+]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", PAGES)
 def test_the_page_runs(device, tmp_path, page):
     if "emulated" in device.name:
         pytest.skip("the manual is run on real drivers")

@@ -6,10 +6,16 @@ Cflags: -I\"${PROJECT_SOURCE_DIR}/core/include\"
 Libs: -L\"${CMAKE_LIBRARY_OUTPUT_DIRECTORY}\" -lkoine
 ")
 
-foreach(page IN ITEMS README docs/api docs/debugging docs/from-cuda docs/from-opencl
-                      docs/kernel-headers docs/troubleshooting docs/tutorial docs/vendor-code
-                      docs/cpp-kernels docs/matrix-tiles)
-  cmake_path(GET page FILENAME name)
-  koine_add_test(docs.${name} "${CMAKE_CURRENT_SOURCE_DIR}/run-page"
-    "${PROJECT_SOURCE_DIR}/${page}.md" "${PROJECT_BINARY_DIR}")
+find_program(KOINE_DOCS_PYTHON python3 REQUIRED)
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md")
+# Its commands are for another system.
+list(FILTER pages EXCLUDE REGEX "/windows[.]md$")
+foreach(page IN LISTS pages ITEMS "${PROJECT_SOURCE_DIR}/README.md")
+  # A page with no example has nothing to test.
+  file(STRINGS "${page}" examples REGEX "^```(c|cpp|console|sh)$")
+  if(examples)
+    cmake_path(GET page STEM name)
+    koine_add_test(docs.${name} "${KOINE_DOCS_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/run_page.py"
+      "${page}" "${PROJECT_BINARY_DIR}")
+  endif()
 endforeach()
