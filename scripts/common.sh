@@ -14,7 +14,7 @@ build_packages=(
   ocl-icd-opencl-dev pocl-opencl-icd
 )
 other_build_packages=(dpkg-dev file g++-aarch64-linux-gnu git pkg-config qemu-user)
-lint_packages=(clang-format-19 clang-tidy-22 git jq python3-venv shellcheck)
+lint_packages=(clang-format-19 clang-tidy-22 doxygen git jq python3-venv shellcheck)
 tidy=(clang-tidy-22 --quiet --checks=-bugprone-suspicious-include --extra-arg=-w
   --extra-arg=-fno-caret-diagnostics)
 # For builds that are only tested: unoptimised, and in the largest batches.

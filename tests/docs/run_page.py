@@ -19,6 +19,7 @@ FILE_NAME = re.compile(r"(?://|#) ([\w/-]+\.\w+)\n")
 TARGETS = {"cuda": "cuda:sm_90", "hip": "hip:gfx90a"}
 # python/tests/test_manual.py runs the blocks of Python.
 NOT_RUN_HERE = {"text", "python"}
+SKIPPED = 77  # As CTest is told.
 
 
 @dataclass
@@ -28,13 +29,13 @@ class Step:
     status: int = 0
 
 
-def steps_of(language, text):
+def steps_of(language: str, text: str) -> list[Step]:
     if language == "sh":
         return [Step(line) for line in re.findall(r"^(?:.*\\\n)*.+", text, re.M)]
     before, *parts = re.split(r"^\$ ((?:.*\\\n)*.*)\n", text, flags=re.M)
     if before:
         sys.exit(f"a console block must begin with a command:\n{text}")
-    steps = []
+    steps: list[Step] = []
     for command, output in zip(parts[::2], parts[1::2], strict=True):
         if command == "echo $?":
             steps[-1].status = int(output)
@@ -43,28 +44,30 @@ def steps_of(language, text):
     return steps
 
 
-def is_available(need):
+def is_available(need: str) -> bool:
     if need not in TARGETS:
         return shutil.which(need) is not None
     probe = ["koine", "check", "examples/square.cl", "--target", TARGETS[need]]
     return subprocess.run(probe, capture_output=True).returncode == 0
 
 
-def compile_and_run(file):
+def compile_and_run(file: Path) -> Step:
     warnings = "-Wall -Wextra -Werror -Wno-unused"
     flags = "$(pkg-config --cflags --libs koine)"
     return Step(f"c++ -std=c++20 {warnings} {file} -o program {flags} && ./program")
 
 
-def read_page(page):
+def read_page(page: str) -> list[Step]:
     """Writes the page's files into the current folder, and gives its steps."""
-    steps, programs, body = [], [], ""
+    steps: list[Step] = []
+    programs: list[Path] = []
+    body = ""
     for directive, language, text in BLOCK.findall(page):
-        verb, *needs = directive.split() or ["run"]
+        verb, *needs = directive.replace(",", " ").split() or ["run"]
         if verb not in {"run", "needs", "emulate", "skip", "by"}:
             sys.exit(f"'{directive}' is no directive")
         if verb in {"skip", "by"} or not all(map(is_available, needs)):
-            print(f"{'run' if verb == 'by' else 'skipped:'} {directive}: {text.splitlines()[0]}")
+            print(f"Not run here ({directive}): {text.splitlines()[0]}")
         elif named := FILE_NAME.match(text):
             file = Path(named[1])
             file.parent.mkdir(exist_ok=True)
@@ -89,11 +92,11 @@ def read_page(page):
             f"int main(int argc, char** argv) {{\n{include.sub('', body)}}}\n",
             encoding="utf-8",
         )
-        steps.append(compile_and_run("body.cpp"))
+        steps.append(compile_and_run(Path("body.cpp")))
     return steps
 
 
-def run(steps):
+def run(steps: list[Step]) -> int:
     """Runs them in one shell, so that `export` and `cd` last. Gives how many failed."""
     logs = Path(".logs").absolute()
     logs.mkdir()
@@ -116,12 +119,12 @@ def run(steps):
     return failures
 
 
-def main():
+def main() -> int:
     page, build = (Path(argument).resolve() for argument in sys.argv[1:])
     with tempfile.TemporaryDirectory() as work:
         os.chdir(work)
         Path("build").symlink_to(build)
-        for folder in ("editors", "examples", "tests"):
+        for folder in ("core", "editors", "examples"):
             Path(folder).symlink_to(ROOT / folder)
         for name in ("XDG_CACHE_HOME", "XDG_DATA_HOME", "KOINE_TUNING_DIR"):
             os.environ.pop(name, None)
@@ -137,6 +140,8 @@ def main():
             OMPI_MCA_rmaps_base_oversubscribe="1",
         )
         steps = read_page(page.read_text(encoding="utf-8"))
+        if not steps:
+            return SKIPPED
         failures = run(steps)
     print(f"{len(steps) - failures} of {len(steps)} commands did as the page shows")
     return 1 if failures else 0
