@@ -30,7 +30,7 @@ class Figure:
     koine: float
     baseline_name: str
     baseline: float
-    spread: float
+    spread: float = 0
 
     @property
     def speedup(self) -> float:
@@ -40,10 +40,7 @@ class Figure:
 
 def read(*files: str) -> list[Figure]:
     return [
-        Figure(
-            *(row[key] for key in ("device", "name", "unit", "koine", "baseline_name", "baseline")),
-            spread=row.get("spread", 0),
-        )
+        Figure(**{key: value for key, value in row.items() if key in Figure.__annotations__})
         for file in files
         for row in json.loads((FOLDER / f"{file}.json").read_text(encoding="utf-8"))
         if row["unit"] != "times"  # Means are computed here, from the rows that are shown.
