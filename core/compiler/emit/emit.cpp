@@ -83,7 +83,8 @@ class ProgramPrinter {
       lines_.start_line();
       out_ += syntax_->declarator(field.type, {.is_volatile = field.is_volatile},
                                   names_.of(&record, i));
-      if (!is_natural && field.alignment > 1) out_ += alignment_attribute(field.alignment);
+      // Compilers for Arm align no vector beyond 16 bytes unless they are told to.
+      if (field.alignment > (is_natural ? 16 : 1)) out_ += alignment_attribute(field.alignment);
       out_ += ';';
     }
     lines_.close(opened);
