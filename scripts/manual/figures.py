@@ -31,6 +31,7 @@ class Figure:
     baseline_name: str
     baseline: float
     spread: float = 0
+    note: str = ""  # Added by hand to a file, and shown below the tables that use it.
 
     @property
     def speedup(self) -> float:
@@ -55,28 +56,29 @@ def ratio(value: float) -> str:
     return f"{value:.2f}" if value < 9.995 else amount(value)
 
 
-def table(heads: list[str], rows: Iterable[list[str]], figures: Iterable[Figure]) -> str:
+def table(heads: list[str], rows: Iterable[list[str]], figures: list[Figure]) -> str:
     """A head that begins with `>` is that of a column of numbers."""
     rule = "|" + "".join("--:|" if head.startswith(">") else "---|" for head in heads)
     top, *lines = (f"| {' | '.join(row)} |" for row in [[h.lstrip(">") for h in heads], *rows])
     devices = " and ".join(sorted({figure.device for figure in figures}))
-    return "\n".join([top, rule, *lines, "", f"Measured on: {devices}."])
+    notes = sorted({figure.note for figure in figures} - {""})
+    return "\n".join([top, rule, *lines, "", f"Measured on: {devices}.", *notes])
 
 
-def is_checked(figure: Figure) -> bool:
-    return figure.name.startswith("checked ")
+def is_shown(figure: Figure) -> bool:
+    """Checks have a table of their own. Translation's memory leaves out the process that works."""
+    is_helper_memory = figure.name.startswith("translate ") and figure.unit == "MB"
+    return not (figure.name.startswith("checked ") or is_helper_memory)
 
 
 def plain_table(files: list[str]) -> str:
     def row(figure: Figure) -> list[str]:
-        own = [figure.name[0].upper() + figure.name[1:], figure.unit.replace("us", "µs")]
-        if "_" in figure.name:
-            own[0] = f"`{figure.name}`"
+        own = [figure.name, figure.unit.replace("us", "µs")]
         other = [figure.baseline_name, amount(figure.baseline)] if figure.baseline_name else []
         last = [*other, ratio(figure.speedup)] if other else ["", "", ""]
         return [*own, amount(figure.koine), *last]
 
-    figures = [figure for figure in read(*files) if not is_checked(figure)]
+    figures = [figure for figure in read(*files) if is_shown(figure)]
     heads = ["Work", "Unit", ">Koine", "Baseline", ">Its figure", ">Speedup"]
     return table(heads, map(row, figures), figures)
 
@@ -90,14 +92,15 @@ def summary(figures: Iterable[Figure]) -> dict[str, str]:
     return {
         "Geometric mean": ratio(statistics.geometric_mean(speedups)),
         "Median": ratio(statistics.median(speedups)),
+        "Mean without the best": ratio(statistics.geometric_mean(sorted(speedups)[:-1])),
         "Worst": ratio(min(speedups)),
     }
 
 
 def corpus_summary() -> str:
     rows = [[size, *summary(read(file)).values()] for size, file in reversed(SIZES.items())]
-    heads = ["Problem size", ">Geometric mean", ">Median", ">Worst"]
-    return table(heads, rows, read(*SIZES.values()))
+    figures = read(*SIZES.values())
+    return table(["Problem size", *(f">{kind}" for kind in summary(figures))], rows, figures)
 
 
 def corpus_table() -> str:
@@ -120,7 +123,7 @@ def against(file: str, baseline_name: str) -> list[Figure]:
 def elementwise_table() -> str:
     plain, tuned = against("elementwise", "nvcc -O3"), against("elementwise", "tuned CUDA")
     rows = [
-        [f"`{a.name}`", amount(a.koine), amount(a.baseline), ratio(a.speedup)]
+        [f"`{a.name.split()[-1]}`", amount(a.koine), amount(a.baseline), ratio(a.speedup)]
         + [amount(b.baseline), ratio(b.speedup)]
         for a, b in zip(plain, tuned, strict=True)
     ]
@@ -219,6 +222,11 @@ def fill_block(block: re.Match[str]) -> str:
     return f"{block[1]}\n{text}\n\n{block[3]}"
 
 
+def wording(path: Path, text: str) -> str:
+    """Of a chart only the labels, since its coordinates vary with the version of Matplotlib."""
+    return " ".join(re.findall(r">([^<]*)</text>", text)) if path.suffix == ".svg" else text
+
+
 def main() -> None:
     files = charts()
     for page in (ROOT / "README.md", ROOT / "docs/performance.md"):
@@ -226,7 +234,7 @@ def main() -> None:
     for path, text in files.items():
         if sys.argv[1:] != ["--check"]:
             path.write_text(text, encoding="utf-8")
-        elif path.read_text(encoding="utf-8") != text:
+        elif wording(path, path.read_text(encoding="utf-8")) != wording(path, text):
             sys.exit(f"{path.relative_to(ROOT)} is out of date: run scripts/docs --figures")
 
 
