@@ -8,6 +8,9 @@
 #include "api.hpp"
 #include "runtime/backend/advice.hpp"
 #include "runtime/backend/stream_device.hpp"
+#include "support/os/paths.hpp"
+#include "support/os/variables.hpp"
+#include "support/os/vendors.hpp"
 #include "textures.hpp"
 
 namespace koine::backend {
@@ -26,7 +29,8 @@ std::string name_of_version(int version) {
 std::string driver_release(const Api& api, int version) {
   constexpr std::string_view stem = "libcuda.so.";
   std::error_code unknown;
-  const std::string file = std::filesystem::canonical(api.library.path(), unknown).filename();
+  const std::string file =
+      os::text_of(std::filesystem::canonical(os::path_of(api.library.path()), unknown).filename());
   if (file.starts_with(stem) && std::ranges::count(file, '.') > 2 &&
       !file.starts_with("libcuda.so.1."))
     return file.substr(stem.size());
@@ -109,7 +113,7 @@ std::unique_ptr<Device> describe(const Api& api, int ordinal, int version) {
       .max_total_groups = UINT64_MAX,
       .native_features = {"generic address space", "C11 atomics", "sub-groups", "images"},
       // A driver loads nothing that a later major version has compiled.
-      .suited_compilers = version / 1000 == 12 ? std::vector<std::string>{"libnvrtc.so.12"}
+      .suited_compilers = version / 1000 == 12 ? std::vector<std::string>{os::nvrtc_file(12)}
                                                : std::vector<std::string>{}};
   return device;
 }
@@ -127,20 +131,21 @@ std::string advice_for(CUresult status) {
     default: break;
   }
   // Set to nothing, it hides them all.
-  if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-      visible != nullptr && status == CUDA_ERROR_NO_DEVICE) {
-    return formatted("CUDA_VISIBLE_DEVICES is '{}', which may be hiding every GPU.", visible);
+  if (const auto visible = os::variable("CUDA_VISIBLE_DEVICES");
+      visible && status == CUDA_ERROR_NO_DEVICE) {
+    return formatted("CUDA_VISIBLE_DEVICES is '{}', which may be hiding every GPU.", *visible);
   }
-  return advice_on(nvidia_gpus,
+  return advice_on(os::nvidia_gpus,
                    "See what nvidia-smi says; the GPU may be too old or too new for this driver, "
                    "or nvidia-uvm not loaded.");
 }
 
 void discover(Discovery& found) {
-  const os::SharedLibrary library{"KOINE_CUDA_LIBRARY", {"libcuda.so.1", "libcuda.so"}};
+  const auto [locations, how_to_install] = os::cuda_driver();
+  const os::SharedLibrary library{"KOINE_CUDA_LIBRARY", locations};
   if (!library) {
     found.note(library.explain_absence("NVIDIA's driver"));
-    found.note(advice_on(nvidia_gpus, "Install the driver's libraries: libcuda1 on Debian."));
+    found.note(advice_on(os::nvidia_gpus, how_to_install));
     return;
   }
   found.opened(library);
@@ -148,7 +153,7 @@ void discover(Discovery& found) {
   int version = 0;
   if (api.get_version(&version) == CUDA_SUCCESS && version != 0 && version < oldest_driver) {
     found.note(formatted("the driver is for {}, which is too old. Install {}.",
-                         name_of_version(version), nvidia_gpus.how_to_install));
+                         name_of_version(version), os::system_driver_for(os::nvidia_gpus)));
     return;
   }
   int count = 0;
@@ -166,7 +171,7 @@ void discover(Discovery& found) {
 int capability_in(std::string_view target) {
   const std::string_view digits = target.substr(target.find('_') + 1);
   int capability = 0;
-  std::from_chars(digits.begin(), digits.end(), capability);
+  std::from_chars(digits.data(), digits.data() + digits.size(), capability);
   return std::clamp(capability, 0, 10000);
 }
 

@@ -1,32 +1,25 @@
 // Finds AMD's runtime and describes its devices.
 
 #include <bit>
-#include <filesystem>
 
 #include "api.hpp"
 #include "runtime/backend/advice.hpp"
 #include "runtime/backend/stream_device.hpp"
+#include "support/os/vendors.hpp"
 
 namespace koine::backend {
 namespace hip {
 namespace {
 
 /// A process has room for one runtime, so one that it has already comes first.
-std::vector<std::string> library_names() {
-  std::vector<std::string> names = os::library_locations(
-      {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so"},
-      {"HIP_PATH", "ROCM_PATH"}, "/opt/rocm");
-  if (auto loaded = os::loaded_library("libamdhip64")) names.insert(names.begin(), *loaded);
+std::vector<std::string> with_loaded_first(std::vector<std::string> names) {
+  if (auto loaded = os::loaded_library("amdhip64")) names.insert(names.begin(), *loaded);
   return names;
 }
 
 /// A runtime may not load what another version's hiprtc makes.
-std::vector<std::string> compilers_beside(const std::filesystem::path& runtime, int version) {
-  // Up to ROCm 5.2 it is part of the runtime's library.
-  constexpr int first_with_own_library = 50300000;
-  if (version < first_with_own_library) return {runtime};
-  const std::string name = formatted("libhiprtc.so.{}", version / 10000000);
-  return {runtime.parent_path() / name, runtime.parent_path() / "libhiprtc.so", name};
+std::vector<std::string> compilers_beside(const std::string& runtime, int version) {
+  return os::hiprtc_of(runtime, version / 10000000, version / 100000 % 100);
 }
 
 constexpr int oldest_runtime = 50000000;
@@ -92,11 +85,11 @@ std::unique_ptr<Device> describe(const Api& api, int ordinal, int version) {
 }
 
 void discover(Discovery& found) {
-  const os::SharedLibrary library{"KOINE_HIP_LIBRARY", library_names()};
+  const auto [locations, how_to_install] = os::hip_runtime();
+  const os::SharedLibrary library{"KOINE_HIP_LIBRARY", with_loaded_first(locations)};
   if (!library) {
     found.note(library.explain_absence("AMD's HIP runtime"));
-    found.note(
-        advice_on(amd_gpus, "Install ROCm 5 to 7 (libamdhip64-5 on Debian 12), or set ROCM_PATH."));
+    found.note(advice_on(os::amd_gpus, how_to_install));
     return;
   }
   found.opened(library);
@@ -106,7 +99,7 @@ void discover(Discovery& found) {
   if (status != hipSuccess || count == 0) {
     found.note(
         formatted("HIP finds no GPU ({}). {}", api.name_of(status),
-                  advice_on(amd_gpus,
+                  advice_on(os::amd_gpus,
                             "HIP_VISIBLE_DEVICES or ROCR_VISIBLE_DEVICES may hide it, or it is too "
                             "old or too new for this ROCm: see what rocminfo says.")));
     return;

@@ -6,6 +6,7 @@
 
 #include "device.hpp"
 #include "runtime/base/checks.hpp"
+#include "support/os/vendors.hpp"
 #include "support/text.hpp"
 
 namespace koine::backend {
@@ -69,16 +70,11 @@ void discover_directly(Discovery& found) {
 }
 
 void discover_through_loader(Discovery& found) {
-  const os::SharedLibrary library{
-      "KOINE_OPENCL_LIBRARY",
-      {"libOpenCL.so.1", "libOpenCL.so", "/vendor/lib64/libOpenCL.so",
-       "/system/vendor/lib64/libOpenCL.so", "/system/lib64/libOpenCL.so",
-       "/vendor/lib64/egl/libGLES_mali.so", "/vendor/lib64/libPVROCL.so"}};
+  const auto [locations, how_to_install] = os::opencl_loader();
+  const os::SharedLibrary library{"KOINE_OPENCL_LIBRARY", locations};
   if (!library) {
     found.note(library.explain_absence("OpenCL's loader"));
-    found.note(
-        "Install it and a driver; on Debian and Ubuntu, ocl-icd-libopencl1 and, for the CPU, "
-        "pocl-opencl-icd.");
+    found.note(how_to_install);
     return;
   }
   found.opened(library);
@@ -101,20 +97,18 @@ void discover_through_loader(Discovery& found) {
 }
 
 void discover_oclgrind(Discovery& found) {
-  const os::SharedLibrary library{
-      "KOINE_OCLGRIND_LIBRARY",
-      {"liboclgrind-rt-icd.so", "/usr/lib/oclgrind/liboclgrind-rt-icd.so",
-       "/usr/lib64/oclgrind/liboclgrind-rt-icd.so"}};
+  const std::vector<std::string> locations = os::oclgrind_locations();
+  const os::SharedLibrary library{"KOINE_OCLGRIND_LIBRARY", locations};
   if (!library) {
     return found.note("the check for races needs Oclgrind: install the package oclgrind. " +
                       library.explain_absence("Oclgrind"));
   }
   // Its other library has the loader's names, so its calls of itself would go round for ever.
   if (library.find<void()>("clRetainContext") != nullptr &&
-      os::is_library_loaded("libOpenCL.so.1")) {
+      os::is_library_loaded(os::opencl_loader().locations.front().c_str())) {
     const std::string trouble =
-        library.path() +
-        " cannot run beside OpenCL's loader: set KOINE_OCLGRIND_LIBRARY to liboclgrind-rt-icd.so";
+        library.path() + " cannot run beside OpenCL's loader: set KOINE_OCLGRIND_LIBRARY to " +
+        locations.front();
     // An OpenCL program would only hear that there is no device.
     detail::remark_on_races(trouble);
     return found.note(trouble);

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
-#include "runtime/backend/advice.hpp"
 #include "support/environment.hpp"
 #include "support/formatted.hpp"
 #include "support/opencl_drivers.hpp"
+#include "support/os/conventions.hpp"
+#include "support/os/machine.hpp"
+#include "support/os/vendors.hpp"
 
 namespace koine::backend::opencl {
 namespace {
@@ -42,32 +44,28 @@ std::vector<cl_platform_id> platforms_of(const OpenclDriver& driver,
 }  // namespace
 
 bool must_bypass_loader() {
-  return environment("KOINE_OPENCL_DRIVERS") || os::is_library_loaded(own_opencl_driver) ||
+  return environment("KOINE_OPENCL_DRIVERS") ||
+         os::is_library_loaded(os::conventions.own_opencl_driver) ||
          std::ranges::any_of(opencl_drivers_of_loader(), [](const OpenclDriver& driver) {
            return driver.is_koine() || driver.is_misread;
          });
 }
 
 void note_gpus_without_driver(Discovery& found) {
-  using Package = std::pair<const GpuVendor&, const char*>;
-  for (const auto& [vendor, package] :
-       {Package{nvidia_gpus, "nvidia-opencl-icd on Debian; NVIDIA's driver has it elsewhere"},
-        Package{amd_gpus, "rocm-opencl-icd or mesa-opencl-icd"},
-        Package{intel_gpus, "intel-opencl-icd"}}) {
-    if (!has_gpu_of(vendor)) continue;
-    found.note(obstacle_in_system(vendor).value_or(
-        formatted("The {} GPU has no OpenCL driver. Install one: {}.", vendor.name, package)));
+  for (const os::GpuVendor& vendor : {os::nvidia_gpus, os::amd_gpus, os::intel_gpus}) {
+    if (!os::has_gpu_of(vendor)) continue;
+    found.note(os::obstacle_in_system(vendor).value_or(
+        formatted("The {} GPU has no OpenCL driver. Install one: {}.", vendor.name,
+                  os::opencl_driver_for(vendor))));
   }
 }
 
 std::vector<DirectPlatform> open_drivers(const std::vector<OpenclDriver>& drivers,
                                          Discovery& found) {
   if (drivers.empty()) {
-    found.note(
-        formatted("there is no driver file in {}. Install your GPU's driver, or PoCL for the CPU: "
-                  "pocl-opencl-icd on Debian and Ubuntu.",
-                  environment("KOINE_OPENCL_DRIVERS")
-                      .value_or(environment("OCL_ICD_VENDORS").value_or(opencl_vendors_folder))));
+    found.note(formatted("there is no driver file in {}. Install your GPU's driver, or {}.",
+                         environment("KOINE_OPENCL_DRIVERS").value_or(opencl_vendors_of_loader()),
+                         os::opencl_driver_for_cpus()));
   }
   std::vector<DirectPlatform> platforms;
   for (const OpenclDriver& driver : drivers) {

@@ -6,6 +6,9 @@ set(KOINE_BACKENDS "" CACHE STRING
     "Back ends to build, out of opencl;cuda;hip. Empty: all whose headers are found")
 
 set(koine_known_backends cuda hip opencl)
+if(APPLE)
+  set(koine_known_backends opencl)
+endif()
 
 set(koine_cuda_header cuda.h)
 set(koine_cuda_hints ${CUDAToolkit_ROOT} $ENV{CUDA_HOME} $ENV{CUDA_PATH} /usr/local/cuda /opt/cuda)

@@ -23,15 +23,38 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 # Installed programs find the library wherever the package is moved to.
 file(RELATIVE_PATH koine_bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-set(koine_program_rpath "$ORIGIN/${koine_bin_to_lib}")
+set(koine_origin "$ORIGIN")
+if(APPLE)
+  set(koine_origin "@loader_path")
+elseif(WIN32)
+  set(koine_bin_to_lib .) # DLLs lie beside programs.
+endif()
+set(koine_program_rpath "${koine_origin}/${koine_bin_to_lib}")
 
 find_program(KOINE_CCACHE ccache)
 if(KOINE_CCACHE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_COMPILER_LAUNCHER "${KOINE_CCACHE}")
 endif()
 
-# Designated initialisers that leave members at their defaults are meant.
-add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+if(WIN32)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00 _CRT_SECURE_NO_WARNINGS)
+endif()
+if(MSVC)
+  # C4251 and C4275 are about the standard library's types in an exported class, and C5030 about
+  # other compilers' attributes.
+  add_compile_options(/W3 /wd4251 /wd4275 /wd5030 /bigobj /permissive- /utf-8 /Zc:__cplusplus
+    $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+  set(koine_unoptimized "")
+  set(koine_small_code "")
+else()
+  # Designated initialisers that leave members at their defaults are meant.
+  add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+  set(koine_unoptimized -O0)
+  set(koine_small_code -Os)
+endif()
+if(MINGW)
+  add_compile_options(-Wa,-mbig-obj)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 and 13 raise these inside std::string and std::variant (GCC bugs 105329 and 80635).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
@@ -39,7 +62,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 if(KOINE_WERROR)
-  add_compile_options(-Werror)
+  add_compile_options($<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
 endif()
 
 if(KOINE_SANITIZE)

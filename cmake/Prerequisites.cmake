@@ -35,10 +35,12 @@ if(KOINE_COMMAND)
 endif()
 
 if(KOINE_COMPILER)
-  koine_need_package(ZLIB zlib1g-dev)
-  # A wheel may need no libraries but those that every Linux has.
-  find_library(KOINE_ZSTD NAMES libzstd.a zstd)
-  koine_need(KOINE_ZSTD Zstandard libzstd-dev)
+  if(NOT WIN32)
+    koine_need_package(ZLIB zlib1g-dev)
+    # A wheel may need no libraries but those that every Linux has.
+    find_library(KOINE_ZSTD NAMES libzstd.a zstd)
+    koine_need(KOINE_ZSTD Zstandard libzstd-dev)
+  endif()
 
   set(KOINE_CLANG "" CACHE STRING "Clang's major version, 19 or 22. Empty: the first that is found")
   set(koine_clangs 19 22)
@@ -73,6 +75,9 @@ endif()
 if(koine_missing)
   list(JOIN koine_missing ", " koine_missing)
   list(JOIN koine_missing_packages " " koine_missing_packages)
+  if(WIN32)
+    message(FATAL_ERROR "Koine's build needs ${koine_missing}. docs/windows.md says how to get them.")
+  endif()
   message(FATAL_ERROR "Koine's build needs ${koine_missing}. On Debian and Ubuntu, run:\n"
     "  apt-get install ${koine_missing_packages}")
 endif()

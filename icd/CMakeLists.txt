@@ -1,6 +1,9 @@
 # Koine as an OpenCL platform. It needs OpenCL's headers, but not the OpenCL back end.
 find_path(KOINE_OPENCL_INCLUDE CL/cl_icd.h)
-if(NOT KOINE_OPENCL_INCLUDE)
+if(APPLE)
+  message(STATUS "Koine: the OpenCL platform is left out: Apple's OpenCL loads no other drivers")
+  return()
+elseif(NOT KOINE_OPENCL_INCLUDE)
   message(STATUS "Koine: the OpenCL platform is left out: install opencl-c-headers")
   return()
 endif()
@@ -13,11 +16,10 @@ add_library(koine_icd SHARED
 target_include_directories(koine_icd SYSTEM PRIVATE "${KOINE_OPENCL_INCLUDE}")
 target_compile_definitions(koine_icd PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(koine_icd PRIVATE koine koine_support)
-# Loaders close their drivers, but its threads and objects may be left.
-target_link_options(koine_icd PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-z,nodelete")
-set_target_properties(koine_icd PROPERTIES OUTPUT_NAME koine-icd INSTALL_RPATH "$ORIGIN"
-  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+koine_seal_library(koine_icd)
+target_sources(koine_icd PRIVATE $<$<PLATFORM_ID:Windows>:${CMAKE_CURRENT_SOURCE_DIR}/exports.def>)
+set_target_properties(koine_icd PROPERTIES OUTPUT_NAME koine-icd INSTALL_RPATH "${koine_origin}"
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 if(TARGET koine_command)
   add_dependencies(koine_command koine_icd)
 endif()
@@ -33,8 +35,8 @@ endif()
 if(NOT KOINE_INSTALL)
   return()
 endif()
-install(TARGETS koine_icd LIBRARY COMPONENT tools)
-if(KOINE_REGISTER_ICD)
+install(TARGETS koine_icd LIBRARY COMPONENT tools RUNTIME COMPONENT tools ARCHIVE COMPONENT development)
+if(KOINE_REGISTER_ICD AND NOT WIN32)
   # The prefix is known only when it is installed.
   install(CODE "
     set(folder \"${CMAKE_INSTALL_LIBDIR}\")

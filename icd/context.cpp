@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "queue.hpp"
-#include "support/os/exec.hpp"
+#include "support/os/exit.hpp"
 
 namespace koine::icd {
 namespace {

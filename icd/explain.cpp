@@ -78,7 +78,7 @@ constexpr std::array meanings{
 void explain(cl_int status, std::string_view reason) noexcept {
   static const bool is_wanted = is_switched_on("KOINE_EXPLAIN", false);
   if (!is_wanted) return;
-  const auto* known = std::ranges::find(meanings, status, &Meaning::status);
+  const auto known = std::ranges::find(meanings, status, &Meaning::status);
   const Meaning meaning =
       known != meanings.end() ? *known : Meaning{status, "an error", "see OpenCL's specification"};
   const std::string line = formatted("koine: a call gives {} ({}): {}\n", meaning.name, status,

@@ -26,7 +26,7 @@ const ImageType& image_type(cl_mem_object_type type, cl_int otherwise) {
       {CL_MEM_OBJECT_IMAGE2D_ARRAY, image_2d_array, image_2d_array_depth, 2, true},
       {CL_MEM_OBJECT_IMAGE3D, image_3d, {}, 3, false},
   }};
-  const auto* found = std::ranges::find(types, type, &ImageType::type);
+  const auto found = std::ranges::find(types, type, &ImageType::type);
   require(found != types.end(), otherwise);
   return *found;
 }

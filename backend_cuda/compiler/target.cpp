@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <sstream>
 
 #include "rtc/runtime_compiler.hpp"
 #include "support/environment.hpp"
 #include "support/formatted.hpp"
+#include "support/os/paths.hpp"
+#include "support/os/vendors.hpp"
 
 namespace koine::backend_cuda {
 namespace {
@@ -37,12 +38,10 @@ std::optional<Architecture> parse_architecture(std::string_view profile) {
 /// NVRTC opens this library by its bare name, which fails where the loader does not search NVRTC's
 /// folder, unless it is open already.
 void open_builtins_of(const RuntimeCompiler& nvrtc) {
-  const std::string_view path = nvrtc.path();
   const int version = nvrtc.version();
-  const os::SharedLibrary builtins{
-      "KOINE_NVRTC_BUILTINS_LIBRARY",
-      {formatted("{}/libnvrtc-builtins.so.{}.{}", path.substr(0, path.rfind('/')), version / 100,
-                 version % 100)}};
+  const auto file = os::path_of(nvrtc.path())
+                        .replace_filename(os::nvrtc_builtins_file(version / 100, version % 100));
+  const os::SharedLibrary builtins{"KOINE_NVRTC_BUILTINS_LIBRARY", {os::text_of(file)}};
 }
 
 /// A GPU that NVRTC does not know gets PTX for the newest older one, which its driver compiles.
@@ -60,15 +59,12 @@ Architecture nearest_supported(const RuntimeCompiler& nvrtc, Architecture wanted
 }
 
 std::vector<std::string> nvrtc_locations() {
-  const std::vector<std::string> files{"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"};
   std::vector<std::string> places;
-  std::istringstream folders{environment("KOINE_NVRTC_PATH").value_or("")};
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (folder.empty()) continue;
-    for (const std::string& file : files) places.push_back(formatted("{}/{}", folder, file));
+  for (const std::string& folder : os::paths_in(environment("KOINE_NVRTC_PATH").value_or(""))) {
+    for (const std::string& file : os::nvrtc_files())
+      places.push_back(formatted("{}/{}", folder, file));
   }
-  std::ranges::copy(os::library_locations(files, {"CUDA_HOME", "CUDA_PATH"}, "/usr/local/cuda"),
-                    std::back_inserter(places));
+  std::ranges::copy(os::nvrtc_locations(), std::back_inserter(places));
   return places;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "rtc/runtime_compiler.hpp"
+#include "support/os/vendors.hpp"
 
 namespace koine::backend_hip {
 namespace {
@@ -50,14 +51,11 @@ void check_is_known(const RuntimeCompiler& hiprtc, const std::string& processor)
 }
 
 RuntimeCompiler open_hiprtc(const std::string& processor, const Options& options) {
-  // Up to ROCm 5.2 it is part of the runtime's library.
-  const std::vector<std::string> files{"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5",
-                                       "libhiprtc.so", "libamdhip64.so.5"};
   return RuntimeCompiler{{
       .name = "hiprtc",
       .prefix = "hiprtc",
       .override_variable = "KOINE_HIPRTC_LIBRARY",
-      .locations = os::library_locations(files, {"HIP_PATH", "ROCM_PATH"}, "/opt/rocm"),
+      .locations = os::hiprtc_locations(),
       .how_to_install = "hiprtc comes with ROCm 5 to 7, and needs its device libraries. Newer GPUs "
                         "need a newer ROCm.",
       .suited = options.suited_compilers,

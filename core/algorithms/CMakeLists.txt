@@ -5,4 +5,5 @@ koine_embed_texts(koine_algorithms algorithms/embedded.hpp koine::detail::algori
   "${CMAKE_CURRENT_SOURCE_DIR}/kernels" ${kernels})
 target_link_libraries(koine_algorithms PRIVATE koine_support)
 set_target_properties(koine_algorithms PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+koine_export_from(koine_algorithms)
 target_sources(koine_runtime PRIVATE $<TARGET_OBJECTS:koine_algorithms>)

@@ -12,6 +12,7 @@
 #include "support/formatted.hpp"
 #include "support/hash.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 #include "support/text.hpp"
 
 namespace koine {
@@ -71,7 +72,7 @@ std::shared_ptr<const AlgorithmBundle> parse_bundle(std::string bytes, const std
     const std::string_view number = take(rest.find('\n'));
     take(1);
     std::size_t size = 0;
-    std::from_chars(number.begin(), number.end(), size);
+    std::from_chars(number.data(), number.data() + number.size(), size);
     bundle.binaries.emplace(hash, Binary::from_bytes(std::as_bytes(std::span{take(size)})));
   }
   return std::make_shared<const AlgorithmBundle>(std::move(bundle));
@@ -124,7 +125,7 @@ PrecompiledAlgorithms PrecompiledAlgorithms::from_file(const std::filesystem::pa
   constexpr std::uint64_t most_bytes = 1 << 30;
   try {
     return PrecompiledAlgorithms{
-        detail::parse_bundle(os::read_file(path.string(), most_bytes), path.string())};
+        detail::parse_bundle(os::read_file(os::text_of(path), most_bytes), os::text_of(path))};
   } catch (const std::system_error& error) {
     throw Error{Error::Code::file, error.what()};
   }
@@ -140,7 +141,7 @@ std::span<const std::byte> PrecompiledAlgorithms::bytes() const {
 
 void PrecompiledAlgorithms::save(const std::filesystem::path& path) const {
   try {
-    os::replace_file(path.string(), {bundle_->bytes});
+    os::replace_file(os::text_of(path), {bundle_->bytes});
   } catch (const std::system_error& error) {
     throw Error{Error::Code::file, error.what()};
   }

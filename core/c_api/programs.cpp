@@ -1,6 +1,7 @@
 // Programs and kernels.
 
 #include "c_api/boundary.hpp"
+#include "support/os/paths.hpp"
 
 using namespace koine::c_api;
 
@@ -21,7 +22,8 @@ std::pair<koine_type, std::uint32_t> type_and_width_of(const koine::Type& type) 
 koine_status koine_program_from_file(const koine_device* device, const char* path,
                                      const char* options, koine_program** program) {
   return create(program, [&] {
-    return koine::Program::from_file(required(device, "device").device, &required(path, "path"),
+    return koine::Program::from_file(required(device, "device").device,
+                                     koine::os::path_of(&required(path, "path")),
                                      or_empty(options));
   });
 }

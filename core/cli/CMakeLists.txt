@@ -6,9 +6,10 @@ add_library(koine_cli STATIC
   exec.cpp)
 target_link_libraries(koine_cli
   PUBLIC koine_elements koine koine_support PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PNG::PNG)
-target_compile_definitions(koine_cli PRIVATE KOINE_BIN_TO_LIB="${koine_bin_to_lib}")
+target_compile_definitions(koine_cli PRIVATE
+  KOINE_BIN_TO_LIB="${koine_bin_to_lib}" KOINE_BIN_TO_BUILT_LIB="$<IF:$<PLATFORM_ID:Windows>,.,../lib>")
 # It is mostly its libraries' templates, and none of it is hot.
-target_compile_options(koine_cli PRIVATE -O0)
+target_compile_options(koine_cli PRIVATE ${koine_unoptimized})
 
 # The part that goes through every element of a buffer.
 add_library(koine_cli_data OBJECT arguments.cpp elements.cpp images.cpp npy.cpp png.cpp)

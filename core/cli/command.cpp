@@ -264,6 +264,8 @@ int run_command(std::vector<std::string> words, std::ostream& out, std::ostream&
   CLI::App app{"Runs one OpenCL C kernel on OpenCL, CUDA and HIP devices.", "koine"};
   app.set_version_flag("--version", "koine " + std::string{version()});
   app.require_subcommand(0, 1);
+  // On Windows it would take a path that begins with a slash for an option.
+  app.allow_windows_style_options(false);
   app.footer("Exit status: 0 success; 1 the kernel, data or device failed; 2 wrong usage.");
   Invocation invocation;
   const Streams streams{out, err};

@@ -9,6 +9,7 @@
 #include "cli/typed_header.hpp"
 #include "support/formatted.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 
 namespace koine::cli {
 namespace {
@@ -18,10 +19,10 @@ void check_outputs(const Invocation& invocation, const std::vector<std::string>&
   for (const std::string& output :
        {invocation.output, invocation.header, invocation.embedding, invocation.depfile}) {
     for (const std::string& input : inputs) check_is_not_source(output, input);
+    const std::filesystem::path path = os::path_of(output);
     std::error_code absent;
-    if (output.empty() || std::filesystem::is_character_file(output, absent)) continue;
-    if (!written.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(output)))
-             .second)
+    if (output.empty() || std::filesystem::is_character_file(path, absent)) continue;
+    if (!written.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(path))).second)
       throw UsageError{formatted("{} is named for two outputs", output)};
   }
 }
@@ -43,15 +44,15 @@ void compile_kernels(const Invocation& invocation, const Streams& streams) {
   }
   const std::string name_space = chosen_namespace(invocation);
   const BuildOptions options = invocation.build_options();
-  Binary binary = Binary::compile({Source::from_file(invocation.file)}, invocation.targets, options,
-                                  Keep::code_and_source);
+  Binary binary = Binary::compile({Source::from_file(os::path_of(invocation.file))},
+                                  invocation.targets, options, Keep::code_and_source);
   std::vector inputs{invocation.file};
   inputs.insert(inputs.end(), binary.info().includes.begin(), binary.info().includes.end());
   check_outputs(invocation, inputs);
   if (!invocation.keep_source) binary = binary.without_source();
   streams.err << binary.info().warnings;
 
-  binary.save(invocation.output);
+  binary.save(os::path_of(invocation.output));
   if (!invocation.header.empty()) {
     os::replace_file(invocation.header, {typed_header(binary.info().signatures, name_space)});
   }

@@ -7,6 +7,7 @@
 #include "support/instance_names.hpp"
 #include "support/os/exec.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 #include "support/text.hpp"
 
 namespace koine::cli {
@@ -51,7 +52,7 @@ std::vector<std::string> run_words(const Invocation& invocation, const Device& d
 
 /// A place that begins with a number is a line of the kernel's file.
 std::vector<std::string> breakpoints_for(const Invocation& invocation, const std::string& kernel) {
-  const std::string file = std::filesystem::path{invocation.file}.filename();
+  const std::string file = os::text_of(os::path_of(invocation.file).filename());
   // gdb has no way to quote a quote, but takes one within a bare name.
   const std::string before_line = file.find_first_of("'\"") != file.npos
                                       ? file + ':'

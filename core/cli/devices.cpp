@@ -6,6 +6,7 @@
 #include "cli/subcommands.hpp"
 #include "support/environment.hpp"
 #include "support/formatted.hpp"
+#include "support/os/paths.hpp"
 
 namespace koine::cli {
 namespace {
@@ -117,7 +118,7 @@ void manage_cache(const Invocation& invocation, const Streams& streams) {
     throw Error{Error::Code::file,
                 "there is no cache: set KOINE_CACHE_DIR to a folder that only you can write"};
   }
-  streams.out << formatted("{}: {} entries, {} of {}\n", cache.folder.string(), cache.entries,
+  streams.out << formatted("{}: {} entries, {} of {}\n", os::text_of(cache.folder), cache.entries,
                            spelled_bytes(cache.size), spelled_bytes(cache.limit));
 }
 

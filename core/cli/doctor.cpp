@@ -11,6 +11,7 @@
 #include "support/opencl_drivers.hpp"
 #include "support/os/exec.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 #include "support/os/process.hpp"
 #include "support/text.hpp"
 
@@ -45,7 +46,7 @@ void run_test_kernel(const Device& device, std::ostream& out) {
   const Program program = Program::from_source(
       device, "kernel void square(global int *p) { p[get_global_id(0)] *= p[get_global_id(0)]; }");
   if (const auto compiler = program.vendor_compiler(); !compiler.empty()) {
-    report_line(out, "compiler", compiler.string());
+    report_line(out, "compiler", os::text_of(compiler));
   }
   queue.launch(program.kernel("square"), {values.size()}, buffer);
   for (int& value : values) value *= value;
@@ -160,7 +161,7 @@ void diagnose_machine(const Invocation& invocation, const Streams& streams) {
   const CacheInfo cache = cache_info();
   report_line(streams.out, "cache",
               cache.folder.empty() ? "none: set KOINE_CACHE_DIR to a folder that only you can write"
-                                   : cache.folder.string());
+                                   : os::text_of(cache.folder));
   Examination examination{streams.out};
   for (const std::string& backend : only.empty() ? built_in : std::vector{only}) {
     examination.examine(backend);

@@ -14,8 +14,9 @@ namespace {
 template <class Value, class... Format>
 std::optional<Value> parse_whole(std::string_view text, Format... format) {
   Value value{};
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value, format...);
-  if (failure != std::errc{} || end != text.end()) return std::nullopt;
+  const char* last = text.data() + text.size();
+  const auto [end, failure] = std::from_chars(text.data(), last, value, format...);
+  if (failure != std::errc{} || end != last) return std::nullopt;
   return value;
 }
 

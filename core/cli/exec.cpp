@@ -7,18 +7,22 @@
 #include "cli/subcommands.hpp"
 #include "support/environment.hpp"
 #include "support/formatted.hpp"
+#include "support/opencl_drivers.hpp"
+#include "support/os/conventions.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 #include "support/text.hpp"
 
 namespace koine::cli {
 namespace {
 
 std::string find_client_driver() {
-  const auto folder = std::filesystem::path{os::own_binary_path()}.parent_path();
+  const auto folder = os::path_of(os::own_binary_path()).parent_path();
   std::string path;
-  for (const char* place : {"../lib", KOINE_BIN_TO_LIB}) {
-    path = (folder / place / "libkoine-icd.so").lexically_normal();
-    if (std::filesystem::exists(path)) return path;
+  for (const char* place : {KOINE_BIN_TO_BUILT_LIB, KOINE_BIN_TO_LIB}) {
+    const auto file = (folder / place / os::conventions.own_opencl_driver).lexically_normal();
+    path = os::text_of(file);
+    if (exists(file)) return path;
   }
   throw Error{Error::Code::file,
               formatted("{} is missing; it is built where OpenCL's headers are found", path)};
@@ -35,9 +39,9 @@ void exec_program(const Invocation& invocation, const Streams& /*streams*/) {
   // Koine's own back end looks for the other drivers where the loader would have.
   if (!environment("KOINE_OPENCL_DRIVERS")) {
     const auto files = environment("OCL_ICD_FILENAMES");
-    os::set_environment("KOINE_OPENCL_DRIVERS",
-                        (files ? *files + ':' : "") +
-                            environment("OCL_ICD_VENDORS").value_or("/etc/OpenCL/vendors"));
+    os::set_environment(
+        "KOINE_OPENCL_DRIVERS",
+        (files ? *files + os::conventions.list_separator : "") + opencl_vendors_of_loader());
   }
   set_if_given("KOINE_CHECK", joined(invocation.checks, ","));
   // The program could only say that there is no device, and this says why.
@@ -48,12 +52,14 @@ void exec_program(const Invocation& invocation, const Streams& /*streams*/) {
   os::set_environment("OCL_ICD_VENDORS", driver);
   os::set_environment("OCL_ICD_FILENAMES", driver);
   os::set_environment("OCL_ICD_DEFAULT_PLATFORM", "");
+  os::let_programs_load(driver);
   set_if_given("KOINE_BACKEND", invocation.backend);
   set_if_given("KOINE_DEVICE", invocation.device);
   if (invocation.explain) os::set_environment("KOINE_EXPLAIN", "1");
   if (invocation.exact_images) os::set_environment("KOINE_EXACT_IMAGES", "1");
   if (!invocation.trace.empty()) {
-    os::set_environment("KOINE_TRACE", std::filesystem::absolute(invocation.trace));
+    os::set_environment("KOINE_TRACE",
+                        os::text_of(std::filesystem::absolute(os::path_of(invocation.trace))));
   }
   os::replace_process(invocation.command);
 }

@@ -5,6 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/png.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 #include "support/text.hpp"
 
 namespace koine::cli {
@@ -53,7 +54,8 @@ ImageFormat usual_format(ImageKind kind, Scalar scalar, std::uint64_t channels) 
 Image image_from_file(const Queue& queue, ImageInfo info, std::string path) {
   std::optional<ImageFormat> format;
   if (const std::size_t colon = path.rfind(':');
-      colon != std::string::npos && !std::filesystem::exists(path)) {
+      colon != std::string::npos && colon >= os::text_of(os::path_of(path).root_name()).size() &&
+      !std::filesystem::exists(os::path_of(path))) {
     format = format_named(path.substr(colon + 1));
     path.erase(colon);
   }

@@ -5,6 +5,7 @@
 
 #include "cli/subcommands.hpp"
 #include "support/formatted.hpp"
+#include "support/os/paths.hpp"
 #include "support/text.hpp"
 
 namespace koine::cli {
@@ -80,7 +81,7 @@ std::string binary_as_text(const BinaryInfo& info) {
 }  // namespace
 
 void inspect_binary(const Invocation& invocation, const Streams& streams) {
-  const Binary binary = Binary::from_file(invocation.file);
+  const Binary binary = Binary::from_file(os::path_of(invocation.file));
   streams.out << (invocation.json ? binary_as_json : binary_as_text)(binary.info());
 }
 

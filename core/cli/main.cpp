@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "cli/command.hpp"
-#include "support/os/faults.hpp"
+#include "support/os/program.hpp"
 
 int main(int argc, char** argv) {
   // A kernel on the CPU runs in this process.
@@ -9,5 +9,7 @@ int main(int argc, char** argv) {
       "koine: a memory fault ended the run. Most likely the kernel faulted by an access outside "
       "its buffers: --check bounds finds it.\n",
       1);
-  return koine::cli::run_command({argv + std::min(argc, 1), argv + argc}, std::cout, std::cerr);
+  return koine::os::with_utf8_terminal([&] {
+    return koine::cli::run_command(koine::os::arguments_of(argc, argv), std::cout, std::cerr);
+  });
 }

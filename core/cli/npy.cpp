@@ -78,9 +78,9 @@ class NpyHeader {
     expect("(");
     while (!take(")")) {
       const auto [end, failure] =
-          std::from_chars(rest_.begin(), rest_.end(), extents.emplace_back());
+          std::from_chars(rest_.data(), rest_.data() + rest_.size(), extents.emplace_back());
       if (failure != std::errc{} || extents.size() > 64) refuse();
-      rest_ = {end, rest_.end()};
+      rest_ = {end, rest_.data() + rest_.size()};
       take("L");
       take(",");
     }
@@ -150,7 +150,7 @@ NpyArray parse_npy(std::string bytes) {
   if (type.find_first_of("<>|=") == 0) type.remove_prefix(1);
   const std::size_t parts = type == "c8" || type == "c16" ? 2 : 1;
   if (parts == 2) type = type == "c8" ? "f4" : "f8";
-  const auto* known = std::ranges::find(npy_types, type);
+  const auto known = std::ranges::find(npy_types, type);
   if (known == npy_types.end()) {
     throw DataError{formatted("its type, '{}', is no number that a kernel has", *header.type)};
   }

@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "support/formatted.hpp"
+#include "support/os/paths.hpp"
 
 namespace koine::cli {
 
@@ -14,7 +15,8 @@ namespace koine::cli {
 
 inline void check_is_not_source(const std::string& output, const std::string& source) {
   std::error_code absent;
-  if (std::filesystem::equivalent(output, source, absent)) refuse_to_overwrite(output);
+  if (std::filesystem::equivalent(os::path_of(output), os::path_of(source), absent))
+    refuse_to_overwrite(output);
 }
 
 }  // namespace koine::cli

@@ -8,6 +8,7 @@
 #include "support/environment.hpp"
 #include "support/instance_names.hpp"
 #include "support/os/exec.hpp"
+#include "support/os/paths.hpp"
 
 namespace koine::cli {
 namespace {
@@ -30,8 +31,8 @@ Range parse_range(const Invocation& invocation) {
 void check_can_save(const std::string& path, const std::string& source) {
   check_is_not_source(path, source);
   if (path.ends_with(".cl") || path.ends_with(".clcpp")) refuse_to_overwrite(path);
-  const auto folder = std::filesystem::absolute(path).parent_path();
-  if (std::filesystem::is_directory(path) || !std::filesystem::is_directory(folder)) {
+  const auto file = std::filesystem::absolute(os::path_of(path));
+  if (is_directory(file) || !is_directory(file.parent_path())) {
     throw DataError{
         formatted("cannot write {}: it must name a file in a folder that exists", path)};
   }
@@ -47,7 +48,7 @@ RunPlan::RunPlan(const Invocation& invocation)
       options{invocation.build_options()} {
   for (const auto& [name, path] : saves) check_can_save(path, invocation.file);
   if (!invocation.trace.empty()) check_can_save(invocation.trace, invocation.file);
-  source = Source::from_file(invocation.file);
+  source = Source::from_file(os::path_of(invocation.file));
   // Built with the program, an instance has its warnings shown, and may use its variables.
   const bool is_binary = Binary::is_binary(std::as_bytes(std::span{source.text}));
   if (is_instance_name(invocation.kernel) && !is_binary) options.instance(invocation.kernel);

@@ -7,6 +7,7 @@
 #include "support/environment.hpp"
 #include "support/formatted.hpp"
 #include "support/instance_names.hpp"
+#include "support/os/paths.hpp"
 #include "support/text.hpp"
 
 namespace koine::cli {
@@ -30,7 +31,7 @@ void check_targets_agree(const Invocation& invocation) {
 BuildOptions Invocation::build_options() const {
   BuildOptions options{more_options};
   for (const std::string& macro : macros) options.add("-D" + macro);
-  for (const std::string& folder : include_folders) options.include(folder);
+  for (const std::string& folder : include_folders) options.include(os::path_of(folder));
   for (const std::string& check : checks) options.add("-koine-check=" + check);
   if (debug_info) options.add("-g");
   for (const std::string& name : instances) {
@@ -60,7 +61,7 @@ void check_source(const Invocation& invocation, const Streams& streams) {
   Invocation with_warnings = invocation;
   with_warnings.more_options.insert(0, "-Wportability ");
   const BuildOptions options = with_warnings.build_options();
-  const std::vector sources{Source::from_file(invocation.file)};
+  const std::vector sources{Source::from_file(os::path_of(invocation.file))};
   std::string warnings;
   for (const std::string& target : invocation.targets) warnings = check(sources, target, options);
   if (invocation.targets.empty()) {
@@ -80,7 +81,8 @@ void translate_source(const Invocation& invocation, const Streams& streams) {
         formatted("translate needs --backend {} or one --target", joined(backend_names(), "|"))};
   }
   const BuildOptions options = invocation.build_options();
-  const Translation translation = translate({Source::from_file(invocation.file)}, target, options);
+  const Translation translation =
+      translate({Source::from_file(os::path_of(invocation.file))}, target, options);
   streams.err << translation.warnings;
   streams.out << translation.text;
 }

@@ -5,6 +5,8 @@
 
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
+#include "support/arithmetic.hpp"
+#include "support/os/paths.hpp"
 #include "support/text.hpp"
 
 namespace koine::cli {
@@ -27,14 +29,13 @@ std::uint64_t evaluate_size(std::string_view text, const Macros& macros) {
     const std::int64_t value =
         macros.contains(term) ? macros.at(term) : parse_integer(term).value_or(-1);
     const auto factor = static_cast<std::uint64_t>(value);
-    if (value < 0 ||
-        (operation == '/' ? value == 0 : __builtin_mul_overflow(result, factor, &result))) {
+    if (value < 0 || (operation == '/' ? value == 0 : !product_fits(result, factor))) {
       throw UsageError{
           formatted("cannot work out the size '{}' at '{}': it takes whole numbers and the names "
                     "given to --try, joined by * and /",
                     text, term)};
     }
-    if (operation == '/') result = result / factor + (result % factor != 0);
+    result = operation == '/' ? divide_up(result, factor) : result * factor;
     operation = end < rest.size() ? rest[end] : '\0';
     rest.remove_prefix(std::min(end + 1, rest.size()));
   }
@@ -115,8 +116,10 @@ void show_trial(std::ostream& err, const Trial& trial) {
 void tune_kernel(const Invocation& invocation, const Streams& streams) {
   Search search = parse_search(invocation);
   const Assignments given = parse_assignments("--arg", invocation.arguments);
-  Tunable tunable{
-      {Source::from_file(invocation.file)}, "", invocation.build_options(), invocation.label};
+  Tunable tunable{{Source::from_file(os::path_of(invocation.file))},
+                  "",
+                  invocation.build_options(),
+                  invocation.label};
   const Queue queue{Device::select(invocation.backend, invocation.device)};
 
   std::optional<Error> failure;

@@ -10,6 +10,7 @@
 #include "support/header_types.hpp"
 #include "support/instance_names.hpp"
 #include "support/numbers.hpp"
+#include "support/os/paths.hpp"
 #include "support/text.hpp"
 
 namespace koine::cli {
@@ -232,7 +233,7 @@ std::string make_word(std::string_view path) {
 }  // namespace
 
 std::string namespace_for(const std::string& path) {
-  std::string name = std::filesystem::path{path}.stem().string() + "_cl";
+  std::string name = os::text_of(os::path_of(path).stem()) + "_cl";
   std::ranges::replace_if(name, [](char c) { return !is_identifier_byte(c); }, '_');
   return name.front() >= '0' && name.front() <= '9' ? "kernels_" + name : name;
 }
@@ -258,7 +259,9 @@ std::string embedding_source(const Binary& binary, const std::string& name_space
   return formatted(R"({0}
 #include <koine/binary.hpp>
 
+#ifdef __GNUC__
 #pragma GCC diagnostic ignored "-Woverlength-strings"
+#endif
 
 namespace {1} {{
 
@@ -276,7 +279,7 @@ namespace {1} {{
 
 std::string dependency_rule(const std::string& output, const std::vector<std::string>& inputs) {
   const auto absolute_word = [](const std::string& path) {
-    return make_word(std::filesystem::absolute(path).string());
+    return make_word(os::text_of(std::filesystem::absolute(os::path_of(path))));
   };
   return formatted("{}: {}\n", absolute_word(output), joined(inputs, " \\\n  ", absolute_word));
 }

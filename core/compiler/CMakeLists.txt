@@ -16,12 +16,16 @@ add_subdirectory(frontend)
 
 # Relocating Clang's tables would take longer than translating a kernel.
 check_pie_supported()
-check_linker_flag(CXX -fuse-ld=gold KOINE_HAS_GOLD)
+if(NOT WIN32)
+  check_linker_flag(CXX -fuse-ld=gold KOINE_HAS_GOLD)
+endif()
 function(koine_add_clang_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE koine_frontend)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-  target_link_options(${name} PRIVATE LINKER:--gc-sections $<$<BOOL:${KOINE_HAS_GOLD}>:-fuse-ld=gold>)
+  if(NOT MSVC)
+    target_link_options(${name} PRIVATE LINKER:--gc-sections $<$<BOOL:${KOINE_HAS_GOLD}>:-fuse-ld=gold>)
+  endif()
 endfunction()
 
 koine_add_clang_program(koine-pack-library library/pack_main.cpp)
@@ -64,6 +68,5 @@ koine_embed(koine_translator builtin_library "${archive}")
 # Each small file would instantiate the tree's copying and visiting all over again.
 set_target_properties(koine_ir koine_translator PROPERTIES UNITY_BUILD_BATCH_SIZE ${KOINE_BATCH_SIZE})
 
-koine_add_clang_program(koine-compiler main.cpp
-  ../support/os/confinement.cpp ../support/os/serve_requests.cpp)
-target_link_libraries(koine-compiler PRIVATE koine_translator koine_module)
+koine_add_clang_program(koine-compiler main.cpp)
+target_link_libraries(koine-compiler PRIVATE koine_translator koine_module koine_worker)

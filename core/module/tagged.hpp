@@ -73,7 +73,7 @@ std::string to_bytes(const T& object) {
 template <class T>
 void read_members(Reader fields, T& object) {
   while (fields.next()) {
-    const auto* member = std::ranges::find(schema<T>, fields.tag(), &Member<T>::tag);
+    const auto member = std::ranges::find(schema<T>, fields.tag(), &Member<T>::tag);
     member == schema<T>.end() ? fields.skip() : member->read(fields, object);
   }
 }

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <memory>
 #include <sstream>
 #include <system_error>
 
 #include "compiler/refusal.hpp"
-#include "support/environment.hpp"
 #include "support/formatted.hpp"
+#include "support/os/conventions.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 
 namespace koine::rtc {
 namespace {
@@ -40,24 +40,24 @@ std::string readable_lines(std::string log) {
 
 std::vector<std::string> suited_first(const RuntimeCompiler::Vendor& vendor) {
   std::vector<std::string> places = vendor.locations;
-  std::ranges::stable_partition(places, [&](const std::filesystem::path& place) {
-    return std::ranges::count(vendor.suited, place.filename().string()) > 0;
+  std::ranges::stable_partition(places, [&](const std::string& place) {
+    return std::ranges::count(vendor.suited, os::text_of(os::path_of(place).filename())) > 0;
   });
   auto next = places.begin();
   for (const std::string& path : vendor.suited) {
-    if (path.starts_with('/')) next = places.insert(next, path) + 1;
+    if (os::path_of(path).is_absolute()) next = places.insert(next, path) + 1;
   }
   return places;
 }
 
 /// Why a compiler cannot keep its temporary files; empty if it can.
 std::string temporary_folder_problem() {
-  const std::string folder = environment("TMPDIR").value_or("/tmp");
   try {
-    os::check_can_write_in(folder);
+    os::check_can_write_in(os::temporary_folder());
     return {};
   } catch (const std::system_error& error) {
-    return formatted("needs a folder for temporary files, which TMPDIR names: {}", error.what());
+    return formatted("needs a folder for temporary files, which {} names: {}",
+                     os::conventions.temporary_folder_variable, error.what());
   }
 }
 

@@ -32,7 +32,7 @@ add_library(koine_runtime STATIC
   api/local_rank.cpp api/native.cpp api/pipe.cpp api/program.cpp api/queue.cpp api/trace.cpp
   api/transfers.cpp)
 target_link_libraries(koine_runtime PRIVATE nlohmann_json::nlohmann_json)
-set_source_files_properties(base/trace_report.cpp PROPERTIES COMPILE_OPTIONS -Os)
+set_source_files_properties(base/trace_report.cpp PROPERTIES COMPILE_OPTIONS "${koine_small_code}")
 target_link_libraries(koine_runtime PUBLIC koine_module koine_support)
 # The standard headers take most of each file's time, and a launch is inlined across files.
 set_target_properties(koine_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${KOINE_BATCH_SIZE})
@@ -46,6 +46,7 @@ function(koine_add_backend name)
   add_library(koine_${name}_runtime OBJECT ${ARGN})
   target_link_libraries(koine_${name}_runtime PRIVATE koine_support koine_${name}_headers)
   set_target_properties(koine_${name}_runtime PROPERTIES UNITY_BUILD ON)
+  koine_export_from(koine_${name}_runtime)
   target_sources(koine_runtime PRIVATE $<TARGET_OBJECTS:koine_${name}_runtime>)
   if(KOINE_COMPILER)
     add_subdirectory(compiler)
@@ -58,10 +59,8 @@ target_include_directories(koine PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 target_compile_features(koine PUBLIC cxx_std_20)
 target_compile_definitions(koine PRIVATE KOINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(koine PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,koine_runtime>")
-# It is never unloaded, since its threads and exit handlers would be left behind.
-target_link_options(koine PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-z,nodelete")
+koine_seal_library(koine)
+koine_export_from(koine koine_runtime)
 set_target_properties(koine PROPERTIES
   KOINE_BACKENDS "${KOINE_ENABLED_BACKENDS}" EXPORT_PROPERTIES KOINE_BACKENDS
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -1,17 +1,14 @@
 find_package(Threads REQUIRED GLOBAL)
 
 # What the library and the helper program both stand on. Internal headers are named from core/.
-# Every call of the operating system is in os/.
-add_library(koine_support STATIC
-  formatted.cpp hash.cpp kept_files.cpp opencl_drivers.cpp
-  os/child.cpp os/exec.cpp os/faults.cpp os/files.cpp os/fork.cpp os/helper.cpp os/machine.cpp
-  os/plain_numbers.cpp os/scratch_file.cpp
-  os/process.cpp os/shared_library.cpp os/thread.cpp)
+add_library(koine_support STATIC formatted.cpp hash.cpp kept_files.cpp opencl_drivers.cpp)
 target_include_directories(koine_support PUBLIC .. ../include)
 target_include_directories(koine_support SYSTEM
   PUBLIC "${KOINE_FMT_INCLUDE}"
   PRIVATE "${KOINE_XXHASH_INCLUDE}")
 target_link_libraries(koine_support PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(koine_support PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+include(os/Sources.cmake)
 
 # For the tuner and the command. It needs `koine::half`, which the helper program lacks.
 add_library(koine_elements STATIC difference.cpp element_layout.cpp)

@@ -1,8 +1,10 @@
 #include "support/element_layout.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <cstdlib>
 #include <numeric>
+
+#include "support/os/plain_numbers.hpp"
 
 namespace koine {
 namespace {
@@ -44,7 +46,8 @@ std::string shortest_half(half value) {
   for (int digits = 1;; ++digits) {
     const std::string text = formatted("{:.{}g}", static_cast<float>(value), digits);
     double rounded = 0;
-    std::from_chars(text.data(), text.data() + text.size(), rounded);
+    // Apple's C++ library has no `from_chars` for floats.
+    os::with_plain_numbers([&] { rounded = std::strtod(text.c_str(), nullptr); });
     if (half{rounded}.bits() == value.bits()) return formatted("{}", rounded);
   }
 }

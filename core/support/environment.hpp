@@ -1,15 +1,16 @@
 #pragma once
 
-#include <cstdlib>
 #include <optional>
 #include <string>
+
+#include "support/os/variables.hpp"
 
 namespace koine {
 
 /// A variable that is set to nothing counts as unset.
 inline std::optional<std::string> environment(const char* name) {
-  const char* value = std::getenv(name);
-  if (value == nullptr || *value == '\0') return std::nullopt;
+  std::optional<std::string> value = os::variable(name);
+  if (value && value->empty()) value.reset();
   return value;
 }
 

@@ -3,52 +3,69 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 
 #include "support/environment.hpp"
+#include "support/os/conventions.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
+#include "support/os/vendors.hpp"
 #include "support/text.hpp"
 
 namespace koine {
 namespace {
 
-/// `place` is a library, an `.icd` file that names one, or a folder of those.
-void add_drivers_at(const std::filesystem::path& place, std::vector<OpenclDriver>& drivers) {
+std::string first_line_of(const std::filesystem::path& file) {
+  std::string line;
+  std::getline(std::ifstream{file, std::ios::binary}, line);
+  return line;
+}
+
+/// `place` is a library, an `.icd` file that names one, a folder of those, or the system's list.
+void add_drivers_at(const std::string& place, std::vector<OpenclDriver>& drivers) {
+  const std::filesystem::path path = os::path_of(place);
+  const std::filesystem::path vendors = os::path_of(os::conventions.opencl_vendors);
   std::error_code absent;
-  if (is_directory(place, absent)) {
+  if (is_directory(path, absent)) {
     for (const std::string& file : os::files_in(place)) {
       if (file.ends_with(".icd")) add_drivers_at(file, drivers);
     }
-  } else if (place.extension() == ".icd") {
-    const std::filesystem::path file =
-        place.has_parent_path() ? place : opencl_vendors_folder / place;
-    std::string line;
-    std::getline(std::ifstream{file}, line);
+  } else if (path.extension() == ".icd") {
+    const std::filesystem::path file = path.has_parent_path() ? path : vendors / path;
+    const std::string line = first_line_of(file);
     constexpr std::string_view bom = "\xEF\xBB\xBF";
     const std::string library{
         trimmed(std::string_view{line}.substr(line.starts_with(bom) ? bom.size() : 0))};
-    drivers.push_back({file, library, library != line});
-  } else if (!place.empty() && place != opencl_vendors_folder) {
+    drivers.push_back({os::text_of(file), library, library != line});
+  } else if (path == vendors) {
+    for (const auto& [entry, library] : os::registered_opencl_drivers()) {
+      drivers.push_back({entry, library});
+    }
+  } else {
     drivers.push_back({"", place});
   }
 }
 
 std::vector<OpenclDriver> drivers_at(const std::string& places) {
   std::vector<OpenclDriver> drivers;
-  std::istringstream list{places};
-  for (std::string place; std::getline(list, place, ':');) add_drivers_at(place, drivers);
+  for (const std::string& place : os::paths_in(places)) add_drivers_at(place, drivers);
   return drivers;
 }
 
 }  // namespace
 
 bool OpenclDriver::is_koine() const {
-  return std::filesystem::path{library}.filename().string().starts_with(own_opencl_driver);
+  return os::text_of(os::path_of(library).filename())
+      .starts_with(os::conventions.own_opencl_driver);
+}
+
+std::string opencl_vendors_of_loader() {
+  return environment(os::conventions.opencl_vendors_variable)
+      .value_or(os::conventions.opencl_vendors);
 }
 
 std::vector<OpenclDriver> opencl_drivers_of_loader() {
-  return drivers_at(environment("OCL_ICD_FILENAMES").value_or("") + ':' +
-                    environment("OCL_ICD_VENDORS").value_or(opencl_vendors_folder));
+  return drivers_at(environment("OCL_ICD_FILENAMES").value_or("") + os::conventions.list_separator +
+                    opencl_vendors_of_loader());
 }
 
 std::vector<OpenclDriver> chosen_opencl_drivers() {
@@ -56,7 +73,7 @@ std::vector<OpenclDriver> chosen_opencl_drivers() {
   std::vector<OpenclDriver> drivers = chosen ? drivers_at(*chosen) : opencl_drivers_of_loader();
   // The variables may have been set to show Koine alone.
   if (!drivers.empty() && std::ranges::all_of(drivers, &OpenclDriver::is_koine)) {
-    drivers = drivers_at(opencl_vendors_folder);
+    drivers = drivers_at(os::conventions.opencl_vendors);
   }
   std::erase_if(drivers, [](const OpenclDriver& driver) { return driver.is_koine(); });
   return drivers;

@@ -7,11 +7,8 @@
 
 namespace koine {
 
-inline constexpr const char* opencl_vendors_folder = "/etc/OpenCL/vendors";
-inline constexpr const char* own_opencl_driver = "libkoine-icd.so";
-
 struct OpenclDriver {
-  std::string file;     ///< The `.icd` file that names it, if one does.
+  std::string file;     ///< The `.icd` file or registry key that names it, if one does.
   std::string library;  ///< Empty if that file names none.
   /// The file has a BOM, a carriage return or spaces, which the loader takes for part of the name.
   bool is_misread = false;
@@ -19,7 +16,10 @@ struct OpenclDriver {
   bool is_koine() const;
 };
 
-/// Those of `OCL_ICD_FILENAMES`, then those of `OCL_ICD_VENDORS` or the system's folder.
+/// `OCL_ICD_VENDORS` where the loader reads that, or else the system's list.
+std::string opencl_vendors_of_loader();
+
+/// Those of `OCL_ICD_FILENAMES`, then those listed there.
 std::vector<OpenclDriver> opencl_drivers_of_loader();
 
 /// Those that Koine's OpenCL back end is to use, which `KOINE_OPENCL_DRIVERS` may name instead.

@@ -9,6 +9,7 @@
 #include "support/formatted.hpp"
 #include "support/hash.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 
 namespace koine {
 namespace tuning {
@@ -78,7 +79,7 @@ Variant parse_result(const std::string& path, std::string_view text) {
 void check_can_remember() {
   const std::string folder = results_folder();
   std::error_code failure;
-  std::filesystem::create_directories(folder, failure);
+  std::filesystem::create_directories(os::path_of(folder), failure);
   if (!failure) return;
   throw Error{Error::Code::file,
               formatted("cannot keep tuning results in '{}': {}; set KOINE_TUNING_DIR", folder,

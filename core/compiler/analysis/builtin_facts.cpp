@@ -145,7 +145,7 @@ constexpr auto families = std::to_array<Family>({
 }  // namespace
 
 const BuiltinFacts& facts_of(std::string_view builtin) {
-  const auto* family = std::ranges::find_if(
+  const auto family = std::ranges::find_if(
       families, [&](const Family& known) { return builtin.starts_with(known.prefix); });
   return family != families.end() ? family->facts : computes;
 }

@@ -12,9 +12,9 @@ namespace {
 /// Leaves out members and qualified names, which nothing of ours can hide.
 void collect_names(std::string_view text, std::set<std::string>& names) {
   const auto is_in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  for (const auto* start = text.begin();
+  for (auto start = text.begin();
        (start = std::find_if(start, text.end(), is_in_name)) != text.end();) {
-    const auto* end = std::find_if_not(start, text.end(), is_in_name);
+    const auto end = std::find_if_not(start, text.end(), is_in_name);
     const std::string_view before{text.begin(), start};
     if (!before.ends_with('.') && !before.ends_with("::")) names.emplace(start, end);
     start = end;

@@ -4,13 +4,14 @@
 function(llvm_config variable)
   execute_process(COMMAND "${KOINE_LLVM_CONFIG}" ${ARGN} OUTPUT_VARIABLE output
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  string(REPLACE "\\" "/" output "${output}")
   set(${variable} "${output}" PARENT_SCOPE)
 endfunction()
 llvm_config(llvm_version --version)
 llvm_config(llvm_include --includedir)
 llvm_config(llvm_lib --libdir)
 llvm_config(llvm_archives --link-static --libfiles frontendopenmp option profiledata windowsdriver)
-separate_arguments(llvm_archives)
+separate_arguments(llvm_archives UNIX_COMMAND "${llvm_archives}")
 string(REGEX MATCH "^[0-9]+" llvm_major "${llvm_version}")
 set(KOINE_CLANG_HEADERS "${llvm_lib}/clang/${llvm_major}/include" CACHE INTERNAL "")
 
@@ -20,7 +21,15 @@ if(llvm_major EQUAL 22)
   list(INSERT clang_archives 2 Options)
   list(INSERT clang_archives 6 AnalysisLifetimeSafety)
 endif()
-list(TRANSFORM clang_archives REPLACE ".+" "${llvm_lib}/libclang\\0.a")
+list(TRANSFORM clang_archives REPLACE ".+"
+  "${llvm_lib}/${CMAKE_STATIC_LIBRARY_PREFIX}clang\\0${CMAKE_STATIC_LIBRARY_SUFFIX}")
+set(llvm_system_libraries ZLIB::ZLIB "${KOINE_ZSTD}")
+if(WIN32)
+  # What LLVM needs there depends on how it was built.
+  llvm_config(llvm_system_libraries --link-static --system-libs)
+  separate_arguments(llvm_system_libraries UNIX_COMMAND "${llvm_system_libraries}")
+  list(APPEND llvm_system_libraries version)
+endif()
 
 add_library(koine_frontend STATIC
   advising_printer.cpp alternatives.cpp builtin_keeper.cpp clang_builtins.cpp cpp_names.cpp
@@ -33,12 +42,16 @@ add_library(koine_frontend STATIC
 target_include_directories(koine_frontend SYSTEM PRIVATE "${llvm_include}")
 target_link_libraries(koine_frontend
   PUBLIC koine_ir
-  PRIVATE ${clang_archives} ${llvm_archives} ZLIB::ZLIB "${KOINE_ZSTD}")
+  PRIVATE ${clang_archives} ${llvm_archives} ${llvm_system_libraries})
 # Clang's headers take longer to read than all these files take to compile.
 set_target_properties(koine_frontend PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # GCC finds a null `this` in Clang's LazyOffsetPtr, on a path that is never taken. And under ASan,
 # LLVM's inline allocator would poison memory that the archives, built without it, then use.
-target_compile_options(koine_frontend PRIVATE -Wno-nonnull -U__SANITIZE_ADDRESS__)
+if(NOT MSVC)
+  target_compile_options(koine_frontend PRIVATE -Wno-nonnull -U__SANITIZE_ADDRESS__)
+endif()
+# Else Clang's headers would take its functions for those of a DLL.
+target_compile_definitions(koine_frontend PRIVATE $<$<PLATFORM_ID:Windows>:CLANG_BUILD_STATIC>)
 koine_embed(koine_frontend opencl_c_base_h "${KOINE_CLANG_HEADERS}/opencl-c-base.h")
 set(kernel_headers "${PROJECT_SOURCE_DIR}/core/kernel_headers")
 file(GLOB_RECURSE kernel_header_files CONFIGURE_DEPENDS "${kernel_headers}/*")

@@ -61,7 +61,7 @@ void add_overload(clang::LookupResult& result, llvm::ArrayRef<clang::QualType> t
 }
 
 bool find_media_function(clang::LookupResult& result, llvm::StringRef name) {
-  const auto* found = llvm::find_if(media_functions, [&](const MediaFunctions& functions) {
+  const auto found = llvm::find_if(media_functions, [&](const MediaFunctions& functions) {
     return llvm::is_contained(llvm::split(functions.names, ' '), name);
   });
   if (found == media_functions.end()) return false;

@@ -19,7 +19,7 @@ std::optional<ImageKind> image_kind(const clang::BuiltinType* image) {
   static constexpr std::array<std::string_view, 8> names{
       "image1d_t",       "image1d_buffer_t", "image1d_array_t", "image2d_t",
       "image2d_array_t", "image3d_t",        "image2d_depth_t", "image2d_array_depth_t"};
-  const auto* found = llvm::find(names, image_name(image));
+  const auto found = llvm::find(names, image_name(image));
   if (found == names.end()) return std::nullopt;
   return static_cast<ImageKind>(found - names.begin());
 }

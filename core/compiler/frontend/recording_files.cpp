@@ -166,6 +166,9 @@ void RecordingFiles::record(module::Dependency dependency) {
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> with_clang_headers(
     llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk) {
   auto headers = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  // First, since it gives them the working folder, whose drive is part of their paths on Windows.
+  auto both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(std::move(disk));
+  both->pushOverlay(headers);
   // The specification makes NAN a constant expression, and Clang's is none.
   const std::string mended =
       formatted("{}#undef NAN\n#define NAN __builtin_nanf(\"\")\nvoid {}(bool), {}(bool);\n",
@@ -176,8 +179,6 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> with_clang_headers(
   };
   add("opencl-c-base.h", mended);
   for (const auto& [name, text] : embedded::kernel_headers()) add(name, text);
-  auto both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(std::move(disk));
-  both->pushOverlay(std::move(headers));
   return both;
 }
 

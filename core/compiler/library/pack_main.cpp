@@ -3,7 +3,6 @@
 
 #include <cstdlib>
 #include <deque>
-#include <fstream>
 #include <iostream>
 #include <map>
 #include <span>
@@ -12,6 +11,9 @@
 #include "compiler/library/archive.hpp"
 #include "compiler/library/tree_codec.hpp"
 #include "compiler/limits.hpp"
+#include "support/os/files.hpp"
+#include "support/os/paths.hpp"
+#include "support/os/program.hpp"
 
 namespace koine::compiler {
 namespace {
@@ -71,15 +73,14 @@ void pack(const std::string& output, std::span<const std::string> inputs) {
       continue;
     }
     const std::size_t equals = input.find('=');
+    // With its drive, or Clang on Windows would not take it for absolute.
+    const std::string file = os::text_of(absolute(os::path_of(input.substr(equals + 1))));
     ir::Program program;
-    for (LibraryFunction& function :
-         parse_library(input.substr(equals + 1), include_folders, program)) {
+    for (LibraryFunction& function : parse_library(file, include_folders, program)) {
       packer.add(input.substr(0, equals), function);
     }
   }
-  std::ofstream file{output, std::ios::binary};
-  file.exceptions(std::ios::failbit | std::ios::badbit);
-  file << packer.archive() << std::flush;
+  os::replace_file(output, {packer.archive()});
 }
 
 }  // namespace
@@ -93,8 +94,8 @@ void limits::abandon(const Refusal& refusal) {
 
 int main(int argc, char** argv) {
   try {
-    const std::vector<std::string> words(argv, argv + argc);
-    koine::compiler::pack(words.at(1), std::span{words}.subspan(2));
+    const std::vector<std::string> words = koine::os::arguments_of(argc, argv);
+    koine::compiler::pack(words.at(0), std::span{words}.subspan(1));
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return EXIT_FAILURE;

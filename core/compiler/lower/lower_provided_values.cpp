@@ -23,7 +23,7 @@ void lower_provided_values(ir::Program& program, ir::Function& function) {
   ir::for_each_expression(function.body, [&](ir::Expression& expression) {
     const auto* call = expression.as<ir::Builtin>();
     if (call == nullptr) return;
-    const auto* request = std::ranges::find(requests, call->name, &Request::name);
+    const auto request = std::ranges::find(requests, call->name, &Request::name);
     if (request == requests.end()) return;
     expression.become(ir::value_of(program.ambient(request->value, call->name, expression.type)));
   });

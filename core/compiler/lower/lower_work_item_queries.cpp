@@ -66,7 +66,7 @@ std::optional<ir::Expression> lowered_query(ir::Program& program, const std::str
   if (name == "get_global_linear_id")
     return linear_id(program, Query::global_id, Query::global_size);
   if (name == "get_local_linear_id") return linear_id(program, Query::local_id, Query::local_size);
-  const auto* known = std::ranges::find(query_names, name.substr(std::string_view{"get_"}.size()));
+  const auto known = std::ranges::find(query_names, name.substr(std::string_view{"get_"}.size()));
   if (known == query_names.end()) return std::nullopt;
 
   const auto query = static_cast<Query>(known - query_names.begin());

@@ -32,10 +32,10 @@ constexpr auto counting_kinds = std::to_array<CountingKind>({
 const CountingKind* counting_kind_of(const ir::Expression& call) {
   const std::string* name = builtin_called_by(call);
   if (name == nullptr || !name->starts_with("atom")) return nullptr;
-  const auto* found =
+  const auto found =
       std::ranges::find(counting_kinds, std::string_view{*name}.substr(name->find('_') + 1),
                         &CountingKind::operation);
-  return found != counting_kinds.end() ? found : nullptr;
+  return found != counting_kinds.end() ? &*found : nullptr;
 }
 
 std::int64_t neutral_of(std::string_view merge, const ir::Type* type) {

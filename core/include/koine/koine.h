@@ -12,14 +12,11 @@
 
 /* NOLINTBEGIN(modernize-use-nullptr,modernize-use-using): this is C. */
 
+#include <koine/detail/export.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
-#define KOINE_C_API __attribute__((visibility("default")))
-#else
-#define KOINE_C_API
-#endif
+#define KOINE_C_API KOINE_API
 
 #ifdef __cplusplus
 extern "C" {

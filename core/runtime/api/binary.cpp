@@ -6,6 +6,7 @@
 #include "runtime/base/internals.hpp"
 #include "runtime/program/origin.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 #include "support/text.hpp"
 
 namespace koine {
@@ -46,7 +47,7 @@ Binary Binary::from_file(const std::filesystem::path& path) {
   // It stops an endless stream.
   constexpr std::uint64_t most_bytes = 1 << 30;
   try {
-    return binary_from(os::read_file(path.string(), most_bytes), path.string());
+    return binary_from(os::read_file(os::text_of(path), most_bytes), os::text_of(path));
   } catch (const std::system_error& error) {
     throw Error{Error::Code::file, error.what()};
   }
@@ -62,7 +63,7 @@ std::span<const std::byte> Binary::bytes() const { return std::as_bytes(std::spa
 
 void Binary::save(const std::filesystem::path& path) const {
   try {
-    os::replace_file(path.string(), {state_->bytes});
+    os::replace_file(os::text_of(path), {state_->bytes});
   } catch (const std::system_error& error) {
     throw Error{Error::Code::file, error.what()};
   }

@@ -30,7 +30,7 @@ class OpenPipe {
   void advance(std::uint64_t& counter, Bytes bytes, const Copy& copy) {
     const Buffer<std::byte> ring = pipe_.bytes().slice(sizeof(PipeHeader));
     const std::uint64_t start = counter % header.capacity * pipe_.packet_size();
-    const std::uint64_t first = std::min(bytes.size(), ring.size() - start);
+    const std::uint64_t first = std::min<std::uint64_t>(bytes.size(), ring.size() - start);
     copy(ring.slice(start, first), bytes.first(first));
     copy(ring.slice(0, bytes.size() - first), bytes.subspan(first));
     counter += bytes.size() / pipe_.packet_size();

@@ -11,6 +11,7 @@
 #include "runtime/program/request.hpp"
 #include "support/instance_names.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 
 namespace koine {
 namespace {
@@ -50,7 +51,7 @@ Source Source::from_file(const std::filesystem::path& path) {
   // Above the compiler's own limit, which gives the better message; it stops an endless stream.
   constexpr std::uint64_t most_bytes = 128 << 20;
   try {
-    return {path.string(), os::read_file(path.string(), most_bytes)};
+    return {os::portable_text_of(path), os::read_file(os::text_of(path), most_bytes)};
   } catch (const std::system_error& error) {
     throw Error{Error::Code::file, error.what()};
   }
@@ -139,7 +140,9 @@ std::vector<Signature> Program::signatures() const { return signatures_in(state_
 const std::string& Program::warnings() const { return state_->module().warnings; }
 bool Program::was_cached() const { return state_->was_cached(); }
 std::uint64_t Program::variables_size() const { return state_->module().variables_size; }
-std::filesystem::path Program::vendor_compiler() const { return state_->vendor_compiler(); }
+std::filesystem::path Program::vendor_compiler() const {
+  return os::path_of(state_->vendor_compiler());
+}
 Device Program::device() const { return Internals::wrap<Device>(state_->device()); }
 
 const Signature& Kernel::signature() const { return state_->signature(); }

@@ -12,6 +12,7 @@
 #include "runtime/base/race_report.hpp"
 #include "support/environment.hpp"
 #include "support/os/exec.hpp"
+#include "support/os/exit.hpp"
 #include "support/os/scratch_file.hpp"
 #include "support/text.hpp"
 

@@ -1,11 +1,11 @@
 #include "runtime/base/shutdown.hpp"
 
 #include <atomic>
-#include <cstdlib>
 #include <mutex>
 #include <thread>
 
 #include "runtime/base/trace.hpp"
+#include "support/os/exit.hpp"
 #include "support/os/fork.hpp"
 #include "support/os/thread.hpp"
 
@@ -25,28 +25,17 @@ void await_delays() {
 }
 
 void begin_shutdown() {
-  if (shutdown_has_begun) return;
+  if (is_shutting_down()) return;
   if (const auto finish = finish_work.load()) finish();
   detail::trace::finish();
   shutdown_has_begun = true;
   await_delays();
 }
 
-/// `exit` destroys its thread's objects before it runs any handler, even the ones that a driver's
-/// compiler registers while kernels run.
-struct MainThreadWatch {
-  ~MainThreadWatch() { begin_shutdown(); }
-};
-
 }  // namespace
 
 void prepare_for_shutdown() {
-  if (shutdown_has_begun) return;
-  static std::once_flag registered;
-  std::call_once(registered, [] { std::atexit(begin_shutdown); });
-  if (os::is_main_thread()) {
-    thread_local const MainThreadWatch watch;
-  }
+  if (!shutdown_has_begun) os::call_at_exit(begin_shutdown);
 }
 
 void finish_work_at_shutdown(void (*finish)() noexcept) {
@@ -54,7 +43,7 @@ void finish_work_at_shutdown(void (*finish)() noexcept) {
   prepare_for_shutdown();
 }
 
-bool is_shutting_down() { return shutdown_has_begun; }
+bool is_shutting_down() { return shutdown_has_begun || os::have_threads_been_killed(); }
 
 ShutdownDelay::ShutdownDelay() {
   const std::lock_guard lock{os::table_mutex()};

@@ -13,6 +13,7 @@
 #include "support/environment.hpp"
 #include "support/os/files.hpp"
 #include "support/os/fork.hpp"
+#include "support/os/paths.hpp"
 #include "support/os/thread.hpp"
 #include "support/switches.hpp"
 
@@ -26,7 +27,7 @@ std::string trace_path(std::string pattern) {
   if (const std::size_t at = pattern.rfind("%p"); at != std::string::npos) {
     pattern.replace(at, 2, std::to_string(os::process_id()));
   }
-  return std::filesystem::absolute(pattern);
+  return os::text_of(std::filesystem::absolute(os::path_of(pattern)));
 }
 
 /// Where spans go. Either part may be left out.

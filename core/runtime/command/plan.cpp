@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "runtime/base/internals.hpp"
+#include "support/arithmetic.hpp"
 #include "support/text.hpp"
 
 namespace koine::detail {
@@ -71,9 +72,9 @@ Sizes free_local_size(const Shape& shape, const LaunchLimits& limits) {
 void check_extent(const Shape& shape, const std::string& kernel) {
   std::uint64_t items = 1;
   for (std::size_t d = 0; d < 3; ++d) {
-    std::uint64_t end = 0;
-    const bool is_too_large = __builtin_mul_overflow(items, shape.global[d], &items);
-    if (is_too_large || __builtin_add_overflow(shape.offset[d], shape.global[d], &end)) {
+    const bool is_too_large = !product_fits(items, shape.global[d]);
+    items *= shape.global[d];
+    if (is_too_large || shape.offset[d] > UINT64_MAX - shape.global[d]) {
       fail(is_too_large ? Reason::global_size : Reason::global_offset,
            "cannot launch '{}': the ids of a range of {} at offset {} do not fit in 64 bits",
            kernel, spelled_sizes(shape.global, shape.dimensions),

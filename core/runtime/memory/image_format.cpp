@@ -61,7 +61,7 @@ constexpr std::array<ChannelFacts, 15> channel_facts{{
 
 template <class Facts, std::size_t n, class Key>
 const Facts& facts_for(const std::array<Facts, n>& table, Key Facts::* member, Key key) {
-  const auto* found = std::ranges::find(table, key, member);
+  const auto found = std::ranges::find(table, key, member);
   if (found == table.end()) {
     detail::fail(Error::Code::unsupported, "{:#x} is no supported channel order or type",
                  static_cast<std::uint32_t>(key));

@@ -12,6 +12,7 @@
 #include "runtime/program/compiler_helper.hpp"
 #include "support/environment.hpp"
 #include "support/hash.hpp"
+#include "support/os/conventions.hpp"
 #include "support/os/files.hpp"
 #include "support/os/thread.hpp"
 #include "support/text.hpp"
@@ -48,10 +49,10 @@ module::Module run_compiler(const std::string& compiler, const module::Request& 
     throw Error{Code::no_compiler, error.what()};
   } catch (const module::Malformed& malformed) {
     fail(Code::internal,
-         "cannot build {}: {} {} without an answer ({}). Unless it was killed, had no room in "
-         "TMPDIR "
+         "cannot build {}: {} {} without an answer ({}). Unless it was killed, had no room in {} "
          "or belongs to another version, this is a bug in Koine.\n{}",
-         name, compiler, result.ending(), malformed.what(), trimmed(result.errors));
+         name, compiler, result.ending(), malformed.what(),
+         os::conventions.temporary_folder_variable, trimmed(result.errors));
   }
   if (const auto* failure = std::get_if<module::Failure>(&reply)) {
     throw Error{code_for(failure->cause), std::string{trimmed(failure->message)}};
@@ -62,7 +63,7 @@ module::Module run_compiler(const std::string& compiler, const module::Request& 
 /// Everything that decides the module, but for the files that it lists as its dependencies.
 std::string cache_key(const std::string& compiler, const module::Request& request,
                       std::string_view encoded_request) {
-  std::vector<const char*> variables{"LD_LIBRARY_PATH"};
+  std::vector<const char*> variables{os::conventions.library_path_variable};
   for (const backend::Backend* backend : backend::built_in()) {
     if (!request.target.starts_with(backend->name)) continue;
     variables.insert(variables.end(), backend->compiler_variables.begin(),

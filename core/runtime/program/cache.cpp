@@ -11,6 +11,7 @@
 #include "support/environment.hpp"
 #include "support/hash.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 #include "support/text.hpp"
 
 namespace koine::detail {
@@ -55,9 +56,10 @@ bool is_unchanged(const module::Dependency& dependency) {
   switch (dependency.kind) {
     case module::Dependency::Kind::contents:
       return content_hash(os::read_file(dependency.path)) == dependency.identity;
-    case module::Dependency::Kind::absent: return !fs::exists(dependency.path);
-    case module::Dependency::Kind::folder: return fs::is_directory(dependency.path);
-    case module::Dependency::Kind::no_folder: return !fs::is_directory(dependency.path);
+    case module::Dependency::Kind::absent: return !fs::exists(os::path_of(dependency.path));
+    case module::Dependency::Kind::folder: return fs::is_directory(os::path_of(dependency.path));
+    case module::Dependency::Kind::no_folder:
+      return !fs::is_directory(os::path_of(dependency.path));
     case module::Dependency::Kind::tool:
       return os::file_identity(dependency.path) == dependency.identity;
   }
@@ -78,15 +80,16 @@ std::string surroundings_of(const module::Module& module) {
     numbers += formatted("{} ", file->second);
   }
   std::error_code deleted;
-  return includes_files ? numbers + fs::current_path(deleted).string() : "";
+  return includes_files ? numbers + os::text_of(fs::current_path(deleted)) : "";
 }
 
 std::uint64_t cache_limit_from_environment() {
   std::uint32_t megabytes = 1024;
   if (const auto setting = environment("KOINE_CACHE_MB")) {
     const std::string_view digits = trimmed(*setting);
-    const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), megabytes);
-    if (failure != std::errc{} || end != digits.end()) {
+    const char* last = digits.data() + digits.size();
+    const auto [end, failure] = std::from_chars(digits.data(), last, megabytes);
+    if (failure != std::errc{} || end != last) {
       fail(Code::invalid_options, "KOINE_CACHE_MB is '{}', which is no number of megabytes",
            *setting);
     }
@@ -97,8 +100,8 @@ std::uint64_t cache_limit_from_environment() {
 }  // namespace
 
 Cache Cache::from_environment() {
-  fs::path root = environment("KOINE_CACHE_DIR").value_or("");
-  if (const fs::path usual = os::user_cache_folder(); root.empty() && !usual.empty()) {
+  fs::path root = os::path_of(environment("KOINE_CACHE_DIR").value_or(""));
+  if (const fs::path usual = os::path_of(os::user_cache_folder()); root.empty() && !usual.empty()) {
     root = usual / "koine";
   }
   // A folder of our own, so that nothing else in the one we were given is ever removed.
@@ -106,21 +109,21 @@ Cache Cache::from_environment() {
 }
 
 Cache::Cache(fs::path folder, std::uint64_t limit) : folder_{std::move(folder)}, limit_{limit} {
-  if (!folder_.empty() && !os::make_private_folder(folder_)) folder_.clear();
+  if (!folder_.empty() && !os::make_private_folder(os::text_of(folder_))) folder_.clear();
 }
 
 fs::path Cache::path_of(const std::string& key) const { return folder_ / key.substr(0, 1) / key; }
 
 std::string Cache::find_note(const std::string& key) const {
   if (folder_.empty() || limit_ == 0) return {};
-  const fs::path path = path_of(key);
+  const std::string path = os::text_of(path_of(key));
   if (os::file_identity(path).empty()) return {};
   std::string bytes;
   ignoring_failure([&] { bytes = os::read_file(path, limit_); });
   const auto rest = std::string_view{bytes}.substr(std::min(content_hash_size, bytes.size()));
   if (!bytes.starts_with(content_hash(rest)) || !rest.starts_with(key)) return {};
   std::error_code read_only;
-  fs::last_write_time(path, fs::file_time_type::clock::now(), read_only);
+  fs::last_write_time(path_of(key), fs::file_time_type::clock::now(), read_only);
   return std::string{rest.substr(key.size())};
 }
 
@@ -130,11 +133,12 @@ void Cache::store_note(const std::string& key, std::string_view note) const {
     const std::string body = key + std::string{note};
     const fs::path path = path_of(key);
     const std::uint64_t share = limit_ / cache_shards.size();
-    if (content_hash_size + body.size() > share || !os::make_private_folder(path.parent_path())) {
+    if (content_hash_size + body.size() > share ||
+        !os::make_private_folder(os::text_of(path.parent_path()))) {
       return;
     }
     evict(path.parent_path(), share - content_hash_size - body.size());
-    os::replace_file(path, {content_hash(body), body}, os::Readers::owner_only);
+    os::replace_file(os::text_of(path), {content_hash(body), body}, os::Readers::owner_only);
   });
 }
 

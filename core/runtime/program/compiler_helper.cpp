@@ -1,13 +1,14 @@
 #include "runtime/program/compiler_helper.hpp"
 
-#include <filesystem>
 #include <map>
 #include <vector>
 
 #include "runtime/base/internals.hpp"
 #include "support/environment.hpp"
+#include "support/os/conventions.hpp"
 #include "support/os/files.hpp"
 #include "support/os/fork.hpp"
+#include "support/os/paths.hpp"
 #include "support/text.hpp"
 
 namespace koine::detail {
@@ -43,11 +44,12 @@ SharedHelper start_helper(const std::string& compiler, const std::string& backen
 
 std::string find_compiler() {
   if (auto chosen = environment("KOINE_COMPILER")) return *chosen;
-  const auto folder = std::filesystem::path{os::own_binary_path()}.parent_path();
+  const auto folder = os::path_of(os::own_binary_path()).parent_path();
+  const std::string file = formatted("koine-compiler{}", os::conventions.program_suffix);
   std::vector<std::string> tried;
   // As installed, as built, and as copied into a program's own folder.
   for (const char* place : {"koine", "../bin", "."}) {
-    std::string path = (folder / place / "koine-compiler").lexically_normal();
+    std::string path = os::text_of((folder / place / file).lexically_normal());
     if (!os::file_identity(path).empty()) return path;
     tried.push_back(std::move(path));
   }

@@ -4,6 +4,7 @@
 
 #include "runtime/base/internals.hpp"
 #include "support/instance_names.hpp"
+#include "support/os/paths.hpp"
 
 namespace koine {
 namespace {
@@ -72,7 +73,7 @@ BuildOptions& BuildOptions::define(std::string_view name, double value) {
 }
 
 BuildOptions& BuildOptions::include(const std::filesystem::path& folder) {
-  return add("-I").add(folder.empty() ? "." : folder.string());
+  return add("-I").add(folder.empty() ? "." : os::portable_text_of(folder));
 }
 
 BuildOptions& BuildOptions::instance(std::string_view name) {

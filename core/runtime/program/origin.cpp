@@ -10,6 +10,7 @@
 #include "support/hash.hpp"
 #include "support/kept_files.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 
 namespace koine::detail {
 namespace {
@@ -68,7 +69,7 @@ std::vector<Unit> units_in(const kbin::Contents& contents, const BuildOptions& m
 void keep_includes(const module::Module& module, std::vector<Source>& includes) {
   using Kind = module::Dependency::Kind;
   const auto as_it_seems = [](const std::string& path) {
-    return std::filesystem::path{path}.lexically_normal().string();
+    return os::text_of(os::path_of(path).lexically_normal());
   };
   std::set<std::string> names;
   std::set<std::string> seeming_paths;
@@ -83,9 +84,11 @@ void keep_includes(const module::Module& module, std::vector<Source>& includes) 
     if (!kept::is_note(name)) note_path(name, content_hash(text));
   }
 
-  for (const auto& [kind, path, hash] : module.dependencies) {
+  std::vector<module::Dependency> dependencies = module.dependencies;
+  for (auto& found : dependencies) found.path = os::portable_text_of(os::path_of(found.path));
+  for (const auto& [kind, path, hash] : dependencies) {
     if (kind != Kind::contents || !names.insert(path).second) continue;
-    includes.push_back(Source::from_file(path));
+    includes.push_back(Source::from_file(os::path_of(path)));
     if (content_hash(includes.back().text) != hash) {
       fail(Code::file, "cannot keep the program's source: {} has changed since it was built", path);
     }
@@ -93,7 +96,7 @@ void keep_includes(const module::Module& module, std::vector<Source>& includes) 
     const std::string first = note_path(path, hash);
     if (has_twin) includes.push_back({std::string{kept::identity_note} + path, first});
   }
-  for (const auto& [kind, path, identity] : module.dependencies) {
+  for (const auto& [kind, path, identity] : dependencies) {
     const std::string note = std::string{kept::absence_note} + path;
     if ((kind == Kind::absent || kind == Kind::folder) && !names.contains(path) &&
         seeming_paths.contains(as_it_seems(path)) && names.insert(note).second) {

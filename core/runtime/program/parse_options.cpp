@@ -27,7 +27,7 @@ Standard parse_standard(std::string name) {
   std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::toupper(c); });
   // With every feature, version 2021 includes the one that these name.
   if (name == "CLC++" || name == "CLC++1.0") return Standard::cpp2021;
-  const auto* found = std::ranges::find(names, name);
+  const auto found = std::ranges::find(names, name);
   if (found == names.end()) {
     refuse_option(formatted(
         "'{}' is no version of OpenCL C: choose CL1.0, CL1.1, CL1.2, CL2.0, CL3.0 or CLC++2021",
@@ -103,7 +103,7 @@ bool set_flag(std::string_view word, Options& options) {
       {"-koine-rewrite=none", &Options::allows_rewrites, false},
       {"-koine-dump-passes", &Options::dump_passes, true},
   });
-  const auto* flag = std::ranges::find(flags, word, &Flag::word);
+  const auto flag = std::ranges::find(flags, word, &Flag::word);
   if (flag == flags.end()) return false;
   options.*flag->member = flag->value;
   return true;

@@ -4,6 +4,7 @@
 #include "runtime/base/shutdown.hpp"
 #include "runtime/memory/device_state.hpp"
 #include "runtime/queue/queue_state.hpp"
+#include "support/os/exit.hpp"
 
 namespace koine::detail {
 namespace {
@@ -65,7 +66,9 @@ void QueueState::settle_all_for_exit() noexcept {
 }
 
 void QueueState::close() noexcept {
-  if (birthplace_.is_inherited()) return abandon(weak_from_this().lock());
+  if (birthplace_.is_inherited() || os::have_threads_been_killed()) {
+    return abandon(weak_from_this().lock());
+  }
   const bool has_settled = settle();
   runner_.collect_trace();
   {

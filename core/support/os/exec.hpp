@@ -10,12 +10,12 @@ namespace koine::os {
 /// No other thread may be running. An empty value unsets the variable.
 void set_environment(const char* name, const std::string& value);
 
-/// An exit status of 0 becomes 1, though not in a child of `fork`. Many programs never look at an
-/// error, and after a failed check, as under a sanitizer, they should fail even so.
-void fail_at_exit();
+/// Lets the programs that this one starts find the libraries that `library` needs, which lie beside
+/// it.
+void let_programs_load(const std::string& library);
 
-/// Becomes the program `command[0]`, looked for in `PATH`, with no shell. Throws
-/// `std::system_error` if it cannot be started.
+/// Becomes the program `command[0]`, looked for in `PATH`, with no shell. On Windows this process
+/// waits for it, and ends with its status. Throws `std::system_error` if it cannot be started.
 [[noreturn]] void replace_process(std::span<const std::string> command);
 
 }  // namespace koine::os

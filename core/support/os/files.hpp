@@ -1,6 +1,7 @@
 #pragma once
 
-// Failures throw `std::system_error`, which names the path and the cause.
+// Paths are text, as in paths.hpp. Failures throw `std::system_error`, which names the path and the
+// cause.
 
 #include <cstdint>
 #include <initializer_list>
@@ -42,6 +43,9 @@ std::string user_cache_folder();
 
 /// Where they keep what must last; likewise.
 std::string user_data_folder();
+
+/// Where programs keep temporary files.
+std::string temporary_folder();
 
 /// The executable or shared library that this function is linked into.
 std::string own_binary_path();

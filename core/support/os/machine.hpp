@@ -1,28 +1,29 @@
 #pragma once
 
-// The machine's GPUs as its kernel sees them, whatever libraries are installed.
-// `KOINE_SYSTEM_ROOT` moves /sys and /dev, to look at a machine that was made up for a test.
+// The machine's GPUs as the system sees them, whatever libraries are installed.
 
 #include <cstdint>
+#include <optional>
 #include <string>
-#include <vector>
 
 namespace koine::os {
 
-struct PciGpu {
-  std::string address;        ///< Such as `0000:01:00.0`.
-  std::string kernel_driver;  ///< Empty if none has taken it.
+struct GpuVendor {
+  const char* name;
+  std::uint16_t pci_id;
 };
 
-std::vector<PciGpu> pci_gpus(std::uint16_t vendor);
+inline constexpr GpuVendor nvidia_gpus{"NVIDIA", 0x10DE};
+inline constexpr GpuVendor amd_gpus{"AMD", 0x1002};
+inline constexpr GpuVendor intel_gpus{"Intel", 0x8086};
 
-struct DeviceFile {
-  std::string path;
-  bool may_open = false;
-  std::string group;  ///< That owns it.
-};
+bool has_gpu_of(const GpuVendor& vendor);
 
-/// The files whose paths begin with `prefix`, such as `/dev/dri/renderD`.
-std::vector<DeviceFile> device_files(const std::string& prefix);
+/// The cause and its cure, if the system itself keeps this vendor's GPUs from being used.
+std::optional<std::string> obstacle_in_system(const GpuVendor& vendor);
+
+/// What to install for the vendor's GPUs, and for OpenCL on them.
+std::string system_driver_for(const GpuVendor& vendor);
+std::string opencl_driver_for(const GpuVendor& vendor);
 
 }  // namespace koine::os

@@ -6,18 +6,19 @@
 
 namespace koine::os {
 
-/// A file that a library in this process writes by name, and that leaves nothing behind. Failures
-/// throw `std::system_error`.
+/// A file that a library in this process writes by name, and that on Linux leaves nothing behind.
+/// Failures throw `std::system_error`.
 class ScratchFile {
  public:
   ScratchFile();
 
-  std::string path() const;
+  const std::string& path() const { return path_; }
   /// What has been written since the last call.
   std::string read_more();
 
  private:
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
+  std::string path_;
 };
 
 }  // namespace koine::os

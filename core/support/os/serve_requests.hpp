@@ -12,6 +12,8 @@ namespace koine::os {
 /// terminal or a job's scheduler to the host, and end with the host however that ends. The helper
 /// also ends when it has had no worker for `idle_limit`.
 ///
+/// On Windows, which cannot copy a process, this one is the worker for a single request.
+///
 /// Throws `std::system_error` if no host has started it.
 void serve_requests(const std::function<void()>& prepare, std::chrono::milliseconds idle_limit);
 

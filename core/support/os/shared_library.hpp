@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +34,8 @@ class SharedLibrary {
   }
 
  private:
+  /// Opens it, or notes why not.
+  void try_to_open(const std::string& name);
   void* address_of(const char* symbol) const;
 
   void* handle_ = nullptr;
@@ -47,14 +48,7 @@ class SharedLibrary {
 /// Whether the process already has the library of this soname.
 bool is_library_loaded(const char* name);
 
-/// The path of a library in the process whose file's name begins so.
+/// The path of a library in the process whose file's name begins so, after any `lib`.
 std::optional<std::string> loaded_library(const std::string& stem);
-
-/// Where to look for a toolkit's library: under the folders that `root_variables` name, wherever
-/// the system's loader looks, under `default_root`, and last under its versions, such as
-/// `/opt/rocm-6.3.0`.
-std::vector<std::string> library_locations(const std::vector<std::string>& files,
-                                           std::initializer_list<const char*> root_variables,
-                                           const std::string& default_root);
 
 }  // namespace koine::os

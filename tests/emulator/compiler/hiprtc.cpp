@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/host_compiler.hpp"
+#include "support/os/linux/toolkits.hpp"
 
 struct _hiprtcProgram : koine::emulator::Compilation {};
 

@@ -9,6 +9,7 @@
 
 #include "compiler/host_compiler.hpp"
 #include "support/formatted.hpp"
+#include "support/os/linux/toolkits.hpp"
 
 struct _nvrtcProgram : koine::emulator::Compilation {};
 

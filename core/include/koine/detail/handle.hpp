@@ -2,10 +2,10 @@
 
 // Nothing in `koine::detail` is for use by programs.
 
+#include <koine/detail/export.h>
+
 #include <memory>
 #include <utility>
-
-#define KOINE_API __attribute__((visibility("default")))
 
 namespace koine::detail {
 

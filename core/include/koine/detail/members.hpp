@@ -90,7 +90,9 @@ struct MemberProbe {
 };
 
 // The probes' lists would otherwise raise all kinds of warnings in the user's build.
+#ifdef __GNUC__
 #pragma GCC system_header
+#endif
 
 template <std::size_t>
 using NthProbe = MemberProbe;

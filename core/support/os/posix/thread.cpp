@@ -1,7 +1,6 @@
 #include "support/os/thread.hpp"
 
 #include <pthread.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <exception>
@@ -37,13 +36,6 @@ void run_with_stack(std::size_t bytes, const std::function<void()>& work) {
   if (job.thrown) std::rethrow_exception(job.thrown);
 }
 
-bool is_main_thread() { return ::gettid() == ::getpid(); }
-
 int process_id() { return ::getpid(); }
-
-unsigned usable_processors() {
-  cpu_set_t allowed;
-  return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
 
 }  // namespace koine::os

@@ -1,7 +1,8 @@
-#include "support/os/faults.hpp"
+#include "support/os/program.hpp"
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 
@@ -21,6 +22,12 @@ void report_fault(int /*signal*/) {
 }
 
 }  // namespace
+
+std::vector<std::string> arguments_of(int argc, char** argv) {
+  return {argv + std::min(argc, 1), argv + argc};
+}
+
+int with_utf8_terminal(const std::function<int()>& main) { return main(); }
 
 void exit_on_memory_fault(std::string_view message, int status) {
   fault_message = message;

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "support/formatted.hpp"
-#include "support/os/child.hpp"
+#include "support/os/posix/child.hpp"
 
 namespace koine::os {
 

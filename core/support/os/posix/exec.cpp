@@ -4,11 +4,8 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <mutex>
 #include <system_error>
 #include <vector>
-
-#include "support/os/fork.hpp"
 
 namespace koine::os {
 
@@ -18,18 +15,8 @@ void set_environment(const char* name, const std::string& value) {
   }
 }
 
-void fail_at_exit() {
-  static std::once_flag once;
-  static const Birthplace birthplace;
-  std::call_once(once, [] {
-    // The C library carries on with the other handlers when one of them calls `exit`.
-    ::on_exit(
-        [](int status, void*) {
-          if (status == EXIT_SUCCESS && !birthplace.is_inherited()) std::exit(EXIT_FAILURE);
-        },
-        nullptr);
-  });
-}
+// Its run path leads to them.
+void let_programs_load(const std::string& /*library*/) {}
 
 void replace_process(std::span<const std::string> command) {
   std::vector<char*> words;

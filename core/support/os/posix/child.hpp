@@ -11,7 +11,7 @@
 #include <string>
 #include <string_view>
 
-#include "support/os/descriptor.hpp"
+#include "support/os/posix/descriptor.hpp"
 #include "support/os/process.hpp"
 
 namespace koine::os {

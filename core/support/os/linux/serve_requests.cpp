@@ -11,8 +11,8 @@
 #include <map>
 #include <vector>
 
-#include "support/os/descriptor.hpp"
-#include "support/os/helper_order.hpp"
+#include "support/os/posix/descriptor.hpp"
+#include "support/os/posix/helper_order.hpp"
 
 namespace koine::os {
 namespace {

@@ -1,4 +1,4 @@
-#include "support/os/child.hpp"
+#include "support/os/posix/child.hpp"
 
 #include <poll.h>
 #include <spawn.h>
@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <csignal>
 #include <vector>
+
+#include "support/os/posix/particulars.hpp"
 
 namespace koine::os {
 namespace {
@@ -27,12 +29,9 @@ void feed(Descriptor& stream, std::string_view& input) {
 }  // namespace
 
 Connection::Connection() {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw_errno("cannot connect to another process");
-  }
-  ours = Descriptor{ends[0]};
-  theirs = Descriptor{ends[1]};
+  auto ends = socket_pair();
+  ours = std::move(ends[0]);
+  theirs = std::move(ends[1]);
 }
 
 std::array<int, 3> Streams::their_ends() const {
@@ -84,8 +83,8 @@ pid_t spawn(std::span<const std::string> command, Child kind, std::array<int, 3>
   ::posix_spawnattr_init(&attributes);
   sigset_t none;
   sigset_t all;
-  ::sigemptyset(&none);
-  ::sigfillset(&all);
+  sigemptyset(&none);
+  sigfillset(&all);
   ::posix_spawnattr_setsigmask(&attributes, kind == Child::helper ? &all : &none);
   ::posix_spawnattr_setsigdefault(&attributes, &all);
   const int own_group = kind == Child::helper ? POSIX_SPAWN_SETPGROUP : 0;
@@ -94,7 +93,7 @@ pid_t spawn(std::span<const std::string> command, Child kind, std::array<int, 3>
 
   pid_t child = 0;
   const int failure =
-      ::posix_spawnp(&child, words[0], &actions, &attributes, words.data(), environ);
+      ::posix_spawnp(&child, words[0], &actions, &attributes, words.data(), environment_entries());
   ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) {

@@ -52,7 +52,7 @@ class OrderMessage {
   msghdr header_{.msg_iov = &data_,
                  .msg_iovlen = 1,
                  .msg_control = room_.data(),
-                 .msg_controllen = room_.size()};
+                 .msg_controllen = sizeof room_};
 };
 
 }  // namespace koine::os

@@ -1,6 +1,5 @@
 #include "support/os/helper.hpp"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/wait.h>
 
@@ -9,10 +8,11 @@
 #include <thread>
 
 #include "support/formatted.hpp"
-#include "support/os/child.hpp"
 #include "support/os/files.hpp"
 #include "support/os/fork.hpp"
-#include "support/os/helper_order.hpp"
+#include "support/os/posix/child.hpp"
+#include "support/os/posix/helper_order.hpp"
+#include "support/os/posix/particulars.hpp"
 
 namespace koine::os {
 namespace {
@@ -20,7 +20,8 @@ namespace {
 /// What a new process would take from this one, and a running one cannot be told.
 std::string circumstances_of(const std::string& program) {
   std::string text = formatted("{} {} {}", file_identity(program), ::geteuid(), ::getegid());
-  for (char** variable = environ; variable != nullptr && *variable != nullptr; ++variable) {
+  for (char** variable = environment_entries(); variable != nullptr && *variable != nullptr;
+       ++variable) {
     text.append(1, '\0').append(*variable);
   }
   return text;
@@ -102,8 +103,8 @@ std::optional<ProcessResult> Helper::ask(std::string_view request,
   if (!await_detachment(patience)) return ProcessResult{.timed_out = true};
   Streams streams;
   Connection ending;
-  Descriptor folder{::open(".", O_PATH | O_CLOEXEC)};
-  if (!folder.is_open()) folder = Descriptor{::open("/", O_PATH | O_CLOEXEC)};
+  Descriptor folder = open_folder(".");
+  if (!folder.is_open()) folder = open_folder("/");
   const Descriptor& orders = state_->orders.ours;
   if (!send_order(orders, {streams.their_ends(), folder.get(), ending.theirs.get()})) return {};
   streams.close_their_ends();
