@@ -14,6 +14,8 @@ build_packages=(
   ocl-icd-opencl-dev pocl-opencl-icd
 )
 other_build_packages=(dpkg-dev file g++-aarch64-linux-gnu git pkg-config qemu-user)
+cross_packages=(ccache cmake ninja-build llvm-19 libcli11-dev libfmt-dev libprotozero-dev
+  libxxhash-dev nlohmann-json3-dev opencl-c-headers python3-pip)
 lint_packages=(clang-format-19 clang-tidy-22 git jq python3-venv shellcheck)
 tidy=(clang-tidy-22 --quiet --checks=-bugprone-suspicious-include --extra-arg=-w
   --extra-arg=-fno-caret-diagnostics)
@@ -61,6 +63,31 @@ install_from_conda_forge() {
   rm -rf "$folder"
   micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$@"
   touch "$folder/complete"
+}
+
+zig=$PWD/.cache/zig/ziglang
+
+# Zig has Clang in it, with the headers of Windows and macOS and a C++ library for them.
+install_zig() {
+  [[ -x $zig/zig ]] && return
+  say "Installing Zig into ${zig%/*}"
+  python3 -m pip install --quiet --no-deps --no-compile --target "${zig%/*}" ziglang==0.14.1
+}
+
+# make_cross_root FOLDER PLATFORM: what a cross build needs. That is libpng and zlib for a platform of
+# conda-forge's, and a copy of this machine's libraries that are only headers, since /usr/include as
+# a whole would bring its C library.
+make_cross_root() {
+  install_from_conda_forge "$1" --platform "$2" libpng zlib
+  local file
+  for file in include/{CL,CLI,doctest,fmt,hip,nlohmann,protozero,xxhash.h} \
+    share/cmake/{CLI11,nlohmann_json} lib/cmake/doctest; do
+    [[ -e /usr/$file ]] || continue
+    mkdir -p "$1/${file%/*}"
+    cp -rLpu "/usr/$file" "$1/${file%/*}"
+  done
+  # Its package does not find itself.
+  find "$1" -name doctestTargets.cmake -exec sed -i "s|\"/usr\"|\"$1\"|" {} +
 }
 
 # configure FOLDER [CMAKE_OPTION]...: of CMake's progress it shows only Koine's own lines, which say
