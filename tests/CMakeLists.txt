@@ -1,7 +1,7 @@
 find_package(doctest REQUIRED)
 
 # Tests spend their time in kernels and compilers, so they are built for a quick build.
-add_compile_options(-O0)
+add_compile_options(${koine_unoptimized})
 
 # koine_testing: doctest and the shared checks. koine_test_main adds an ordinary main().
 add_library(koine_testing STATIC support/checks.cpp support/doctest.cpp)
@@ -17,7 +17,8 @@ set(koine_slow_tests
   builtins conformance.emulated_cuda_optimized differential.csmith differential.grids
   differential.optimized icd.emulated_cuda icd.emulated_hip icd.pyopencl load.failures_opencl)
 
-# Registers a test whose built programs are cached in the build folder, not in the user's.
+# Registers a test whose built programs are cached in the build folder, not in the user's. It also gets
+# the variables in koine_test_settings.
 function(koine_add_test name)
   if(name IN_LIST koine_slow_tests AND NOT KOINE_THOROUGH_TESTS AND NOT KOINE_SANITIZE)
     add_test(NAME ${name} COMMAND sh -c "echo 'scripts/test --thorough runs it.' && exit 77")
@@ -27,12 +28,18 @@ function(koine_add_test name)
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "KOINE_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;KOINE_VERIFY=1;KOINE_BACKEND=;KOINE_DEVICE="
     SKIP_RETURN_CODE 77)
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT ${koine_test_settings})
 endfunction()
 
 function(koine_skip_test name reason)
   koine_add_test(${name} sh -c "echo \"$0\" && exit 77" "${reason}")
 endfunction()
 
+if(WIN32)
+  add_subdirectory(conformance)
+  add_subdirectory(windows)
+  return()
+endif()
 if(KOINE_SANITIZE STREQUAL "thread")
   add_subdirectory(emulator)
   add_subdirectory(load)
@@ -57,6 +64,7 @@ if(NOT KOINE_SANITIZE)
   endif()
   add_subdirectory(deployment)
   add_subdirectory(c_api)
+  add_subdirectory(windows/linux_end)
 
   if(TARGET koine_opencl_client)
     add_subdirectory(icd)
@@ -67,6 +75,7 @@ koine_add_test(layers.compiler "${CMAKE_CURRENT_SOURCE_DIR}/check-layers"
 koine_add_test(layers.runtime "${CMAKE_CURRENT_SOURCE_DIR}/check-layers" --nothing-on-top
   "${PROJECT_SOURCE_DIR}/core/runtime" base backend timeline memory program command optimizer
   queue api)
+koine_add_test(layers.system "${CMAKE_CURRENT_SOURCE_DIR}/check-portability" "${PROJECT_SOURCE_DIR}")
 add_subdirectory(golden)
 add_subdirectory(unit/compiler)
 add_subdirectory(unit/runtime)

@@ -6,4 +6,6 @@ target_link_libraries(koine-conformance PRIVATE koine_testing)
 add_subdirectory(kernels)
 add_subdirectory(runtime)
 
-include(Runs.cmake)
+if(NOT WIN32)
+  include(Runs.cmake)
+endif()

@@ -1,10 +1,12 @@
 #include "support/checks.hpp"
 
-#include <cstdlib>
 #include <filesystem>
-#include <stdexcept>
+#include <random>
 
+#include "support/environment.hpp"
+#include "support/formatted.hpp"
 #include "support/os/files.hpp"
+#include "support/os/paths.hpp"
 
 namespace koine::testing {
 
@@ -34,19 +36,25 @@ void check_reason(Error::Reason reason, Error::Code code, const std::function<vo
   }
 }
 
-TemporaryFolder::TemporaryFolder()
-    : path_{std::filesystem::temp_directory_path() / "koine-test-XXXXXX"} {
-  if (::mkdtemp(path_.data()) == nullptr) throw std::runtime_error{"cannot make " + path_};
+// TMPDIR counts on Windows too, where it lets a program under Wine share paths with one outside.
+TemporaryFolder::TemporaryFolder() {
+  namespace fs = std::filesystem;
+  const std::string parent = environment("TMPDIR").value_or(os::temporary_folder());
+  do {
+    path_ = formatted("{}{}koine-test-{:08x}", parent,
+                      os::path_of(parent).has_filename() ? "/" : "", std::random_device{}());
+  } while (!fs::create_directory(os::path_of(path_)));
+  fs::permissions(os::path_of(path_), fs::perms::owner_all);
 }
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
+  std::filesystem::remove_all(os::path_of(path_), ignored);
 }
 
 std::string TemporaryFolder::write(const std::string& name, std::string_view bytes) const {
-  const std::filesystem::path file = std::filesystem::path{path_} / name;
-  std::filesystem::create_directories(file.parent_path());
+  std::string file = path_ + '/' + name;
+  std::filesystem::create_directories(os::path_of(file).parent_path());
   os::replace_file(file, {bytes});
   return file;
 }

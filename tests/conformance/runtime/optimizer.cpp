@@ -2,6 +2,7 @@
 
 #include "harness/conformance.hpp"
 #include "support/environment.hpp"
+#include "support/os/exec.hpp"
 
 namespace koine::conformance {
 namespace {
@@ -50,9 +51,9 @@ kernel void rounded(global float *out, global const float *in, int n) {
 Program made_with(const char* setting, const std::function<Program()>& make) {
   struct Restorer {
     std::string before = environment("KOINE_OPTIMIZE").value_or("");
-    ~Restorer() { ::setenv("KOINE_OPTIMIZE", before.c_str(), 1); }
+    ~Restorer() { os::set_environment("KOINE_OPTIMIZE", before); }
   } const restorer;
-  ::setenv("KOINE_OPTIMIZE", setting, 1);
+  os::set_environment("KOINE_OPTIMIZE", setting);
   return make();
 }
 

@@ -1,4 +1,5 @@
 #include "fixtures.hpp"
+#include "support/os/paths.hpp"
 
 namespace koine::conformance {
 namespace {
@@ -25,20 +26,23 @@ TEST_SUITE("programs") {
 
   TEST_CASE("files may have any name, line end and encoding, and the cache is never stale") {
     const testing::TemporaryFolder folder;
+    // Windows allows no double quote in a name.
+    const std::string odd =
+        std::filesystem::path::preferred_separator == '/' ? "内核 \"a\"" : "内核 'a'";
     const std::string path =
-        folder.write("内核 \"a\"/k.cl",
+        folder.write(odd + "/k.cl",
                      "\xEF\xBB\xBF// 注释\r\n// \xD7\xA2\xCA\xCD\r\n#include \"n.h\"\r\n"
                      "kernel void k(global int* out) { *out = N; }\r\n");
     folder.write("more headers/n.h", "#define N 1");
     const auto built = [&] {
-      return Program::from_file(device(), path,
+      return Program::from_file(device(), os::path_of(path),
                                 BuildOptions{}.include(folder.path() + "/more headers"));
     };
     CHECK(first_result_of(built()) == 1);
     CHECK(built().was_cached() == (cache_info().limit > 0 && !cache_info().folder.empty()));
     folder.write("more headers/n.h", "#define N 2");
     CHECK(first_result_of(built()) == 2);
-    folder.write("内核 \"a\"/n.h", "#define N 3");
+    folder.write(odd + "/n.h", "#define N 3");
     CHECK(first_result_of(built()) == 3);
   }
 

@@ -5,6 +5,7 @@
 #include "harness/conformance.hpp"
 #include "support/formatted.hpp"
 #include "support/hash.hpp"
+#include "support/os/exec.hpp"
 #include "support/os/files.hpp"
 
 namespace koine::conformance {
@@ -22,13 +23,11 @@ kernel void grow(global float *x, global int *launches) {
 
 /// Keeps the results of one test apart from the user's.
 struct TuningFixture {
-  TuningFixture() { ::setenv("KOINE_TUNING_DIR", folder.path().c_str(), 1); }
+  TuningFixture() { os::set_environment("KOINE_TUNING_DIR", folder.path()); }
   TuningFixture(const TuningFixture&) = delete;
-  ~TuningFixture() { ::unsetenv("KOINE_TUNING_DIR"); }
+  ~TuningFixture() { os::set_environment("KOINE_TUNING_DIR", ""); }
 
-  std::string only_result() const {
-    return std::filesystem::directory_iterator { folder.path() } -> path();
-  }
+  std::string only_result() const { return os::files_in(folder.path()).at(0); }
 
   testing::TemporaryFolder folder;
   Tunable tunable{{{"grow.cl", tunable_source}}, "grow"};
