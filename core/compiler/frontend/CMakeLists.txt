@@ -50,6 +50,14 @@ set_target_properties(koine_frontend PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 if(NOT MSVC)
   target_compile_options(koine_frontend PRIVATE -Wno-nonnull -U__SANITIZE_ADDRESS__)
 endif()
+if(NOT MSVC AND NOT APPLE)
+  string(CONCAT conditional_check _ZN5clang4Sema27CXXCheckConditionalOperandsERNS_12ActionResultIPN
+    S_4ExprELb1EEES5_S5_RNS_13ExprValueKindERNS_14ExprObjectKindENS_14SourceLocationE)
+  target_sources(koine_frontend PRIVATE conditional_objects.cpp)
+  target_compile_definitions(koine_frontend PRIVATE KOINE_CONDITIONAL_CHECK="${conditional_check}")
+  target_link_options(koine_frontend INTERFACE
+    "LINKER:--wrap=${conditional_check},--undefined=__wrap_${conditional_check}")
+endif()
 # Else Clang's headers would take its functions for those of a DLL.
 target_compile_definitions(koine_frontend PRIVATE $<$<PLATFORM_ID:Windows>:CLANG_BUILD_STATIC>)
 koine_embed(koine_frontend opencl_c_base_h "${KOINE_CLANG_HEADERS}/opencl-c-base.h")

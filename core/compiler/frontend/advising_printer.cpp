@@ -97,6 +97,20 @@ std::string_view advice_on_unknown_name(llvm::StringRef message) {
   return {};
 }
 
+/// For notes on templates, whose deduced types include address spaces.
+std::string_view advice_on_deduction(llvm::StringRef message) {
+  static const llvm::Regex space{"__(private|global|local) "};
+  if (!space.match(message)) return {};
+  return "a deduced type includes its address space: name the type, as in swap<float>(a, b), or "
+         "write 'generic T*' for a pointer";
+}
+
+std::string_view advice_on_constant_object(llvm::StringRef message) {
+  if (!message.contains("'__constant'")) return {};
+  return "references and 'this' cannot point into 'constant' memory: use 'constexpr' for a "
+         "variable, and 'global const' for a parameter";
+}
+
 std::string_view advice_on(const clang::Diagnostic& diagnostic) {
   switch (diagnostic.getID()) {
     case clang::diag::err_opencl_addrspace_scope:
@@ -112,6 +126,12 @@ std::string_view advice_on(const clang::Diagnostic& diagnostic) {
              "backslash, so save the file as UTF-8";
     case clang::diag::err_ovl_no_viable_function_in_call:
     case clang::diag::err_ovl_ambiguous_call: return advice_on_overloads(text_of(diagnostic));
+    case clang::diag::note_ovl_candidate_inconsistent_deduction:
+    case clang::diag::note_function_template_spec_here:
+      return advice_on_deduction(text_of(diagnostic));
+    case clang::diag::note_ovl_candidate_bad_addrspace:
+    case clang::diag::note_ovl_candidate_illegal_constructor_adrspace_mismatch:
+      return advice_on_constant_object(text_of(diagnostic));
     case clang::diag::err_pp_file_not_found: return advice_on_header(text_of(diagnostic));
     case clang::diag::err_undeclared_var_use:
     case clang::diag::err_undeclared_var_use_suggest:

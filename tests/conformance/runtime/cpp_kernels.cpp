@@ -71,6 +71,12 @@ TEST_SUITE("C++ kernels") {
       CHECK(found[i] == doctest::Approx(expected[i]));
   }
 
+  TEST_CASE("?: chooses between objects of any address spaces, and temporaries") {
+    const Buffer<float> all{queue(), {1, 2, 0, 0, 0, 0}};
+    queue().launch(device_program().kernel("choices"), {1}, all.as<std::byte>(), 1);
+    CHECK(queue().read(all) == std::vector<float>{1, 2, 22, 4, 7, 8});
+  }
+
   TEST_CASE("a template's instances are built when they are asked for") {
     const Program program = device_program();
     const Buffer<float> x{queue(), {1, 2, 3, 4}}, y{queue(), {10, 20, 30, 40}};

@@ -68,6 +68,17 @@ TEST_CASE("what C++ kernels cannot do is refused by name") {
   refuses("kernel void k() { auto member = &Ends::n; }", "outside Koine's dialect");
 }
 
+TEST_CASE("address spaces in deduced types and in constant objects get a hint") {
+  const BuildOptions cpp = BuildOptions{}.add("-cl-std=CLC++2021");
+  const std::string swap = "template <class T> void swap(T& a, T& b) { T c = a; a = b; b = c; }";
+  check_refusal(swap + "kernel void k(global int* p, int x) { swap(x, *p); }",
+                {"swap<float>(a, b)"}, cpp);
+  check_refusal(swap + "kernel void k(global int* p) { swap(p[0], p[1]); }", {"swap<float>(a, b)"},
+                cpp);
+  check_refusal("struct S { int x; }; kernel void k(constant S* p) { S s = *p; }",
+                {"'global const'"}, cpp);
+}
+
 TEST_CASE("CUDA's habits each get a hint") {
   const auto hints = [](const std::string& text, std::string_view words) {
     for (const char* options : {"", "-cl-std=CLC++2021"}) {
