@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include <cstdlib>
+#include <thread>
 
 #include "harness/bench.hpp"
 #include "support/formatted.hpp"
@@ -60,6 +61,8 @@ double peak_megabytes_of(const Work& work, const std::string& target) {
   replace_helper(target);
   ::prctl(PR_SET_CHILD_SUBREAPER, 0);
   work();
+  // A worker answers before it ends, and counts only once the helper has seen its end.
+  std::this_thread::sleep_for(std::chrono::seconds{1});
   replace_helper(target);
   rusage usage{};
   require(::wait3(nullptr, 0, &usage) > 0, "the helper's end");

@@ -31,7 +31,6 @@ class Figure:
     baseline_name: str
     baseline: float
     spread: float = 0
-    note: str = ""  # Added by hand to a file, and shown below the tables that use it.
 
     @property
     def speedup(self) -> float:
@@ -61,14 +60,12 @@ def table(heads: list[str], rows: Iterable[list[str]], figures: list[Figure]) ->
     rule = "|" + "".join("--:|" if head.startswith(">") else "---|" for head in heads)
     top, *lines = (f"| {' | '.join(row)} |" for row in [[h.lstrip(">") for h in heads], *rows])
     devices = " and ".join(sorted({figure.device for figure in figures}))
-    notes = sorted({figure.note for figure in figures} - {""})
-    return "\n".join([top, rule, *lines, "", f"Measured on: {devices}.", *notes])
+    return "\n".join([top, rule, *lines, "", f"Measured on: {devices}."])
 
 
 def is_shown(figure: Figure) -> bool:
-    """Checks have a table of their own. Translation's memory leaves out the process that works."""
-    is_helper_memory = figure.name.startswith("translate ") and figure.unit == "MB"
-    return not (figure.name.startswith("checked ") or is_helper_memory)
+    """Checks have a table of their own."""
+    return not figure.name.startswith("checked ")
 
 
 def plain_table(files: list[str]) -> str:
