@@ -31,6 +31,7 @@ class Figure:
     baseline_name: str
     baseline: float
     spread: float = 0
+    note: str = ""  # Added by hand to a file, and shown below the tables that use it.
 
     @property
     def speedup(self) -> float:
@@ -60,7 +61,8 @@ def table(heads: list[str], rows: Iterable[list[str]], figures: list[Figure]) ->
     rule = "|" + "".join("--:|" if head.startswith(">") else "---|" for head in heads)
     top, *lines = (f"| {' | '.join(row)} |" for row in [[h.lstrip(">") for h in heads], *rows])
     devices = " and ".join(sorted({figure.device for figure in figures}))
-    return "\n".join([top, rule, *lines, "", f"Measured on: {devices}."])
+    notes = sorted({figure.note for figure in figures} - {""})
+    return "\n".join([top, rule, *lines, "", f"Measured on: {devices}.", *notes])
 
 
 def is_shown(figure: Figure) -> bool:

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <koine/koine.hpp>
+#include <sstream>
 
 #include "child.hpp"
 
@@ -43,7 +44,45 @@ bool says(const std::string& profile, const char* words) {
   return profile.find(words) != std::string::npos;
 }
 
+/// How many builds a kernel takes that is launched on images of that many formats.
+int builds_for_formats(std::size_t count) {
+  const TemporaryFolder cache;
+  const ChildProcess process{[&] {
+    ::setenv("KOINE_CACHE_DIR", cache.path().c_str(), 1);
+    ::setenv("KOINE_PROFILE", "1", 1);
+    ::setenv("KOINE_OPTIMIZE", "force", 1);
+    const Queue queue{Device::select()};
+    const Kernel look = Program::from_source(queue.device(), R"(
+      kernel void look(read_only image2d_t in, global float* out) {
+        *out = read_imagef(in, (int2)(0, 0)).x;
+      })")
+                            .kernel("look");
+    using enum ImageFormat::Order;
+    using enum ImageFormat::Channel;
+    const std::array<ImageFormat, 5> formats{
+        {{rgba, unorm8}, {r, unorm8}, {rgba, float32}, {r, float32}, {rg, unorm8}}};
+    const Buffer<float> out{queue, 1};
+    for (const ImageFormat format : std::span{formats}.first(count))
+      queue.launch(look, {1}, Image{queue, {.format = format, .width = 64, .height = 4}}, out);
+    queue.wait();
+    return 0;
+  }};
+  const int status = process.wait();
+  REQUIRE_MESSAGE(status == 0, process.errors());
+  std::istringstream profile{process.errors()};
+  for (std::string line; std::getline(profile, line);) {
+    if (says(line, " build ")) return std::stoi(line);
+  }
+  return 0;
+}
+
 TEST_SUITE("optimiser") {
+  TEST_CASE("each format of image gets a variant of its own") {
+    const int for_one = builds_for_formats(1), for_each_more = builds_for_formats(2) - for_one;
+    CHECK(for_each_more > 0);
+    CHECK(builds_for_formats(5) == for_one + 4 * for_each_more);
+  }
+
   TEST_CASE("a hot kernel's variants are timed, and the next run remembers the verdict") {
     using namespace std::chrono_literals;
     const TemporaryFolder cache;

@@ -23,6 +23,8 @@ constexpr double guessed_seconds = 1e-3;
 constexpr std::uint32_t most_launches_compared = 8;
 constexpr std::uint32_t least_launches_compared = 3;
 constexpr std::size_t most_situations = 4;
+/// Each set of formats needs some of its own.
+constexpr std::size_t most_situations_with_images = 12;
 constexpr std::uint64_t most_launches_untimed = 1024;
 constexpr std::uint64_t most_launches_skipped = 512;
 constexpr double most_seconds_unpolled = 1e-3;
@@ -38,9 +40,9 @@ std::string key_of_verdicts(const KernelState& kernel) {
   return content_hash(key);
 }
 
-bool has_same_range(const Facts& facts, const Facts& others) {
+bool agree_on(module::Fact::Kind kind, const Facts& facts, const Facts& others) {
   return std::ranges::all_of(facts, [&](const module::Fact& fact) {
-    return fact.kind != module::Fact::Kind::global_size || std::ranges::count(others, fact) > 0;
+    return fact.kind != kind || std::ranges::count(others, fact) > 0;
   });
 }
 
@@ -61,6 +63,7 @@ KernelOptimizer* KernelOptimizer::for_optimized_kernel(const CheckedLaunch& laun
 KernelOptimizer::KernelOptimizer(const KernelState& kernel)
     : kernel_{kernel},
       is_forced_{kernel.program().optimization() == Optimization::forced},
+      most_situations_{kernel.takes_images() ? most_situations_with_images : most_situations},
       cache_key_{key_of_verdicts(kernel)},
       last_seconds_{guessed_seconds} {
   if (!is_forced_) recall_verdicts();
@@ -73,7 +76,7 @@ KernelOptimizer::Choice KernelOptimizer::choose(const CheckedLaunch& launch, boo
   if (may_time && !timed_.empty()) collect_times();
   Choice choice = choose_any(launch, may_time);
   const bool is_open = choice.situation != nullptr ? !choice.situation->is_settled()
-                                                   : situations_.size() < most_situations &&
+                                                   : situations_.size() < most_situations_ &&
                                                          last_seconds_ >= least_optimized_seconds;
   if (may_time && is_open) choice.unsettled_seconds = last_seconds_;
   kernel_.history()->is_settled.store(choice.unsettled_seconds == 0, std::memory_order_relaxed);
@@ -85,7 +88,7 @@ KernelOptimizer::Choice KernelOptimizer::choose_any(const CheckedLaunch& launch,
     if (all_hold(situation.verdict().facts, launch)) return choose_in(situation, launch, may_time);
   }
   if (is_forced_) return choose_in(forced_situation(launch), launch, false);
-  return {.is_timed = may_time && situations_.size() < most_situations && watch(launch)};
+  return {.is_timed = may_time && situations_.size() < most_situations_ && watch(launch)};
 }
 
 KernelOptimizer::Choice KernelOptimizer::choose_in(Situation& situation,
@@ -146,13 +149,15 @@ bool KernelOptimizer::watch(const CheckedLaunch& launch) {
   return true;
 }
 
-/// What has changed while the range has not is likely to change again, so it is left out. The last
-/// situation that there is room for keeps only what all have in common.
+/// What has changed while the range and the images' formats have not is likely to change again, so
+/// it is left out. The last situation that there is room for keeps only what all have in common.
 void KernelOptimizer::generalize(Facts& facts) const {
-  const bool is_last = situations_.size() + 1 >= most_situations;
+  const bool is_last = situations_.size() + 1 >= most_situations_;
   for (const Situation& earlier : situations_) {
     const Facts& known = earlier.verdict().facts;
-    if (!is_last && !has_same_range(facts, known)) continue;
+    const bool is_same_job = agree_on(module::Fact::Kind::global_size, facts, known) &&
+                             agree_on(module::Fact::Kind::image_format, facts, known);
+    if (!is_last && !is_same_job) continue;
     std::erase_if(facts,
                   [&](const module::Fact& fact) { return std::ranges::count(known, fact) == 0; });
   }

@@ -58,6 +58,7 @@ class KernelOptimizer : public KernelHistory {
 
   const KernelState& kernel_;
   bool is_forced_;
+  std::size_t most_situations_;
   std::string cache_key_;
 
   std::mutex mutex_;
