@@ -14,9 +14,9 @@ namespace {
 template <class Value, class... Format>
 std::optional<Value> parse_whole(std::string_view text, Format... format) {
   Value value{};
-  const char* last = text.data() + text.size();
-  const auto [end, failure] = std::from_chars(text.data(), last, value, format...);
-  if (failure != std::errc{} || end != last) return std::nullopt;
+  const auto [end, failure] =
+      std::from_chars(text.data(), text.data() + text.size(), value, format...);
+  if (failure != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   return value;
 }
 

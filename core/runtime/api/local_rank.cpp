@@ -16,9 +16,8 @@ std::uint32_t local_rank() {
     if (!setting) continue;
     const std::string_view digits = trimmed(*setting);
     std::uint32_t rank = 0;
-    const char* last = digits.data() + digits.size();
-    const auto [end, failure] = std::from_chars(digits.data(), last, rank);
-    if (failure != std::errc{} || end != last) {
+    const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), rank);
+    if (failure != std::errc{} || end != digits.data() + digits.size()) {
       fail(Code::invalid_argument, "{} is '{}', which is no rank", variable, *setting);
     }
     return rank;

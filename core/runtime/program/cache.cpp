@@ -87,9 +87,9 @@ std::uint64_t cache_limit_from_environment() {
   std::uint32_t megabytes = 1024;
   if (const auto setting = environment("KOINE_CACHE_MB")) {
     const std::string_view digits = trimmed(*setting);
-    const char* last = digits.data() + digits.size();
-    const auto [end, failure] = std::from_chars(digits.data(), last, megabytes);
-    if (failure != std::errc{} || end != last) {
+    const auto [end, failure] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), megabytes);
+    if (failure != std::errc{} || end != digits.data() + digits.size()) {
       fail(Code::invalid_options, "KOINE_CACHE_MB is '{}', which is no number of megabytes",
            *setting);
     }

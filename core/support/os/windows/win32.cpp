@@ -24,6 +24,7 @@ class Win32Errors final : public std::error_category {
 std::wstring widened(std::string_view text) {
   std::wstring wide(text.size(), L'\0');
   const auto size = static_cast<int>(text.size());
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): its size follows.
   wide.resize(::MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size));
   return wide;
 }
@@ -37,7 +38,7 @@ std::string narrowed(std::wstring_view text) {
 }
 
 std::wstring long_path(const std::string& path) {
-  const std::wstring full = filled_by([given = widened(path)](wchar_t* buffer, DWORD capacity) {
+  std::wstring full = filled_by([given = widened(path)](wchar_t* buffer, DWORD capacity) {
     return ::GetFullPathNameW(given.c_str(), capacity, buffer, nullptr);
   });
   if (full.empty() || full.starts_with(LR"(\\?\)") || full.starts_with(LR"(\\.\)")) return full;

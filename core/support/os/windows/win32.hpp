@@ -4,6 +4,7 @@
 
 #include <windows.h>
 
+#include <bit>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -42,7 +43,7 @@ template <class Function>
 Function* exported_by(const wchar_t* library, const char* symbol) {
   const HMODULE module = ::GetModuleHandleW(library);
   if (module == nullptr) return nullptr;
-  return reinterpret_cast<Function*>(reinterpret_cast<void*>(::GetProcAddress(module, symbol)));
+  return std::bit_cast<Function*>(::GetProcAddress(module, symbol));
 }
 
 /// Owns a handle of the kernel's.
