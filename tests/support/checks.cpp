@@ -36,10 +36,10 @@ void check_reason(Error::Reason reason, Error::Code code, const std::function<vo
   }
 }
 
-// TMPDIR counts on Windows too, where it lets a program under Wine share paths with one outside.
+// Under Wine, KOINE_TEST_FOLDER gives paths that mean the same to a compiler outside.
 TemporaryFolder::TemporaryFolder() {
   namespace fs = std::filesystem;
-  const std::string parent = environment("TMPDIR").value_or(os::temporary_folder());
+  const std::string parent = environment("KOINE_TEST_FOLDER").value_or(os::temporary_folder());
   do {
     path_ = formatted("{}{}koine-test-{:08x}", parent,
                       os::path_of(parent).has_filename() ? "/" : "", std::random_device{}());
