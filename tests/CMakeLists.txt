@@ -14,8 +14,10 @@ target_link_libraries(koine_test_main PUBLIC koine_testing)
 
 option(KOINE_THOROUGH_TESTS "Also run the slowest tests, and compile the suite for older GPUs" OFF)
 set(koine_slow_tests
-  builtins conformance.emulated_cuda_optimized differential.csmith differential.grids
-  differential.optimized icd.emulated_cuda icd.emulated_hip icd.pyopencl load.failures_opencl)
+  builtins conformance.emulated_cuda_optimized conformance.emulated_cuda_rest
+  conformance.emulated_hip_other_tiles conformance.emulated_hip_rest deployment.emulated_hip
+  differential.csmith differential.grids differential.optimized icd.emulated_cuda icd.emulated_hip
+  icd.pyopencl load.failures_opencl)
 
 # Registers a test whose built programs are cached in the build folder, not in the user's. It also gets
 # the variables in koine_test_settings.

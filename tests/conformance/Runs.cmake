@@ -31,10 +31,14 @@ set_tests_properties(conformance.forget_sources PROPERTIES FIXTURES_SETUP no_sou
 set_tests_properties(conformance.devices PROPERTIES
   FIXTURES_REQUIRED no_sources FIXTURES_SETUP saved_sources)
 
+# These take most of an emulated run's time.
+string(JOIN "," slow_suites algorithms conversions images "integer functions" maths "matrix tiles"
+  "other built-ins" sub-groups "work-group collectives")
 foreach(backend IN ITEMS cuda hip)
   if(TARGET koine_${backend}_headers)
-    koine_add_run(emulated_${backend}
-      ${with_emulated_gpus} ${suite} --backend ${backend} --device 0 --expect ${backend})
+    set(emulated ${with_emulated_gpus} ${suite} --backend ${backend} --device 0 --expect ${backend})
+    koine_add_run(emulated_${backend} ${emulated} "-tse=${slow_suites}")
+    koine_add_run(emulated_${backend}_rest ${emulated} "-ts=${slow_suites}")
   else()
     koine_skip_test(conformance.emulated_${backend} "The ${backend} back end is not built.")
   endif()
@@ -48,7 +52,7 @@ function(koine_add_mode_run backend name setting)
   koine_add_run(emulated_${backend}_${name} ${with_emulated_gpus} ${CMAKE_COMMAND} -E env ${setting}
     ${suite} --backend ${backend} --device 0 --expect ${backend} ${ARGN})
   set_tests_properties(conformance.emulated_${backend}_${name} PROPERTIES
-    DEPENDS conformance.emulated_${backend})
+    DEPENDS "conformance.emulated_${backend};conformance.emulated_${backend}_rest")
 endfunction()
 koine_add_mode_run(cuda taking_turns KOINE_EMULATOR_CONCURRENT_ACCESS=0 "-ts=shared virtual memory")
 koine_add_mode_run(hip lost_atomics KOINE_EMULATOR_LOST_ATOMICS=1 "-ts=shared virtual memory")

@@ -37,6 +37,7 @@ void compare_with_host(const std::string& topic, void (*on_host)(on_host::Log&, 
 
 TEST_SUITE("C++ kernels") {
   TEST_CASE("complex numbers have the operators of std::complex") {
+    SKIP_UNLESS(!is_llvmpipe(), "Mesa 22.3 crashes on some copies of structs");
     // Every result is exact.
     std::vector<std::complex<float>> expected{{2, 2}, {3, -1}, {5, 4}, {-2, 7}, {2, 2}};
     const Buffer<std::complex<float>> z{queue(), expected};
