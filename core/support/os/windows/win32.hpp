@@ -43,6 +43,7 @@ template <class Function>
 Function* exported_by(const wchar_t* library, const char* symbol) {
   const HMODULE module = ::GetModuleHandleW(library);
   if (module == nullptr) return nullptr;
+  // NOLINTNEXTLINE(bugprone-bitwise-pointer-cast): compilers warn of a cast between function types.
   return std::bit_cast<Function*>(::GetProcAddress(module, symbol));
 }
 
