@@ -60,8 +60,9 @@ Sizes free_local_size(const Shape& shape, const LaunchLimits& limits) {
     budget /= size / local[d];
     local[d] = size;
   };
-  // A tile of a few rows shares more of a GPU's cache lines than one long row does.
-  const bool is_tiled = !limits.is_cpu && shape.global[0] < shape.items();
+  // A tile of a few rows shares more cache lines than one long row does.
+  const bool is_tiled = shape.global[0] < shape.items();
+  if (is_tiled) budget = std::min<std::uint64_t>(budget, 512);
   grow(0, is_tiled ? 64 : UINT64_MAX);
   for (const std::size_t d : {1, 2, 0}) {
     if (budget > 1) grow(d, UINT64_MAX);
