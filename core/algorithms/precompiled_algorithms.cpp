@@ -39,14 +39,11 @@ std::vector<std::pair<Style, std::string>> styles_for(const std::string& target)
 void add_with_helpers(const Formula& formula, const Style& style, std::set<Formula>& formulas) {
   using enum Formula::Kind;
   if (!formulas.insert(formula).second || formula.kind == reduce_segments) return;
-  if (formula.kind == sort) {
-    if (!Tiling{formula, style}.looks_back)
-      add_with_helpers(formula_for_counts(exclusive_scan), style, formulas);
-  } else if (formula.kind == reduce || !Tiling{formula, style}.looks_back) {
-    add_with_helpers(
-        formula.kind == copy_if ? formula_for_counts(inclusive_scan) : formula_for_totals(formula),
-        style, formulas);
-  }
+  if (formula.kind != reduce && Tiling{formula, style}.looks_back) return;
+  const Formula helper = formula.kind == sort      ? formula_for_counts(exclusive_scan)
+                         : formula.kind == copy_if ? formula_for_counts(inclusive_scan)
+                                                   : formula_for_totals(formula);
+  add_with_helpers(helper, style, formulas);
 }
 
 std::shared_ptr<const AlgorithmBundle> parse_bundle(std::string bytes, const std::string& name) {

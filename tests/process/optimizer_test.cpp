@@ -10,13 +10,18 @@
 namespace koine::testing {
 namespace {
 
+/// For a child process, before it makes a program. `setting` is that of `KOINE_OPTIMIZE`.
+void start_profiling(const TemporaryFolder& cache, const char* setting) {
+  ::setenv("KOINE_CACHE_DIR", cache.path().c_str(), 1);
+  ::setenv("KOINE_PROFILE", "1", 1);
+  ::setenv("KOINE_OPTIMIZE", setting, 1);
+}
+
 /// Launches one kernel for that long, each time with another step, and gives the profile.
 std::string profile_of_steps(const TemporaryFolder& cache, std::chrono::milliseconds time,
                              const char* setting = "auto") {
   const ChildProcess process{[&] {
-    ::setenv("KOINE_CACHE_DIR", cache.path().c_str(), 1);
-    ::setenv("KOINE_PROFILE", "1", 1);
-    ::setenv("KOINE_OPTIMIZE", setting, 1);
+    start_profiling(cache, setting);
     const Queue queue{Device::select()};
     const Kernel add = Program::from_source(queue.device(), R"(
       kernel void add(global uint* sums, uint step) {
@@ -48,9 +53,7 @@ bool says(const std::string& profile, const char* words) {
 int builds_for_formats(std::size_t count) {
   const TemporaryFolder cache;
   const ChildProcess process{[&] {
-    ::setenv("KOINE_CACHE_DIR", cache.path().c_str(), 1);
-    ::setenv("KOINE_PROFILE", "1", 1);
-    ::setenv("KOINE_OPTIMIZE", "force", 1);
+    start_profiling(cache, "force");
     const Queue queue{Device::select()};
     const Kernel look = Program::from_source(queue.device(), R"(
       kernel void look(read_only image2d_t in, global float* out) {
@@ -105,9 +108,7 @@ TEST_SUITE("optimiser") {
   TEST_CASE("launches that are queued far ahead stay in order while the search runs to its end") {
     const TemporaryFolder cache;
     const ChildProcess process{[&] {
-      ::setenv("KOINE_CACHE_DIR", cache.path().c_str(), 1);
-      ::setenv("KOINE_PROFILE", "1", 1);
-      ::setenv("KOINE_OPTIMIZE", "auto", 1);
+      start_profiling(cache, "auto");
       const Queue queue{Device::select()};
       const Kernel mix = Program::from_source(queue.device(), R"(
         kernel void mix_in(global uint* sums, global const uint* in, uint step) {
