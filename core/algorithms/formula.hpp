@@ -69,6 +69,13 @@ struct Formula {
 struct Style {
   static Style of(const Device& device);
 
+  /// Whether kernels that were made for the other style run on such a device.
+  bool offers(const Style& needs) const {
+    return lanes == needs.lanes && looks_back >= needs.looks_back &&
+           has_large_local_memory >= needs.has_large_local_memory;
+  }
+  auto operator<=>(const Style&) const = default;
+
   std::uint32_t lanes = 0;  ///< Of a warp. With none, each work-item takes a series alone.
   bool looks_back = false;  ///< A tile may wait for the tiles before it, in one launch.
   bool has_large_local_memory = false;  ///< A group may take 96 KB.

@@ -7,7 +7,6 @@
 #include "algorithms/embedded.hpp"
 #include "algorithms/identifiers.hpp"
 #include "support/formatted.hpp"
-#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace koine::detail {
@@ -285,10 +284,6 @@ Binary AlgorithmSource::compile(const std::vector<std::string>& targets) const {
   return with_sources([&](const std::vector<Source>& all) {
     return Binary::compile(all, targets, algorithm_options);
   });
-}
-
-std::string AlgorithmSource::hash() const {
-  return content_hash(joined(sources(short_names()), "\n", [](auto& file) { return file.text; }));
 }
 
 }  // namespace koine::detail

@@ -18,8 +18,6 @@ class AlgorithmSource {
 
   Program build(const Device& device) const;
   Binary compile(const std::vector<std::string>& targets) const;
-  /// Of all its text, Koine's own too. What the declarations include is not read.
-  std::string hash() const;
 
  private:
   void add_inputs();

@@ -1,16 +1,11 @@
-// The file is a line `koine-algorithms 1 HASH`, where the hash is that of all that follows. For
-// each program there follow a line `HASH SIZE`, with the hash of its source, and a .kbin of that
-// size.
-
-#include <charconv>
 #include <koine/error.hpp>
+#include <map>
 #include <set>
 #include <system_error>
+#include <tuple>
 
 #include "algorithms/kernel_source.hpp"
 #include "algorithms/programs.hpp"
-#include "support/formatted.hpp"
-#include "support/hash.hpp"
 #include "support/os/files.hpp"
 #include "support/os/paths.hpp"
 #include "support/text.hpp"
@@ -18,9 +13,6 @@
 namespace koine {
 namespace detail {
 namespace {
-
-constexpr std::string_view bundle_magic = "koine-algorithms ";
-constexpr std::string_view bundle_version = "1 ";
 
 /// The styles of all the devices that can run a target's code, each with the target to compile for.
 std::vector<std::pair<Style, std::string>> styles_for(const std::string& target) {
@@ -46,33 +38,41 @@ void add_with_helpers(const Formula& formula, const Style& style, std::set<Formu
   add_with_helpers(helper, style, formulas);
 }
 
-std::shared_ptr<const AlgorithmBundle> parse_bundle(std::string bytes, const std::string& name) {
-  const auto refuse = [&](std::string_view why) {
-    return Error{Error::Code::invalid_binary, formatted("cannot load {}: {}", name, why)};
+std::vector<StoredAlgorithm> compile_all(const std::vector<Formula>& called,
+                                         const std::vector<std::string>& targets) {
+  // Styles of one number of lanes share a program where they give the same tiling.
+  struct Users {
+    Style in_common;
+    std::set<std::string> targets{};
   };
-  AlgorithmBundle bundle{std::move(bytes), {}};
-  std::string_view rest = bundle.bytes;
-  const auto take = [&](std::size_t size) {
-    if (size > rest.size()) throw refuse("it is cut short or damaged");
-    const std::string_view taken = rest.substr(0, size);
-    rest.remove_prefix(size);
-    return taken;
-  };
-  if (!rest.starts_with(bundle_magic)) throw refuse("it holds no precompiled algorithms");
-  take(bundle_magic.size());
-  if (take(bundle_version.size()) != bundle_version)
-    throw refuse("it is of a newer format than this version of Koine reads");
-  const std::string_view checksum = take(content_hash_size + 1);
-  if (checksum != content_hash(rest) + '\n') throw refuse("it is cut short or damaged");
-  while (!rest.empty()) {
-    const std::string_view hash = take(content_hash_size + 1).substr(0, content_hash_size);
-    const std::string_view number = take(rest.find('\n'));
-    take(1);
-    std::size_t size = 0;
-    std::from_chars(number.data(), number.data() + number.size(), size);
-    bundle.binaries.emplace(hash, Binary::from_bytes(std::as_bytes(std::span{take(size)})));
+  std::map<std::tuple<Formula, Tiling, std::uint32_t>, Users> programs;
+  for (const std::string& given : targets) {
+    for (const auto& [style, target] : styles_for(lower_case(trimmed(given)))) {
+      std::set<Formula> formulas;
+      for (const Formula& formula : called) add_with_helpers(formula, style, formulas);
+      for (const Formula& formula : formulas) {
+        Users& users =
+            programs.try_emplace({formula, Tiling{formula, style}, style.lanes}, Users{style})
+                .first->second;
+        users.in_common.looks_back &= style.looks_back;
+        users.in_common.has_large_local_memory &= style.has_large_local_memory;
+        users.targets.insert(target);
+      }
+    }
   }
-  return std::make_shared<const AlgorithmBundle>(std::move(bundle));
+  std::vector<StoredAlgorithm> compiled;
+  for (const auto& [program, users] : programs) {
+    const auto& [formula, tiling, lanes] = program;
+    const Binary binary =
+        AlgorithmSource{formula, tiling}.compile({users.targets.begin(), users.targets.end()});
+    compiled.push_back({formula, users.in_common, tiling, std::string{as_text(binary.bytes())}});
+  }
+  return compiled;
+}
+
+std::shared_ptr<const AlgorithmBundle> bundle_of(std::string bytes,
+                                                 const std::string& name = "the algorithms") {
+  return std::make_shared<const AlgorithmBundle>(std::move(bytes), name);
 }
 
 }  // namespace
@@ -86,35 +86,8 @@ PrecompiledAlgorithms PrecompiledAlgorithms::compile(const std::vector<std::stri
                                 : "no algorithm has been called yet: call each once, on any "
                                   "device, before PrecompiledAlgorithms::compile"};
   }
-  // Many styles give one text.
-  struct Job {
-    detail::Formula formula;
-    detail::Tiling tiling;
-    std::set<std::string> targets{};
-  };
-  std::map<std::string, Job> jobs;
-  for (const std::string& given : targets) {
-    for (const auto& [style, target] : detail::styles_for(lower_case(trimmed(given)))) {
-      std::set<detail::Formula> formulas;
-      for (const detail::Formula& formula : called)
-        detail::add_with_helpers(formula, style, formulas);
-      for (const detail::Formula& formula : formulas) {
-        const Job job{formula, {formula, style}};
-        const std::string hash = detail::AlgorithmSource{job.formula, job.tiling}.hash();
-        jobs.try_emplace(hash, job).first->second.targets.insert(target);
-      }
-    }
-  }
-  std::string body;
-  for (const auto& [hash, job] : jobs) {
-    const Binary binary = detail::AlgorithmSource{job.formula, job.tiling}.compile(
-        {job.targets.begin(), job.targets.end()});
-    body += formatted("{} {}\n{}", hash, binary.bytes().size(), as_text(binary.bytes()));
-  }
   return PrecompiledAlgorithms{
-      detail::parse_bundle(formatted("{}{}{}\n{}", detail::bundle_magic, detail::bundle_version,
-                                     content_hash(body), body),
-                           "the algorithms")};
+      detail::bundle_of(detail::encode_bundle(detail::compile_all(called, targets)))};
 }
 
 PrecompiledAlgorithms PrecompiledAlgorithms::from_file(const std::filesystem::path& path) {
@@ -122,14 +95,14 @@ PrecompiledAlgorithms PrecompiledAlgorithms::from_file(const std::filesystem::pa
   constexpr std::uint64_t most_bytes = 1 << 30;
   try {
     return PrecompiledAlgorithms{
-        detail::parse_bundle(os::read_file(os::text_of(path), most_bytes), os::text_of(path))};
+        detail::bundle_of(os::read_file(os::text_of(path), most_bytes), os::text_of(path))};
   } catch (const std::system_error& error) {
     throw Error{Error::Code::file, error.what()};
   }
 }
 
 PrecompiledAlgorithms PrecompiledAlgorithms::from_bytes(std::span<const std::byte> bytes) {
-  return PrecompiledAlgorithms{detail::parse_bundle(std::string{as_text(bytes)}, "the algorithms")};
+  return PrecompiledAlgorithms{detail::bundle_of(std::string{as_text(bytes)})};
 }
 
 std::span<const std::byte> PrecompiledAlgorithms::bytes() const {

@@ -1,6 +1,7 @@
 #include "algorithms/programs.hpp"
 
 #include <koine/error.hpp>
+#include <map>
 #include <mutex>
 
 #include "algorithms/inputs.hpp"
@@ -25,15 +26,16 @@ AlgorithmTables& algorithm_tables() {
   return tables;
 }
 
-Program load_or_build(const Device& device, const AlgorithmSource& source, const Bundles& bundles) {
+Algorithm load_or_build(const Device& device, const Formula& formula, const Bundles& bundles) {
+  const Style style = Style::of(device);
   std::string why_not =
-      "they lack this call, with these types and expressions, for this kind of device and this "
-      "version of Koine";
-  const std::string hash = bundles.empty() ? "" : source.hash();
+      "they lack this call, with these types and expressions, for this kind of device";
   for (const auto& bundle : bundles) {
-    for (auto [next, end] = bundle->binaries.equal_range(hash); next != end; ++next) {
+    for (const StoredAlgorithm& stored : bundle->algorithms) {
+      if (stored.formula != formula || !style.offers(stored.needs)) continue;
       try {
-        return Program::from_binary(device, next->second);
+        const Binary binary = Binary::from_bytes(std::as_bytes(std::span{stored.kbin}));
+        return {stored.tiling, Program::from_binary(device, binary)};
       } catch (const Error& error) {
         if (error.code() != Error::Code::unsupported) throw;
         why_not = error.what();
@@ -41,7 +43,8 @@ Program load_or_build(const Device& device, const AlgorithmSource& source, const
     }
   }
   try {
-    return source.build(device);
+    const Tiling tiling{formula, style};
+    return {tiling, AlgorithmSource{formula, tiling}.build(device)};
   } catch (const Error& error) {
     if (error.code() != Error::Code::no_compiler) throw;
     throw Error{error.code(),
@@ -63,8 +66,7 @@ const Algorithm& algorithm_for(const Device& device, const Formula& formula, boo
   }
   const Bundles bundles = tables.bundles;
   lock.unlock();
-  const Tiling tiling{formula, Style::of(device)};
-  const Algorithm algorithm{tiling, load_or_build(device, {formula, tiling}, bundles)};
+  const Algorithm algorithm = load_or_build(device, formula, bundles);
   if (is_new != nullptr) *is_new = true;
   // If another thread was quicker, this program is dropped, which must come after the lock.
   const std::lock_guard again{os::table_mutex()};

@@ -2,18 +2,13 @@
 
 // The programs of this process's algorithms: what was asked for, and what was built or loaded.
 
-#include <map>
 #include <memory>
 
+#include "algorithms/bundle.hpp"
 #include "algorithms/formula.hpp"
 #include "algorithms/tiling.hpp"
 
 namespace koine::detail {
-
-struct AlgorithmBundle {
-  std::string bytes;
-  std::multimap<std::string, Binary> binaries;  ///< By the hash of their source.
-};
 
 struct Algorithm {
   Tiling tiling;

@@ -11,7 +11,10 @@ inline constexpr std::uint32_t digit_bits = 8;
 inline constexpr std::uint32_t digits = 1U << digit_bits;
 
 struct Tiling {
+  Tiling() = default;
   Tiling(const Formula& formula, const Style& style);
+
+  auto operator<=>(const Tiling&) const = default;
 
   bool is_serial() const { return lanes == 0; }
   /// The elements of one group's tile.

@@ -1,8 +1,49 @@
 // Precompiled algorithms, on the device that KOINE_BACKEND and KOINE_DEVICE choose.
 
+#include <algorithm>
+#include <numeric>
+
 #include "set_up.hpp"
 
 namespace koine::deployment {
+namespace {
+
+/// The calls that kept/version1.algorithms has. Their header is gone, so none can be built anew.
+void check_kept_calls(const Queue& queue) {
+  const std::string gone = "#include \"gone.h\"";
+  // Several tiles on any device, and a part of one.
+  constexpr int count = 40'001;
+  std::vector<int> numbers = testing::counting<int>(count);
+  for (int& number : numbers) number = number * 7919 % 1000 - 500;
+  const Buffer<int> input{queue, numbers}, output{queue, count};
+  std::vector<int> expected(count);
+
+  const Operator scaled{.input = "SCALED(x, by)", .declarations = gone, .with = {{"by", 3}}};
+  CHECK(reduce(queue, input, scaled) == 3 * std::reduce(numbers.begin(), numbers.end()));
+
+  const Operator sum{.declarations = gone};
+  reduce_segments(queue, input, Buffer<int>{queue, {0, 5, 5, count}}, output.slice(0, 3), sum);
+  CHECK(queue.read(output.slice(0, 3)) ==
+        std::vector{std::reduce(numbers.begin(), numbers.begin() + 5), 0,
+                    std::reduce(numbers.begin() + 5, numbers.end())});
+
+  exclusive_scan(queue, input, output, sum);
+  std::exclusive_scan(numbers.begin(), numbers.end(), expected.begin(), 0);
+  CHECK(queue.read(output) == expected);
+
+  const auto kept = copy_if(queue, input, output, {.keep = "x > 0", .declarations = gone});
+  expected = numbers;
+  std::erase_if(expected, [](int x) { return x <= 0; });
+  CHECK(queue.read(output.slice(0, kept)) == expected);
+
+  expected = testing::counting<int>(count);
+  queue.write(output, expected);
+  sort(queue, input, output, {.declarations = gone});
+  std::ranges::stable_sort(expected, {}, [&](int i) { return numbers[std::size_t(i)]; });
+  CHECK(queue.read(output) == expected);
+}
+
+}  // namespace
 
 TEST_SUITE("device") {
   TEST_CASE("precompiled algorithms need no compiler, at any size") {
@@ -37,6 +78,15 @@ TEST_SUITE("device") {
     refuses({bytes.begin() + 1, bytes.end()}, "holds no precompiled algorithms");
     bytes[std::string_view{"koine-algorithms "}.size()] = std::byte{'2'};
     refuses(bytes, "newer format");
+  }
+
+  TEST_CASE("the algorithms that an earlier release precompiled still run") {
+    const Queue queue{Device::select()};
+    PrecompiledAlgorithms::from_file(test_file("kept/version1.algorithms")).use();
+    // For GPUs the file has only the source that the kernels had then.
+    std::optional<WithoutCompilers> scope;
+    if (queue.device().info().target == "opencl:cpu") scope.emplace();
+    check_kept_calls(queue);
   }
 }
 

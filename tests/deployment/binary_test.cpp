@@ -96,16 +96,20 @@ const Source seven{"seven.cl", "kernel void k(global int *out) { *out = 7; }"};
 
 // They hold real machine code, which the emulated GPUs cannot run.
 TEST_SUITE("kept") {
-  TEST_CASE("a file of version 1 runs every feature with no compiler") {
+  TEST_CASE("a file of each version runs every feature with no compiler") {
     const WithoutCompilers scope;
-    const Binary binary = Binary::from_file(test_file("kept/version1.kbin"));
-    CHECK(binary.info().format_version == 1);
-    CHECK(binary.info().signatures.size() == 8);
-    CHECK(has_code(binary, "cuda:sm_90", "cubin"));
-    CHECK(has_code(binary, "cuda:compute_90", "PTX"));
-    CHECK(has_code(binary, "hip:gfx90a", "AMD code object"));
-    CHECK(has_code(binary, "opencl:nvidia", "OpenCL C"));
-    check_features(Program::from_binary(Device::select(), binary));
+    for (const std::uint32_t version : {1U, 2U}) {
+      CAPTURE(version);
+      const Binary binary =
+          Binary::from_file(test_file("kept/version" + std::to_string(version) + ".kbin"));
+      CHECK(binary.info().format_version == version);
+      CHECK(binary.info().signatures.size() == 8);
+      CHECK(has_code(binary, "cuda:sm_90", "cubin"));
+      CHECK(has_code(binary, "cuda:compute_90", "PTX"));
+      CHECK(has_code(binary, "hip:gfx90a", "AMD code object"));
+      CHECK(has_code(binary, "opencl:nvidia", "OpenCL C"));
+      check_features(Program::from_binary(Device::select(), binary));
+    }
   }
 
   TEST_CASE("a saved program of version 1 runs, with its driver's binary or without") {

@@ -186,7 +186,8 @@ void sort(const Queue& queue, const Buffer<Element>& keys, const Buffer<Value>& 
 }
 
 /// The kernels of some calls of these algorithms, compiled for any number of targets, so that the
-/// same calls need no compiler. It is code, so load only one that you would run as a program.
+/// same calls need no compiler, with this release or any later one. It is code, so load only one
+/// that you would run as a program.
 class KOINE_API PrecompiledAlgorithms {
  public:
   /// Those of every call that this process has made so far, on any device, with buffers of any
