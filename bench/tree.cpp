@@ -62,8 +62,8 @@ void walk_tree(Bench& bench) {
   }
   const double own = std::min({seconds[0], seconds[2], seconds[4]});
   const double best = std::min({seconds[1], seconds[3], seconds[5]});
-  bench.report({"tree walk in shared memory", "Gkeys/s", lookups / own / 1e9, baseline.name(),
-                lookups / best / 1e9},
+  bench.report({"tree walk in shared virtual memory", "Gkeys/s", lookups / own / 1e9,
+                baseline.name(), lookups / best / 1e9},
                0.95);
 }
 

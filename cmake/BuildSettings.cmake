@@ -44,6 +44,8 @@ if(MSVC)
   # other compilers' attributes.
   add_compile_options(/W3 /wd4251 /wd4275 /wd5030 /bigobj /permissive- /utf-8 /Zc:__cplusplus
     $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+  # Without this, a mutex crashes in a process that has loaded an msvcp140.dll older than 14.40.
+  add_compile_definitions(_DISABLE_CONSTEXPR_MUTEX_CONSTRUCTOR)
   set(koine_unoptimized "")
   set(koine_small_code "")
 else()

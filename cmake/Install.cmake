@@ -15,6 +15,12 @@ if(WIN32)
   set(KOINE_BUNDLED_DLLS "" CACHE STRING "Other libraries to install beside the programs")
   install(FILES ${KOINE_BUNDLED_DLLS} TYPE BIN COMPONENT runtime)
 endif()
+if(MSVC)
+  # A clean Windows lacks Visual Studio's C++ library.
+  set(CMAKE_INSTALL_SYSTEM_RUNTIME_COMPONENT runtime)
+  set(CMAKE_INSTALL_SYSTEM_RUNTIME_DESTINATION "${CMAKE_INSTALL_BINDIR}")
+  include(InstallRequiredSystemLibraries)
+endif()
 
 if(KOINE_COMPILER)
   # The library looks for it relative to itself.

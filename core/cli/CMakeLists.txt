@@ -20,4 +20,9 @@ set_target_properties(koine_cli koine_cli_data PROPERTIES UNITY_BUILD ON UNITY_B
 add_executable(koine_command main.cpp)
 target_link_libraries(koine_command PRIVATE koine_cli)
 set_target_properties(koine_command PROPERTIES OUTPUT_NAME koine EXPORT_NAME command)
+if(MSVC)
+  # The linker would give koine.exe the same .pdb and .ilk files as koine.dll.
+  set_target_properties(koine_command PROPERTIES PDB_NAME koine-command)
+  target_link_options(koine_command PRIVATE /INCREMENTAL:NO)
+endif()
 add_executable(koine::command ALIAS koine_command)

@@ -78,7 +78,7 @@ def plain_table(files: list[str]) -> str:
         return [*own, amount(figure.koine), *last]
 
     figures = [figure for figure in read(*files) if is_shown(figure)]
-    heads = ["Work", "Unit", ">Koine", "Baseline", ">Its figure", ">Speedup"]
+    heads = ["Work", "Unit", ">Koine", "Baseline", ">Baseline's figure", ">Speedup"]
     return table(heads, map(row, figures), figures)
 
 
@@ -91,7 +91,9 @@ def summary(figures: Iterable[Figure]) -> dict[str, str]:
     return {
         "Geometric mean": ratio(statistics.geometric_mean(speedups)),
         "Median": ratio(statistics.median(speedups)),
-        "Mean without the best": ratio(statistics.geometric_mean(sorted(speedups)[:-1])),
+        "Geometric mean without the best kernel": ratio(
+            statistics.geometric_mean(sorted(speedups)[:-1])
+        ),
         "Worst": ratio(min(speedups)),
     }
 
@@ -163,7 +165,11 @@ def headlines() -> str:
         ["A tuned SGEMM", "cuBLAS", named("sgemm", "tuned")],
         ["A `bfloat16` matrix product", "cuBLAS", named("python-tiles", "matrix product")],
         ["Launching a tiny kernel", "CUDA's driver API", named("launch", "plain launch, until")],
-        ["The same from Python", "CuPy", named("python-peers", "Koine on its arrays")],
+        [
+            "The same from Python, on Koine's arrays",
+            "CuPy",
+            named("python-peers", "Koine on its arrays"),
+        ],
     ]
     return table(["Work", "Baseline", ">Speedup"], rows, used)
 

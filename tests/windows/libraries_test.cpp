@@ -81,6 +81,7 @@ TEST_SUITE("libraries") {
     for (const char* file :
          {"AMD/ROCm/6.2/bin/hiprtc0602.dll", "AMD/ROCm/6.2/bin/hiprtc-builtins0602.dll",
           "AMD/ROCm/6.10/bin/hiprtc0610.dll", "named/bin/hiprtc0507.dll",
+          "named/bin/hiprtc0702.dll", "named/bin/HIPRTC07013.DLL",
           "NVIDIA GPU Computing Toolkit/CUDA/v12.4/a",
           "NVIDIA GPU Computing Toolkit/CUDA/v13.0/a"}) {
       folder.write(file, "");
@@ -89,7 +90,8 @@ TEST_SUITE("libraries") {
     const Variable hip{"HIP_PATH", folder.path() + "/named"}, home{"CUDA_HOME", ""},
         cuda{"CUDA_PATH", "C:\\cuda"};
     CHECK(joined(file_names(os::hiprtc_locations()), " ") ==
-          "hiprtc0507.dll hiprtc.dll hiprtc0610.dll hiprtc0602.dll");
+          "HIPRTC07013.DLL hiprtc0702.dll hiprtc0507.dll hiprtc.dll hiprtc0610.dll hiprtc0602.dll");
+    CHECK(os::hiprtc_of("amdhip64_7.dll", 7, 13).back() == "hiprtc07013.dll");
     CHECK(os::nvrtc_locations().front() == R"(C:\cuda\bin\x64\nvrtc64_130_0.dll)");
     CHECK(os::nvrtc_locations().back().ends_with(R"(v12.4\bin\nvrtc64_120_0.dll)"));
   }

@@ -148,9 +148,10 @@ class VendorSpeller {
 
   std::string native_type(const ir::Type* type) {
     if (!type->is_number()) return "void";
-    // `long` has 64 bits on AMD's GPUs, and their functions are declared with it.
+    // AMD's functions are declared with `int64_t`, which is `long` unless the host is Windows.
     std::string lane = type->is_half()         ? "_Float16"
-                       : type->is(Scalar::u64) ? "unsigned long"
+                       : type->is(Scalar::u64) ? "__UINT64_TYPE__"
+                       : type->is(Scalar::i64) ? "__INT64_TYPE__"
                                                : ir::type_name(type->lane());
     if (type->is_scalar()) return lane;
     const std::string name = formatted("vector_{}", spellings_.size());

@@ -20,8 +20,12 @@ std::atomic<int> delays = 0;
 std::atomic<int> delayed_process = 0;
 
 void await_delays() {
-  while (delays > 0 && delayed_process == os::process_id())
+  const auto start = std::chrono::steady_clock::now();
+  const auto limit = os::longest_wait_at_exit();
+  while (delays > 0 && delayed_process == os::process_id()) {
+    if (limit && std::chrono::steady_clock::now() - start > *limit) return;
     std::this_thread::sleep_for(std::chrono::milliseconds{1});
+  }
 }
 
 void begin_shutdown() {

@@ -21,4 +21,6 @@ void call_at_exit(void (*handler)()) {
 
 bool have_threads_been_killed() { return false; }
 
+std::optional<std::chrono::seconds> longest_wait_at_exit() { return std::nullopt; }
+
 }  // namespace koine::os

@@ -23,6 +23,7 @@ void let_programs_load(const std::string& library) {
 
 void replace_process(std::span<const std::string> command) {
   std::fflush(nullptr);
+  restore_terminal();
   const Job job{command,
                 Job::Kind::ordinary,
                 {::GetStdHandle(STD_INPUT_HANDLE), ::GetStdHandle(STD_OUTPUT_HANDLE),

@@ -1,5 +1,6 @@
 #include "support/os/exit.hpp"
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
@@ -7,6 +8,20 @@
 #include "support/os/windows/win32.hpp"
 
 namespace koine::os {
+namespace {
+
+/// It exists from the start, because `atexit` would wait for the lock that `exit` holds.
+struct Verdict {
+  std::atomic<bool> has_failed = false;
+
+  ~Verdict() {
+    if (!has_failed) return;
+    std::fflush(nullptr);
+    end_process(EXIT_FAILURE);
+  }
+} verdict;
+
+}  // namespace
 
 // A DLL's own `atexit` waits until the DLL is unloaded, when the other threads are dead and the
 // loader's lock is held. The program's `exit` runs the list of its C library before that, so the
@@ -28,14 +43,8 @@ bool have_threads_been_killed() {
   return ask != nullptr && ask() != 0;
 }
 
-void fail_at_exit() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    std::atexit([] {
-      std::fflush(nullptr);
-      end_process(EXIT_FAILURE);
-    });
-  });
-}
+std::optional<std::chrono::seconds> longest_wait_at_exit() { return std::chrono::seconds{5}; }
+
+void fail_at_exit() { verdict.has_failed = true; }
 
 }  // namespace koine::os

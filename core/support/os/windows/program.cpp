@@ -11,6 +11,7 @@
 namespace koine::os {
 namespace {
 
+UINT original_code_page = 0;
 std::string_view fault_message;
 int fault_status = 1;
 std::atomic_flag fault_is_reported;
@@ -27,6 +28,7 @@ LONG WINAPI report_fault(EXCEPTION_POINTERS* fault) {
   // Many work-items may fault at once.
   while (fault_is_reported.test_and_set()) ::Sleep(INFINITE);
   write_all(::GetStdHandle(STD_ERROR_HANDLE), fault_message);
+  restore_terminal();
   end_process(fault_status);
 }
 
@@ -42,16 +44,18 @@ std::vector<std::string> arguments_of(int /*argc*/, char** /*argv*/) {
   return arguments;
 }
 
-int with_utf8_terminal(const std::function<int()>& main) {
-  // The console outlives the program.
-  const struct Restorer {
-    UINT code_page = ::GetConsoleOutputCP();
+void restore_terminal() {
+  if (original_code_page != 0) ::SetConsoleOutputCP(original_code_page);
+}
 
+int with_utf8_terminal(const std::function<int()>& main) {
+  const struct Restorer {
     ~Restorer() {
       std::fflush(nullptr);
-      ::SetConsoleOutputCP(code_page);
+      restore_terminal();
     }
   } restorer;
+  original_code_page = ::GetConsoleOutputCP();
   ::SetConsoleOutputCP(CP_UTF8);
   return main();
 }

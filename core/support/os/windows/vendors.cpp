@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
 
 #include "support/environment.hpp"
 #include "support/formatted.hpp"
@@ -57,15 +58,26 @@ std::vector<std::string> rocm_locations(const std::vector<std::string>& usual_pl
   return toolkit_locations({"HIP_PATH", "ROCM_PATH"}, usual_places, R"(\AMD\ROCm)", files_under);
 }
 
-/// Its name has the version in it, as `hiprtc0602.dll` has. The newest is first.
+using Version = std::pair<int, int>;
+
+/// `hiprtc0602.dll` is 6.2, and `hiprtc07013.dll` is 7.13. Any other file gives nothing.
+std::optional<Version> hiprtc_version(const std::string& file) {
+  constexpr std::string_view prefix = "hiprtc", suffix = ".dll";
+  const std::string name = last_part_of(file);
+  if (!name.starts_with(prefix) || !name.ends_with(suffix)) return std::nullopt;
+  const std::string digits =
+      name.substr(prefix.size(), name.size() - prefix.size() - suffix.size());
+  if (digits.size() < 4 || digits.size() > 5 ||
+      digits.find_first_not_of("0123456789") != std::string::npos)
+    return std::nullopt;
+  return Version{std::stoi(digits.substr(0, 2)), std::stoi(digits.substr(2))};
+}
+
+/// The newest is first.
 std::vector<std::string> hiprtcs_in(const std::string& folder) {
   std::vector<std::string> files = files_in(folder);
-  std::erase_if(files, [](const std::string& file) {
-    const std::string name = last_part_of(file);
-    return !name.starts_with("hiprtc") || name.find_first_not_of("0123456789", 6) != 10 ||
-           name.substr(10) != ".dll";
-  });
-  std::ranges::reverse(files);
+  std::erase_if(files, [](const std::string& file) { return !hiprtc_version(file); });
+  std::ranges::sort(files, std::greater{}, hiprtc_version);
   return files;
 }
 
@@ -175,7 +187,11 @@ std::vector<std::string> hiprtc_locations() {
 std::vector<std::string> hiprtc_of(const std::string& runtime, int major_version,
                                    int minor_version) {
   const std::string name = formatted("hiprtc{:02}{:02}.dll", major_version, minor_version);
-  return {text_of(path_of(runtime).replace_filename(name)), name};
+  const std::string longer = formatted("hiprtc{:02}{:03}.dll", major_version, minor_version);
+  const auto beside = [&](const std::string& file) {
+    return text_of(path_of(runtime).replace_filename(file));
+  };
+  return {beside(name), beside(longer), name, longer};
 }
 
 }  // namespace koine::os

@@ -73,6 +73,9 @@ class Handle {
 bool write_all(HANDLE file, std::string_view bytes);
 bool read_some(HANDLE file, std::string& bytes, DWORD most);
 
+/// Undoes `with_utf8_terminal`, for a console outlives the program.
+void restore_terminal();
+
 /// At once, with no handler or destructor run, and so without the loader's lock.
 [[noreturn]] void end_process(DWORD status);
 
