@@ -70,11 +70,16 @@ class GridWriter {
     const std::string first = global_id(0);
     line(is_flat ? formatted("{} i = {}, x = i % w, y = i / w;", id, first)
                  : formatted("{} x = {}, y = {}, i = y * w + x;", id, first, global_id(1)));
+    line("int sizes[2] = {w, h};");
     if (grouping_ != Grouping::barriers) {
+      // Tests that are the same for all work-items, though their variables may not stay so.
+      if (dice_.one_in(3)) line(dice_.among({"if (sizes[1] < 1) return;", "if (!other) return;"}));
       if (beyond != 0 || dice_.one_in(2)) line("if (x >= w || y >= h) return;");
       if (dice_.one_in(4)) line("if (x < 1 || y < 1 || x >= w - 1) return;");
     }
     line("uint a = x, b = y * 7, c = n, kept[3] = {1, 2, 3};");
+    if (has_alias_) line("uint* alias = &c;");
+    if (dice_.one_in(4)) line("other += i; other -= i;");
     if (cells_ >= 32 && dice_.one_in(2)) walk_row();
     statements(2 + dice_.below(4));
     for (unsigned left = grouping_ == Grouping::barriers ? 1 + dice_.below(2) : 0; left > 0; --left)
@@ -119,7 +124,7 @@ class GridWriter {
   }
 
   void line(const std::string& words) { text_ += std::string(2 * depth_, ' ') + words + '\n'; }
-  const char* variable() { return dice_.among({"a", "b", "c"}); }
+  const char* variable() { return dice_.among({"a", "b", "c", has_alias_ ? "(*alias)" : "c"}); }
 
   /// From 0, and less than `n`.
   std::string cell() {
@@ -273,6 +278,7 @@ class GridWriter {
   int width_ = grouping_ == Grouping::none ? dice_.among(std::array{32, 48, 68, 36, 37}) : 64;
   int height_ = grouping_ == Grouping::none ? dice_.among(std::array{8, 16, 12, 9}) : 16;
   int cells_ = dice_.among(std::array{1, 1, 1, 2, 3, 4, 8, 19, 32, 64, 72});
+  bool has_alias_ = dice_.one_in(3);
   unsigned layout_ = dice_.below(4);
   const char* counts_ =
       dice_.among({"atomic_add", "atomic_max", "atomic_xor", "atomic_sub", nullptr});

@@ -124,6 +124,10 @@ bool is_memory_access(const ir::Expression& node) {
   return ir::is_access(node) && ir::enclosing_variable(node[0]) == nullptr;
 }
 
+bool may_have_name(ir::Space space) {
+  return space == ir::Space::private_ || space == ir::Space::generic;
+}
+
 ir::Expression* discarded_value(ir::Statement& statement) {
   auto* evaluation = statement.as<ir::Evaluate>();
   if (evaluation == nullptr) return nullptr;

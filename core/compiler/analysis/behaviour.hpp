@@ -50,6 +50,10 @@ bool is_group_barrier(const ir::Expression& node);
 /// It loads, stores or updates an object that a pointer leads to.
 bool is_memory_access(const ir::Expression& node);
 
+/// An object there may be a variable, which is also read and set by its name. That is no memory
+/// access, so whatever reorders those must leave such an object alone.
+bool may_have_name(ir::Space space);
+
 /// What a statement evaluates only for its effect, without the conversions around it; else null.
 ir::Expression* discarded_value(ir::Statement& statement);
 

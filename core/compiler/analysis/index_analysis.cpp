@@ -291,8 +291,9 @@ Affine IndexAnalysis::other_result(ir::Expression& value) {
     return symbols_.result_of(formatted("{}test {}", types, static_cast<int>(test->op)),
                               std::move(operands), value.type);
   }
-  return value.is<ir::Conditional>() ? symbols_.result_of("choice", std::move(operands), value.type)
-                                     : symbols_.fresh();
+  return value.is<ir::Conditional>()
+             ? symbols_.result_of(types + "choice", std::move(operands), value.type)
+             : symbols_.fresh();
 }
 
 Affine IndexAnalysis::result_of(ir::BinaryOp op, const ir::Type* type, const Affine& left,

@@ -1,6 +1,6 @@
 #include "compiler/optimize/commit_to_main_path.hpp"
 
-#include "compiler/analysis/statement_facts.hpp"
+#include "compiler/analysis/id_dependence.hpp"
 #include "compiler/ir/build.hpp"
 #include "compiler/ir/query.hpp"
 
@@ -25,9 +25,7 @@ class MainPathFinder {
                                  !behaviours_.within(branch->condition).reads &&
                                  !names_any(branch->condition, from_data_);
       if (is_plain_test && names_any(branch->condition, from_ids_)) {
-        ir::Block main = leave_only_exit(*branch);
-        block.insert(block.begin() + static_cast<std::ptrdiff_t>(i) + 1,
-                     std::make_move_iterator(main.begin()), std::make_move_iterator(main.end()));
+        make_exit(block, i);
       } else if (is_plain_test) {
         const bool is_clean = commit(branch->then);
         if (!commit(branch->otherwise) || !is_clean) return false;
@@ -38,21 +36,44 @@ class MainPathFinder {
     return true;
   }
 
+  /// A tile goes through a test that may vary one work-item at a time. So an exit within it could
+  /// come after another work-item's effect, and the test has to be an exit itself.
+  void lift_exits(ir::Block& block, const IdDependence& dependence) {
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      auto* branch = block[i].as<ir::If>();
+      if (branch == nullptr || !exits_of(block[i]).returns) continue;
+      if (dependence.is_common(block[i])) {
+        lift_exits(branch->then, dependence);
+        lift_exits(branch->otherwise, dependence);
+      } else if (!is_exit(*branch)) {
+        make_exit(block, i);
+      }
+    }
+  }
+
  private:
+  static bool is_exit(const ir::If& branch) {
+    return branch.otherwise.empty() && branch.then.size() == 1 && branch.then[0].is<ir::Return>();
+  }
+
   static bool names_any(const ir::Expression& root, const VariableSet& variables) {
     return ir::any_node(root, [&](const ir::Expression& node) {
       return variables.contains(ir::variable_of(node));
     });
   }
 
-  ir::Block leave_only_exit(ir::If& branch) {
+  /// The way with more work comes to follow the test.
+  void make_exit(ir::Block& block, std::size_t position) {
+    ir::If& branch = *block[position].as<ir::If>();
     if (node_count(branch.then) > node_count(branch.otherwise)) {
       std::swap(branch.then, branch.otherwise);
       branch.condition = ir::node(ir::Unary{ir::UnaryOp::logical_not}, types_.scalar(Scalar::i32),
                                   std::move(branch.condition));
     }
     branch.then = {ir::return_value(ir::zero(types_.scalar(Scalar::boolean)))};
-    return std::exchange(branch.otherwise, {});
+    ir::Block main = std::exchange(branch.otherwise, {});
+    block.insert(block.begin() + static_cast<std::ptrdiff_t>(position) + 1,
+                 std::make_move_iterator(main.begin()), std::make_move_iterator(main.end()));
   }
 
   /// A test of loaded data would part the work-items of most tiles, so it is no exit.
@@ -79,7 +100,9 @@ class MainPathFinder {
 
 void commit_to_main_path(ir::Program& program, ir::Function& function, Behaviours& behaviours) {
   function.result = program.types.scalar(Scalar::boolean);
-  MainPathFinder{program.types, function, behaviours}.commit(function.body);
+  MainPathFinder finder{program.types, function, behaviours};
+  finder.commit(function.body);
+  finder.lift_exits(function.body, {function, {.x = true, .y = true}, behaviours});
   function.body.push_back(ir::return_value(ir::constant(function.result, 1)));
 }
 

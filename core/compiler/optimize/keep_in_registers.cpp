@@ -30,7 +30,10 @@ class RegisterKeeper {
     for (ir::Statement& inner : loop->body) {
       const ir::Expression* place = stored_place(inner);
       const Address* address = place != nullptr ? indices_.address_of(*place) : nullptr;
-      if (address == nullptr || !place->type->is_number() || !stays_put(*place, changed)) continue;
+      if (address == nullptr || !place->type->is_number() || !stays_put(*place, changed) ||
+          may_have_name(space_of(*place, address))) {
+        continue;
+      }
       auto uses = all_uses_of(*place, *address, statement);
       if (!uses.empty() && buffers.insert(address->parameter).second)
         elements.push_back(std::move(uses));

@@ -35,6 +35,14 @@ bool is_copied_by_parts(const ir::Type* type) {
   return bytes == type->size() && type->record->has_natural_layout();
 }
 
+/// A store to the place could change where the place is, as with `p[nodes[0].next]`.
+bool may_move_itself(const ir::Expression& place) {
+  return may_have_name(ir::qualifiers_of(place).space) &&
+         ir::any_node(place, [](const ir::Expression& node) {
+           return node.is<ir::Load>() && (!node[0].is<ir::Reference>() || node.type->is_record());
+         });
+}
+
 class Straightener {
  public:
   Straightener(ir::Program& program, ir::Function& function, Behaviours& behaviours)
@@ -93,7 +101,7 @@ class Straightener {
 
   void add_store(ir::Expression place, ir::Expression value, ir::Location where, ir::Block& into) {
     if (!ir::is_trivial(value)) name(value, where, into);
-    if (!value.is<ir::Load>() || !has_parts(place))
+    if (!value.is<ir::Load>() || !has_parts(place) || may_move_itself(place))
       return into.push_back(ir::evaluate(ir::assign(std::move(place), std::move(value)), where));
     for (std::uint32_t field = 0; field < place.type->record->fields.size(); ++field)
       add_store(ir::member(place, field), ir::load(ir::member(value[0], field)), where, into);

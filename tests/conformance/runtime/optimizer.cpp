@@ -36,6 +36,25 @@ kernel void twice(global int *out, global const int *in, int step) {
   out[i] += in[i];
 })";
 
+constexpr const char* private_source = R"(
+typedef struct { int next, value; } Node;
+kernel void by_name_and_pointer(global int *out, int n) {
+  int sum = 0, *p = &sum;
+  for (int k = 0; k < n; ++k) { *p += k; out[k] = sum; }
+  Node nodes[2] = {{0, 5}, {0, 6}}, fresh = {1, 9}, *pool = nodes;
+  pool[nodes[0].next] = fresh;
+  out[n] = nodes[0].value;
+  out[n + 1] = nodes[1].value;
+}
+kernel void nested_tests(global int *out, int n) {
+  int i = get_global_id(0), sizes[1] = {n};
+  if (out) {
+    if (sizes[0] > 0) {
+      if (i < n) { out += i; *out += 1; }
+    }
+  }
+})";
+
 constexpr const char* rounding_source = R"(
 kernel void rounded(global float *out, global const float *in, int n) {
   int i = get_global_id(0);
@@ -172,6 +191,20 @@ TEST_SUITE("optimiser") {
     CHECK(after(out, in, 1) == std::vector(n, 21));
     CHECK(after(out.slice(1, n), in, 2) == std::vector(n, 22));
     CHECK(after(in, in, 3) == std::vector(n, 26));
+  }
+
+  TEST_CASE("a private variable is the same object by its name and through a pointer") {
+    const Buffer<int> out{queue(), 6};
+    queue().launch(built_with("force", private_source).kernel("by_name_and_pointer"), {1}, out, 4);
+    CHECK(queue().read(out) == std::vector{0, 1, 3, 6, 9, 6});
+  }
+
+  TEST_CASE("no work-item runs twice when its tile meets a guard within another test") {
+    std::vector<int> expected(1024);
+    const Buffer<int> out{queue(), expected};
+    queue().launch(built_with("force", private_source).kernel("nested_tests"), {1024}, out, 1001);
+    std::fill_n(expected.begin(), 1001, 1);
+    CHECK(queue().read(out) == expected);
   }
 
   TEST_CASE("known values do not change how divisions and maths functions round") {
