@@ -1,8 +1,40 @@
 // The statements that C++ adds, and the destructors that run wherever a scope is left.
 
+#include <clang/AST/DeclTemplate.h>
+
 #include "compiler/frontend/importer.hpp"
 
 namespace koine::compiler {
+namespace {
+
+/// The user has specialised `std::tuple_size` for the class or for its template.
+bool is_like_tuple(const clang::CXXRecordDecl& record) {
+  clang::ASTContext& context = record.getASTContext();
+  const auto* space = context.getTranslationUnitDecl()
+                          ->lookup(&context.Idents.get("std"))
+                          .find_first<clang::NamespaceDecl>();
+  if (space == nullptr) return false;
+  const auto* size =
+      space->lookup(&context.Idents.get("tuple_size")).find_first<clang::ClassTemplateDecl>();
+  if (size == nullptr) return false;
+  const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(&record);
+  const auto is_for_it = [&](const clang::ClassTemplateSpecializationDecl* own) {
+    const clang::TemplateArgument& argument = own->getTemplateArgs()[0];
+    if (!own->isExplicitSpecialization() || argument.getKind() != clang::TemplateArgument::Type)
+      return false;
+    const clang::QualType type = argument.getAsType();
+    const auto* pattern = type->getAs<clang::TemplateSpecializationType>();
+    return clang::declaresSameEntity(type->getAsCXXRecordDecl(), &record) ||
+           (pattern != nullptr && instance != nullptr &&
+            clang::declaresSameEntity(pattern->getTemplateName().getAsTemplateDecl(),
+                                      instance->getSpecializedTemplate()));
+  };
+  llvm::SmallVector<clang::ClassTemplatePartialSpecializationDecl*> partial;
+  size->getPartialSpecializations(partial);
+  return llvm::any_of(size->specializations(), is_for_it) || llvm::any_of(partial, is_for_it);
+}
+
+}  // namespace
 
 /// A statement with declarations of its own, as in `if (int n = count(); n > 0)`. Null heads are
 /// passed over.
@@ -119,9 +151,16 @@ void Importer::append_cpp_variable(const clang::VarDecl* declared, ir::Block& in
     frame_.cleanups.push_back({std::move(ending), declared});
   }
   if (const auto* whole = llvm::dyn_cast<clang::DecompositionDecl>(declared)) {
+    const clang::CXXRecordDecl* record = own.getNonReferenceType()->getAsCXXRecordDecl();
     for (const clang::BindingDecl* binding : whole->bindings()) {
-      if (const clang::VarDecl* holder = binding->getHoldingVar())
+      if (const clang::VarDecl* holder = binding->getHoldingVar()) {
         append_cpp_variable(holder, into);
+      } else if (record != nullptr && is_like_tuple(*record)) {
+        // Clang has asked about the type with its address space, and then bound the members.
+        refuse(declared->getLocation(),
+               "a structured binding cannot use 'std::tuple_size', whose specialisation does not "
+               "match a type in an address space: call 'get' instead");
+      }
     }
   }
 }

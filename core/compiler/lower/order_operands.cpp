@@ -1,6 +1,7 @@
 #include "compiler/lower/order_operands.hpp"
 
 #include "compiler/analysis/effects.hpp"
+#include "compiler/analysis/statement_facts.hpp"
 #include "compiler/ir/build.hpp"
 #include "compiler/ir/query.hpp"
 #include "compiler/ir/walk.hpp"
@@ -8,6 +9,23 @@
 
 namespace koine::compiler {
 namespace {
+
+/// The variables that an operand sets and that stand elsewhere in the expression too, as in
+/// `f(k++, k)`. C leaves that undefined, but C++ often gives it an order.
+std::vector<const ir::Variable*> contested_in(ir::Expression& root) {
+  std::unordered_map<const ir::Variable*, unsigned> mentions;
+  for (ir::Expression& operand : root.operands) {
+    for (const ir::Variable* variable : variables_set_by(operand)) mentions[variable] = 0;
+  }
+  std::vector<const ir::Variable*> contested;
+  if (mentions.empty()) return contested;
+  ir::for_each_expression(root, [&](ir::Expression& node) {
+    const auto* reference = node.as<ir::Reference>();
+    const auto found = reference != nullptr ? mentions.find(reference->variable) : mentions.end();
+    if (found != mentions.end() && ++found->second == 2) contested.push_back(found->first);
+  });
+  return contested;
+}
 
 class OperandOrdering {
  public:
@@ -17,6 +35,14 @@ class OperandOrdering {
         effects_{effects},
         exposed_{EffectAnalysis::exposed_in(function)} {}
 
+  void order_root(ir::Expression& root) {
+    std::vector<const ir::Variable*> added = contested_in(root);
+    std::erase_if(added, [&](const ir::Variable* one) { return !exposed_.insert(one).second; });
+    order(root);
+    for (const ir::Variable* variable : added) exposed_.erase(variable);
+  }
+
+ private:
   /// Gives the effects of the whole expression.
   Effects order(ir::Expression& node) {
     const std::vector<ir::Expression*> operands = in_order(node);
@@ -43,7 +69,6 @@ class OperandOrdering {
     return all;
   }
 
- private:
   static bool is_sequenced(const ir::Expression& node) {
     const auto* binary = node.as<ir::Binary>();
     const bool chooses = node.is<ir::Conditional>() || (binary && ir::is_logical(binary->op));
@@ -91,7 +116,7 @@ void order_operands(ir::Program& program) {
   const EffectAnalysis effects{program};
   for (ir::Function* function : ir::reachable(program)) {
     OperandOrdering ordering{program, *function, effects};
-    ir::for_each_root(function->body, [&](ir::Expression& root) { ordering.order(root); });
+    ir::for_each_root(function->body, [&](ir::Expression& root) { ordering.order_root(root); });
   }
 }
 

@@ -78,6 +78,12 @@ TEST_SUITE("C++ kernels") {
     CHECK(queue().read(all) == std::vector<float>{1, 2, 22, 4, 7, 8});
   }
 
+  TEST_CASE("operands that change a variable are evaluated in the order that C++17 gives them") {
+    const Buffer<int> out{queue(), 3, 0};
+    queue().launch(device_program().kernel("in_order"), {1}, out, 1);
+    CHECK(queue().read(out) == std::vector{12334, 8, 0});
+  }
+
   TEST_CASE("a template's instances are built when they are asked for") {
     const Program program = device_program();
     const Buffer<float> x{queue(), {1, 2, 3, 4}}, y{queue(), {10, 20, 30, 40}};

@@ -65,6 +65,15 @@ TEST_CASE("what C++ kernels cannot do is refused by name") {
   refuses("struct B {}; struct D : virtual B {}; kernel void k() { D d; }", "virtual bases");
   refuses("kernel void k() { for (int i = 3; int n = i; --i) {} }", "in the body");
   refuses("kernel void k(global int* x) { *x = ({ Ends e{1}; e.n; }); }", "write a lambda");
+  const std::string tuples =
+      "struct P { int a; }; template <class T> struct Q { T a; }; namespace std { "
+      "template <class> struct tuple_size; template <> struct tuple_size<P> { enum { value = 1 }; "
+      "}; "
+      "template <class T> struct tuple_size<Q<T>> { enum { value = 1 }; }; } ";
+  refuses(tuples + "kernel void k() { auto [a] = P{}; }", "'std::tuple_size'");
+  refuses(tuples + "kernel void k(global Q<int>* q) { auto& [a] = *q; }", "'std::tuple_size'");
+  CHECK_NOTHROW(
+      translated(tuples + "struct R { int a; }; kernel void k() { auto [a] = R{}; }", as_cpp()));
   refuses("kernel void k() { auto member = &Ends::n; }", "outside Koine's dialect");
 }
 
