@@ -11,6 +11,13 @@ INTRINSIC_BODY(
     "#endif")
 void koine_fence(bool is_sequential, memory_scope);
 
+// LLVM vectorises no loop that has assembly. See lower/work_around_pocl.hpp.
+INTRINSIC_BODY(
+    "#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)\n"
+    "__asm__ volatile(\"\");\n"
+    "#endif")
+void koine_stay_scalar(void);
+
 // In PoCL's vector forms of these, large or tiny lanes go wrong, or spoil the others. As intrinsics
 // they are called lane by lane.
 INTRINSIC("cos($0)") float cos(float);

@@ -40,6 +40,7 @@ std::optional<compiler::Target> describe_target(std::string_view profile) {
       .miswidens_passed_bytes = profile == "nvidia",
       .misplaces_3_vectors = profile != "cpu",
       .overreaches_restrict = profile == "nvidia",
+      .swaps_strided_accesses = profile == "cpu",
       .reserved_prefixes = {"cl_", "CL_", "CLK_", "_cl_", "POCL_", "KOINE_", "LLVM_"},
       .prepare = std::bind_front(prepare, std::string{profile}),
   };

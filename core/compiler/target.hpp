@@ -71,7 +71,8 @@ struct Target {
   bool miswidens_passed_bytes = false;
   bool drops_unread_frames = false;
   bool misplaces_3_vectors = false;
-  bool overreaches_restrict = false;  ///< See lower/unrestrict_merged_pointers.hpp.
+  bool overreaches_restrict = false;    ///< See lower/unrestrict_merged_pointers.hpp.
+  bool swaps_strided_accesses = false;  ///< See lower/work_around_pocl.hpp.
   /// Beginnings of the names that its compiler defines as macros or keywords.
   std::vector<std::string> reserved_prefixes;
   /// Loads the vendor's compiler, and notes it among the module's dependencies; or sets the options

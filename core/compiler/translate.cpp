@@ -50,6 +50,7 @@
 #include "compiler/lower/tag_generic_pointers.hpp"
 #include "compiler/lower/unrestrict_merged_pointers.hpp"
 #include "compiler/lower/widen_private_pointers.hpp"
+#include "compiler/lower/work_around_pocl.hpp"
 #include "compiler/lower/work_around_ptxas.hpp"
 #include "compiler/optimize/coarsen_kernels.hpp"
 #include "compiler/optimize/rewrite_kernel.hpp"
@@ -236,6 +237,10 @@ class Translation {
 
   Emitted lowered_and_emitted() {
     lower_builtins();  // Entry points ask the hardware where they are.
+    if (target_.swaps_strided_accesses && options_.optimize) {
+      apply("keep_strided_accesses_in_order", keep_strided_accesses_in_order);
+      apply(ir::reachable(program_), "link_builtins", link_builtins, library_, target_, options_);
+    }
     if (target_.overreaches_restrict)
       apply("unrestrict_merged_pointers", unrestrict_merged_pointers);
     lower_to_language();

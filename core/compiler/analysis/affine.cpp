@@ -167,7 +167,7 @@ Affine Symbols::converted(const Affine& value, const ir::Type* from, unsigned bi
   if (bits <= narrow) return add_multiple({}, 1, value, bits);
   if (value.is_constant())
     return {.constant = low_bits(static_cast<std::uint64_t>(extended(value.constant, from)), bits)};
-  if (interval_of(value, from)) {
+  if (wrapping_ == Wrapping::ignored || interval_of(value, from)) {
     Affine wide = value;
     for (auto& [symbol, coefficient] : wide.terms)
       coefficient = static_cast<std::uint64_t>(signed_value(coefficient, narrow));

@@ -38,9 +38,14 @@ struct SymbolFacts {
   std::optional<std::int64_t> most;  ///< It lies from 0 to this, which is below 2^32.
 };
 
+/// To ignore it is to reason as a C compiler does of `int`, which is not exact.
+enum class Wrapping : std::uint8_t { respected, ignored };
+
 /// Issues symbols, the same one for the same computation, and keeps what is known of each.
 class Symbols {
  public:
+  explicit Symbols(Wrapping wrapping = Wrapping::respected) : wrapping_{wrapping} {}
+
   Affine fresh(SymbolFacts facts = {});
   /// For what `fresh` has given.
   void note_most(const Affine& symbol, std::int64_t most);
@@ -67,6 +72,7 @@ class Symbols {
   /// For a value that is not negative, or a division that rounds down.
   Affine divided(ir::BinaryOp op, const Affine& value, std::uint64_t divisor, const ir::Type* type);
 
+  Wrapping wrapping_;
   std::vector<SymbolFacts> facts_;
   std::map<std::tuple<std::string, std::vector<Affine>, const ir::Type*>, Affine> results_;
 };

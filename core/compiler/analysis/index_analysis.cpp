@@ -62,14 +62,15 @@ bool fits_in(const ir::Type* type, std::int64_t value) {
 }  // namespace
 
 IndexAnalysis::IndexAnalysis(ir::Function& function, const KnownValues& known,
-                             Behaviours& behaviours)
-    : behaviours_{behaviours}, exposed_{EffectAnalysis::exposed_in(function)} {
+                             Behaviours& behaviours, Wrapping wrapping)
+    : behaviours_{behaviours}, exposed_{EffectAnalysis::exposed_in(function)}, symbols_{wrapping} {
   for (const ir::Variable* parameter : function.parameters) {
     const auto facts = known.find(parameter);
     const Affine& value = values_[parameter] =
         symbols_.fresh(facts != known.end() ? facts->second : SymbolFacts{});
     if (parameter->type->is_pointer() && !parameter->ambient)
       pointer_parameters_[value.terms.begin()->first] = parameter;
+    if (parameter->is_id(0)) first_ids_.push_back(value.terms.begin()->first);
   }
   walk(function.body);
 }
@@ -82,6 +83,21 @@ const Address* IndexAnalysis::address_of(const ir::Expression& place) const {
 const Trips* IndexAnalysis::trips_of(const ir::Loop& loop) const {
   const auto found = trips_.find(&loop);
   return found != trips_.end() ? &found->second : nullptr;
+}
+
+std::uint64_t IndexAnalysis::stride_of(const Address& address) const {
+  std::uint64_t stride = 0;
+  for (const Symbol id : first_ids_) {
+    if (const auto term = address.bytes.terms.find(id); term != address.bytes.terms.end())
+      stride += term->second;
+  }
+  return stride;
+}
+
+Affine::Terms IndexAnalysis::index_terms_of(const Address& address) const {
+  Affine::Terms terms = address.bytes.terms;
+  std::erase_if(terms, [&](const auto& term) { return pointer_parameters_.contains(term.first); });
+  return terms;
 }
 
 bool IndexAnalysis::is_followed(const ir::Variable* variable) const {

@@ -35,11 +35,16 @@ using KnownValues = std::unordered_map<const ir::Variable*, SymbolFacts>;
 /// counts. The function has no labels. Ask only about nodes that it had, and that have not moved.
 class IndexAnalysis {
  public:
-  IndexAnalysis(ir::Function& function, const KnownValues& known, Behaviours& behaviours);
+  IndexAnalysis(ir::Function& function, const KnownValues& known, Behaviours& behaviours,
+                Wrapping wrapping = Wrapping::respected);
 
   /// Null if nothing is known, as for the next.
   const Address* address_of(const ir::Expression& place) const;
   const Trips* trips_of(const ir::Loop& loop) const;
+  /// The bytes by which it plainly moves from one work-item to the next in dimension 0.
+  std::uint64_t stride_of(const Address& address) const;
+  /// Its terms, without that of the parameter that it is based on.
+  Affine::Terms index_terms_of(const Address& address) const;
 
  private:
   using Strides = std::unordered_map<const ir::Variable*, std::uint64_t>;
@@ -69,6 +74,7 @@ class IndexAnalysis {
   VariableSet exposed_;
   Symbols symbols_;
   std::map<Symbol, const ir::Variable*> pointer_parameters_;
+  std::vector<Symbol> first_ids_;  ///< The global and local ids of dimension 0.
   std::unordered_map<const ir::Variable*, Affine> values_;
   std::unordered_map<const ir::Expression*, Address> addresses_;
   std::unordered_map<const ir::Loop*, Trips> trips_;
