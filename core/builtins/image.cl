@@ -102,6 +102,13 @@ DEFINE_STORE(float4)
 DEFINE_STORE(int4)
 DEFINE_STORE(uint4)
 
+OUT_OF_LINE void koine_store_rare(global uchar* pixel, uint8 shape, float4 colour) {
+  koine_store(pixel, shape, colour);
+}
+SUPPLIED void koine_store_otherwise(global uchar* pixel, uint8 shape, float4 colour) {
+  koine_store_rare(pixel, shape, colour);
+}
+
 /// The usual formats go first, since choosing among all takes longer than a texture read.
 SUPPLIED void koine_store_usual(global uchar* pixel, uint8 shape, float4 colour) {
   if (ORDER(shape) == CLK_RGBA && CHANNEL_TYPE(shape) == CLK_UNORM_INT8) {
@@ -113,7 +120,7 @@ SUPPLIED void koine_store_usual(global uchar* pixel, uint8 shape, float4 colour)
   } else if (ORDER(shape) == CLK_R && CHANNEL_TYPE(shape) == CLK_FLOAT) {
     *(global float*)pixel = colour.x;
   } else {
-    koine_store(pixel, shape, colour);
+    koine_store_otherwise(pixel, shape, colour);
   }
 }
 

@@ -44,6 +44,8 @@ SUPPLIED float4 koine_colour_at(global uchar* pixels, uint8 shape, uint sampler,
 SUPPLIED float4 koine_read_slowly(global uchar* pixels, uint8 shape, ulong texture, uint sampler,
                                   float2 at);
 
+SUPPLIED void koine_store(global uchar* pixel, uint8 shape, float4 colour);
+
 SUPPLIED int4 koine_decode_int(uint4 bits, uint8 shape);
 SUPPLIED uint4 koine_encode(float4 channels, uint8 shape);
 SUPPLIED uint4 koine_encode(int4 channels, uint8 shape);

@@ -1,4 +1,4 @@
-// Reads in a variant that is built for its images' formats, on a target with textures. The tests
+// Accesses in a variant that is built for its images' formats, on a target with textures. The tests
 // here then fold, which in a plain variant would only add to the code at every read.
 #include "image.h"
 
@@ -14,4 +14,8 @@ SUPPLIED float4 koine_read_otherwise(global uchar* pixels, uint8 shape, ulong te
                                      float2 at) {
   return IS_LINEAR(sampler) ? koine_read_slowly(pixels, shape, texture, sampler, at)
                             : koine_colour_at(pixels, shape, sampler, (float3)(at, 0), 2u);
+}
+
+SUPPLIED void koine_store_otherwise(global uchar* pixel, uint8 shape, float4 colour) {
+  koine_store(pixel, shape, colour);
 }
