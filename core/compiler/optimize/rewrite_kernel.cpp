@@ -112,6 +112,11 @@ class KernelRewriter {
                       "-cl-mad-enable or a fast-math option would let each variant round in its "
                       "own way"};
     }
+    // `x * n` is not flushed where `n` is known to be 1.
+    if (options.flush_denormals && reaches_node(kernel_, is_floating)) {
+      return Obstacle{kernel_.where,
+                      "-cl-denorms-are-zero would let each variant flush in other places"};
+    }
     return std::nullopt;
   }
 

@@ -220,6 +220,20 @@ TEST_SUITE("optimiser") {
     CHECK(bits_with("Force") == bits_with("off"));
   }
 
+  TEST_CASE("known values do not change which subnormal numbers are flushed") {
+    const auto bits_with = [&](const char* setting) {
+      const Program program = made_with(setting, [] {
+        return Program::from_source(
+            device(), "kernel void k(global float *x, int n) { x[get_global_id(0)] *= n; }",
+            "-cl-denorms-are-zero");
+      });
+      const Buffer<std::uint32_t> bits{queue(), {1, 2}};
+      queue().launch(program.kernel("k"), {2}, bits.as<float>(), 1);
+      return queue().read(bits);
+    };
+    CHECK(bits_with("force") == bits_with("off"));
+  }
+
   TEST_CASE("KOINE_OPTIMIZE takes three words") {
     testing::check_error(Error::Code::invalid_options, {"KOINE_OPTIMIZE", "'yes'", "'force'"},
                          [] { built_with("yes", rounding_source); });
