@@ -33,12 +33,13 @@ endif()
 
 add_library(koine_frontend STATIC
   advising_printer.cpp alternatives.cpp builtin_keeper.cpp clang_builtins.cpp cpp_names.cpp
-  dialect.cpp dialect_target.cpp expansion_guard.cpp free_names.cpp frontend.cpp import_blocks.cpp
-  import_constants.cpp import_cpp_calls.cpp import_cpp_expressions.cpp import_cpp_statements.cpp
-  import_declarations.cpp import_expressions.cpp import_extensions.cpp import_initializers.cpp
-  import_kernels.cpp import_objects.cpp import_opaque.cpp import_statements.cpp import_types.cpp
-  import_vendor_code.cpp kernel_templates.cpp linkage.cpp record_parts.cpp
-  recording_files.cpp translation_unit.cpp)
+  dialect.cpp dialect_target.cpp expansion_guard.cpp free_names.cpp frontend.cpp
+  import_attributes.cpp import_blocks.cpp import_constants.cpp import_cpp_calls.cpp
+  import_cpp_expressions.cpp import_cpp_statements.cpp import_declarations.cpp
+  import_expressions.cpp import_extensions.cpp import_initializers.cpp import_kernels.cpp
+  import_objects.cpp import_opaque.cpp import_statements.cpp import_types.cpp
+  import_vendor_code.cpp kernel_templates.cpp linkage.cpp missed_specializations.cpp
+  record_parts.cpp recording_files.cpp translation_unit.cpp)
 target_include_directories(koine_frontend SYSTEM PRIVATE "${llvm_include}")
 target_link_libraries(koine_frontend
   PUBLIC koine_ir

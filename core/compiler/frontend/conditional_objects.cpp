@@ -1,6 +1,7 @@
 // Clang refuses `flag ? a : b` for objects of one class unless both are in the same address space,
-// and a temporary is in none. So it refuses `flag ? kept : make()`, which is everyday C++. It has
-// no hook there, so the linker's `--wrap` puts this function before its own.
+// and a temporary is in none. So it refuses `flag ? kept : make()`, which is everyday C++. Of two
+// numbers in different spaces it makes a copy, so that a write to the result is lost. It has no
+// hook there, so the linker's `--wrap` puts this function before its own.
 
 #include <clang/Sema/Initialization.h>
 #include <clang/Sema/Sema.h>
@@ -13,15 +14,22 @@ namespace {
 void bring_into_one_space(clang::Sema& sema, clang::ExprResult& first, clang::ExprResult& second) {
   clang::ASTContext& context = sema.getASTContext();
   const clang::QualType one = first.get()->getType(), other = second.get()->getType();
-  if (!one->isRecordType() || one.getAddressSpace() == other.getAddressSpace() ||
+  if (one.getAddressSpace() == other.getAddressSpace() ||
       !context.hasSameUnqualifiedType(one, other)) {
     return;
   }
   const auto can_be_generic = [](const clang::ExprResult& operand) {
-    return operand.get()->isGLValue() &&
+    return operand.get()->isGLValue() && operand.get()->isOrdinaryOrBitFieldObject() &&
            operand.get()->getType().getAddressSpace() != clang::LangAS::opencl_constant;
   };
   const bool stay_objects = can_be_generic(first) && can_be_generic(second);
+  // A constant number stays a value, which needs neither a definition nor a capture.
+  const auto is_variable = [&](const clang::ExprResult& operand) {
+    const clang::Expr& object = *operand.get();
+    return !object.isTypeDependent() && !object.getType()->isArrayType() &&
+           (object.isValueDependent() || !object.isEvaluatable(context));
+  };
+  if (!one->isRecordType() && !(stay_objects && is_variable(first) && is_variable(second))) return;
   for (clang::ExprResult* result : {&first, &second}) {
     clang::Expr* operand = result->get();
     const clang::QualType nowhere = context.removeAddrSpaceQualType(operand->getType());

@@ -124,6 +124,13 @@ std::vector<std::string> dialect_arguments(Standard standard,
       "-D__builtin_assume_aligned(pointer,...)=(pointer)",
   };
   if (is_offered({"cl_khr_fp64"})) arguments.emplace_back("-DFP_FAST_FMA=1");
+  if (is_cpp) {
+    for (const SizeAttribute& attribute :
+         {size_attributes::required_group, size_attributes::hinted_group,
+          size_attributes::required_sub_group}) {
+      arguments.push_back(formatted(R"(-D{0}(...)=annotate("{0}",__VA_ARGS__))", attribute.name));
+    }
+  }
 
   std::string extensions = "-cl-ext=-all";
   for (const Offer& offer : clang_offers) {

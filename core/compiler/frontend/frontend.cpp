@@ -5,6 +5,7 @@
 #include "compiler/frontend/dialect.hpp"
 #include "compiler/frontend/kernel_templates.hpp"
 #include "compiler/frontend/linkage.hpp"
+#include "compiler/frontend/missed_specializations.hpp"
 #include "compiler/frontend/translation_unit.hpp"
 #include "compiler/limits.hpp"
 #include "compiler/refusal.hpp"
@@ -85,6 +86,8 @@ void Frontend::parse(const module::Unit& unit, const module::Request& request,
     if (modern->error_count() < parsed->error_count() || parsed->error_count() > limits::errors)
       parsed = std::move(modern);
   }
+  if (stated == Standard::cpp2021 && parsed->error_count() == 0)
+    warn_of_missed_specializations(*parsed);
   require_no_errors(*parsed);
   units_.push_back(std::move(parsed));
 }

@@ -110,6 +110,9 @@ std::optional<ir::Expression> Importer::cpp_expression(const clang::Expr* source
 
 std::optional<ir::Expression> Importer::cpp_cast(const clang::CastExpr* source, Use use) {
   const clang::Expr* operand = source->getSubExpr();
+  const auto as_other_type = [&] {
+    return writable(part_at(ir::dereference(address(operand)), 0, type_of(source)));
+  };
   switch (source->getCastKind()) {
     case clang::CK_ToVoid: return ir::convert(types_.void_type(), discarded(operand));
     case clang::CK_ConstructorConversion:
@@ -117,11 +120,13 @@ std::optional<ir::Expression> Importer::cpp_cast(const clang::CastExpr* source, 
     case clang::CK_DerivedToBase:
     case clang::CK_UncheckedDerivedToBase:
     case clang::CK_BaseToDerived: return between_base_and_derived(source);
-    case clang::CK_LValueBitCast:
-      return writable(part_at(ir::dereference(address(operand)), 0, type_of(source)));
+    case clang::CK_LValueBitCast: return as_other_type();
     case clang::CK_NoOp:
     case clang::CK_AddressSpaceConversion: {
       if (!source->isGLValue()) break;
+      // A `reinterpret_cast` has this kind too, if it also changes the space.
+      if (llvm::isa<clang::ExplicitCastExpr>(source) && type_of(source) != type_of(operand))
+        return as_other_type();
       // The object keeps the space that it is known to be in, until its address is taken.
       ir::Expression object = expression(operand, use);
       if (!ir::is_place(object)) return object;
@@ -214,7 +219,8 @@ ir::Expression Importer::named_object(const clang::Expr* source, const clang::Va
     return expression(binding->getBinding());
   const auto* declared = llvm::dyn_cast<clang::VarDecl>(named);
   if (declared == nullptr) {
-    if (auto enumerator = folded(source)) return std::move(*enumerator);
+    if (const auto* enumerator = llvm::dyn_cast<clang::EnumConstantDecl>(named))
+      return literal(clang::APValue{enumerator->getInitVal()}, type_of(source));
     refuse(source->getExprLoc(),
            "pointers to functions and to members are outside Koine's dialect: pass a lambda");
   }

@@ -2,16 +2,12 @@
 #include <clang/Basic/SourceManager.h>
 #include <llvm/Support/SaveAndRestore.h>
 
-#include <bit>
-
-#include "compiler/frontend/clang_versions.hpp"
 #include "compiler/frontend/cpp_names.hpp"
 #include "compiler/frontend/linkage.hpp"
 #include "compiler/frontend/record_parts.hpp"
 #include "compiler/ir/build.hpp"
 #include "compiler/limits.hpp"
 #include "support/formatted.hpp"
-#include "support/text.hpp"
 
 namespace koine::compiler {
 namespace {
@@ -22,24 +18,6 @@ std::vector<std::string> annotations_of(const clang::FunctionDecl* declaration) 
     annotations.push_back(annotation->getAnnotation().str());
   }
   return annotations;
-}
-
-/// As `clGetKernelInfo` gives them.
-std::string attributes_of(const clang::FunctionDecl* kernel) {
-  std::vector<std::string> attributes;
-  const auto add_sizes = [&](const auto* attribute) {
-    if (attribute == nullptr) return;
-    const auto [x, y, z] = dimensions_of(*attribute, kernel->getASTContext());
-    attributes.push_back(formatted("{}({},{},{})", attribute->getSpelling(), x, y, z));
-  };
-  add_sizes(kernel->getAttr<clang::ReqdWorkGroupSizeAttr>());
-  add_sizes(kernel->getAttr<clang::WorkGroupSizeHintAttr>());
-  if (const auto* hint = kernel->getAttr<clang::VecTypeHintAttr>()) {
-    attributes.push_back(formatted("vec_type_hint({})", hint->getTypeHint().getAsString()));
-  }
-  if (const auto* size = kernel->getAttr<clang::OpenCLIntelReqdSubGroupSizeAttr>())
-    attributes.push_back(formatted("intel_reqd_sub_group_size({})", size->getSubGroupSize()));
-  return joined(attributes, " ");
 }
 
 }  // namespace
@@ -166,29 +144,6 @@ void Importer::import_body(ir::Function& function, const std::function<ir::Block
   if (!frame_.temporaries.empty()) ir::report_bug("a temporary is never destroyed");
   frame_ = std::move(outer);
   unfinished_.erase(&function);
-}
-
-void Importer::apply_attributes(const clang::FunctionDecl* declaration, ir::Function& function) {
-  using Inlining = ir::Function::Inlining;
-  if (declaration->hasAttr<clang::AlwaysInlineAttr>()) function.inlining = Inlining::always;
-  if (declaration->hasAttr<clang::NoInlineAttr>()) function.inlining = Inlining::never;
-  if (declaration->hasAttr<KernelAttribute>()) function.role = ir::Function::Role::kernel;
-  if (const auto* size = declaration->getAttr<clang::ReqdWorkGroupSizeAttr>()) {
-    function.required_group_size = dimensions_of(*size, context_);
-  }
-  if (function.role == ir::Function::Role::kernel) {
-    function.attributes = attributes_of(declaration);
-    const clang::LangOptions& language = context_.getLangOpts();
-    function.needs_uniform_groups =
-        language.getOpenCLCompatibleVersion() < 200 || language.OffloadUniformBlock;
-  }
-  if (const auto* size = declaration->getAttr<clang::OpenCLIntelReqdSubGroupSizeAttr>()) {
-    constexpr std::uint32_t most_lanes = 64;
-    const std::uint32_t lanes = size->getSubGroupSize();
-    if (!std::has_single_bit(lanes) || lanes > most_lanes)
-      refuse(size->getLocation(), "a sub-group's size is 1, 2, 4, 8, 16, 32 or 64");
-    function.required_sub_group_size = lanes;
-  }
 }
 
 ir::Variable* Importer::variable(const clang::VarDecl* declaration) {

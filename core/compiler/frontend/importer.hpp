@@ -15,6 +15,7 @@
 namespace koine::compiler {
 
 class Linkage;
+struct SizeAttribute;
 
 inline ir::Expression in_temporary(ir::Expression value) {
   const ir::Type* type = value.type;
@@ -91,13 +92,21 @@ class Importer {
   void add_kernel(const clang::FunctionDecl* kernel, const std::string& name);
   void check_kernel_parameter(const clang::ParmVarDecl* parameter);
 
+  // import_attributes.cpp
+  struct StatedSizes {
+    std::array<std::uint32_t, 3> sizes{};
+    clang::SourceLocation where;
+  };
+  std::optional<StatedSizes> annotated_sizes(const clang::FunctionDecl* kernel,
+                                             const SizeAttribute& attribute);
+  void apply_attributes(const clang::FunctionDecl* declaration, ir::Function& function);
+
   // import_declarations.cpp
   [[noreturn]] void refuse(clang::SourceLocation where, const std::string& message);
   template <class Declaration>
   std::pair<Importer*, const Declaration*> defined_elsewhere(const Declaration* declaration,
                                                              clang::SourceLocation use);
   ir::Function* function(const clang::FunctionDecl* declaration, clang::SourceLocation use);
-  void apply_attributes(const clang::FunctionDecl* declaration, ir::Function& function);
   void import_body(ir::Function& function, const std::function<ir::Block()>& body);
   ir::Variable* variable(const clang::VarDecl* declaration);
   ir::Expression reference(const clang::DeclRefExpr* source);

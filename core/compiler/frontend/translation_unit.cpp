@@ -150,6 +150,8 @@ TranslationUnit::~TranslationUnit() { state_->action.EndSourceFile(); }
 
 clang::ASTContext& TranslationUnit::context() { return state_->clang.getASTContext(); }
 
+clang::Sema& TranslationUnit::sema() { return state_->clang.getSema(); }
+
 unsigned TranslationUnit::error_count() const {
   return state_->clang.getDiagnosticClient().getNumErrors();
 }

@@ -10,7 +10,8 @@
 
 namespace clang {
 class ASTContext;
-}
+class Sema;
+}  // namespace clang
 
 namespace koine::compiler {
 
@@ -32,6 +33,7 @@ class TranslationUnit {
   ~TranslationUnit();
 
   clang::ASTContext& context();
+  clang::Sema& sema();
   unsigned error_count() const;
   /// Every diagnostic so far, as Clang prints them.
   const std::string& diagnostics() const;

@@ -36,12 +36,13 @@ void replace_locals(ir::Program& program, ir::Expression& expression) {
 }  // namespace
 
 void hoist_local_variables(ir::Program& program) {
-  for (ir::Function* kernel : program.kernels) {
-    std::erase_if(kernel->body, [](const ir::Statement& statement) {
+  // In C++, a lambda may have some too, and so may an instance of a kernel that is only called.
+  for (ir::Function* function : ir::reachable(program)) {
+    std::erase_if(function->body, [](const ir::Statement& statement) {
       const auto* declaration = statement.as<ir::Declare>();
       return declaration != nullptr && is_local(declaration->variable);
     });
-    ir::for_each_root(kernel->body, [&](ir::Expression& root) { replace_locals(program, root); });
+    ir::for_each_root(function->body, [&](ir::Expression& root) { replace_locals(program, root); });
   }
 }
 

@@ -78,10 +78,35 @@ TEST_SUITE("C++ kernels") {
     CHECK(queue().read(all) == std::vector<float>{1, 2, 22, 4, 7, 8});
   }
 
+  TEST_CASE("?: gives an object when it chooses between numbers in two address spaces") {
+    const Buffer<int> out{queue(), {5, 0, 0}};
+    queue().launch(device_program().kernel("chosen_numbers"), {1}, out, 1);
+    CHECK(queue().read(out) == std::vector{6, 8, 70});
+  }
+
+  TEST_CASE("a lambda, and an instance that another kernel calls, may have local variables") {
+    const Buffer<int> values{queue(), {1, 2, 3, 4}};
+    queue().launch(device_program().kernel("rotate_and_reverse"), Range{4}.local(4), values);
+    CHECK(queue().read(values) == std::vector{1, 4, 3, 2});
+  }
+
+  TEST_CASE("a template's parameters may give the sizes of work-groups") {
+    const Program program = build(R"(
+      template <int Lanes>
+      __attribute__((reqd_work_group_size(2 * Lanes, 1, 1)))
+      kernel void k(global int* out) { out[get_global_id(0)] = get_local_id(0); })",
+                                  BuildOptions{}.add("-cl-std=CLC++2021"));
+    const Buffer<int> out{queue(), 4};
+    queue().launch(program.kernel("k<1>"), {4}, out);
+    CHECK(queue().read(out) == std::vector{0, 1, 0, 1});
+    queue().launch(program.kernel("k<2>"), {4}, out);
+    CHECK(queue().read(out) == std::vector{0, 1, 2, 3});
+  }
+
   TEST_CASE("operands that change a variable are evaluated in the order that C++17 gives them") {
-    const Buffer<int> out{queue(), 3, 0};
+    const Buffer<int> out{queue(), 6, 0};
     queue().launch(device_program().kernel("in_order"), {1}, out, 1);
-    CHECK(queue().read(out) == std::vector{12334, 8, 0});
+    CHECK(queue().read(out) == std::vector{12334, 8, 0, 3, 4, 0});
   }
 
   TEST_CASE("a template's instances are built when they are asked for") {

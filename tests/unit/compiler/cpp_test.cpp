@@ -48,6 +48,37 @@ TEST_CASE("an instance's name can say nothing else") {
   CHECK(both.signatures[1].name == "k<unsigned int>");
 }
 
+TEST_CASE("an instance reports the sizes that its arguments gave to attributes") {
+  const auto result = translated(R"(
+      template <int N> __attribute__((reqd_work_group_size(2 * N, 1, 1), intel_reqd_sub_group_size(N)))
+      kernel void k(global int* x) { *x = get_sub_group_size(); })",
+                                 as_cpp().instance("k<8>"));
+  CHECK(result.signatures.at(0).attributes ==
+        "reqd_work_group_size(16,1,1) intel_reqd_sub_group_size(8)");
+}
+
+TEST_CASE("a specialisation that an address space hides is pointed out") {
+  const auto warnings_for = [](const std::string& use) {
+    return translated(R"(
+      template <class T> struct Real { enum { value = 0 }; };
+      template <> struct Real<float> { enum { value = 1 }; };
+      template <class T, class U> constexpr bool same = false;
+      template <class T> constexpr bool same<T, T> = true;
+      template <class T> int rank() { return 0; }
+      template <> int rank<float>() { return 1; }
+      template <class T> int ask(T& x) { return )" +
+                          use + R"(; }
+      kernel void k(global int* out) { float x = 0; *out = ask(x); })",
+                      as_cpp())
+        .warnings;
+  };
+  CHECK(mentions(warnings_for("Real<T>::value"), "'Real<__private float>' does not use"));
+  CHECK(mentions(warnings_for("same<T, float>"), "user.cl:8:"));
+  CHECK(mentions(warnings_for("rank<T>()"), "'rank<__private float>' does not use"));
+  CHECK(warnings_for("Real<typename __remove_address_space<T>::type>::value").empty());
+  CHECK(warnings_for("same<T, int>").empty());
+}
+
 TEST_CASE("what C++ kernels cannot do is refused by name") {
   const auto refuses = [](const std::string& text, std::string_view words) {
     INFO(text);
@@ -55,6 +86,16 @@ TEST_CASE("what C++ kernels cannot do is refused by name") {
       translated("struct Ends { int n; ~Ends() {} }; int one() { return 1; }\n" + text, as_cpp());
     });
   };
+  refuses("__attribute__((reqd_work_group_size(1, 2))) kernel void k() {}", "3 sizes, not 2");
+  refuses("__attribute__((reqd_work_group_size(1, 0, 1))) kernel void k() {}", "positive integers");
+  refuses("__attribute__((work_group_size_hint(1, 1.5, 1))) kernel void k() {}",
+          "positive integers");
+  refuses("__attribute__((reqd_work_group_size(1, 1, 1))) void f() {} kernel void k() { f(); }",
+          "only for kernels");
+  refuses(
+      "template <int N> __attribute__((intel_reqd_sub_group_size(N))) kernel void k() {} "
+      "template kernel void k<3>();",
+      "1, 2, 4");
   refuses("kernel void k(Ends e) {}", "no copy constructor or destructor");
   refuses("struct S { bool b[2]; }; struct D : S {}; kernel void k(D d) {}", "no 'bool'");
   refuses("template <class T> kernel void k(T x) {} template kernel void k(int*);",
