@@ -49,6 +49,10 @@ consteval HostType host_type() {
   }
 }
 
+/// Raise the number when a type in these headers changes its layout. Every launch links to this
+/// name, so the loader stops a program that was not recompiled, before it passes wrong arguments.
+inline namespace layout_2 {
+
 /// A kernel's argument, borrowed for the length of a call.
 struct ArgumentView {
   enum class Kind : std::uint8_t {
@@ -71,4 +75,5 @@ struct ArgumentView {
   bool is_of_peer = false;  ///< Of an address: see `Argument::from_peer`.
 };
 
+}  // namespace layout_2
 }  // namespace koine::detail
