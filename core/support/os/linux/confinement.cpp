@@ -13,21 +13,14 @@
 #include <cerrno>
 #include <charconv>
 #include <csignal>
-#include <forward_list>
 #include <system_error>
 
+#include "support/os/limits_in_force.hpp"
 #include "support/os/thread.hpp"
 
 namespace koine::os {
 namespace {
 
-struct LimitsInForce {
-  Confinement::Budget budget;
-  Confinement::Answers answers;
-};
-
-// Signal handlers read these, so limits that are replaced are never freed.
-std::atomic<const LimitsInForce*> limits_in_force = nullptr;
 std::atomic_flag is_answering;
 int answer_descriptor = STDOUT_FILENO;
 int memory_status_descriptor = -1;
@@ -141,8 +134,7 @@ void Confinement::answer_and_exit(std::string_view answer) {
 }
 
 void Confinement::limit(Budget budget, Answers answers) {
-  static std::forward_list<LimitsInForce> all;
-  limits_in_force = &all.emplace_front(LimitsInForce{budget, std::move(answers)});
+  put_in_force({budget, std::move(answers)});
 }
 
 }  // namespace koine::os
