@@ -20,12 +20,21 @@ void warn_of_group_size(ir::SourceMap& source, const ir::Function& kernel) {
   }
 }
 
+/// <koine/matrix_block.h> makes its stage larger than this only for targets that have the room.
+std::uint64_t portable_size_of(const ir::Type& type) {
+  constexpr std::uint64_t portable_stage_size = 30 << 10;
+  const bool is_stage = type.is_record() && type.record->name == "matrix_stage" &&
+                        type.record->fields.size() == 1 &&
+                        type.record->fields[0].name == "koine_chunks";
+  return is_stage ? std::min(type.size(), portable_stage_size) : type.size();
+}
+
 void warn_of_local_size(ir::SourceMap& source, ir::Function& kernel) {
   std::uint64_t size = 0;
   const ir::Variable* largest = nullptr;
   ir::for_each_variable(kernel, [&](ir::Variable*& variable) {
     if (variable->qualifiers.space != ir::Space::local) return;
-    size += variable->type->size();
+    size += portable_size_of(*variable->type);
     if (largest == nullptr || variable->type->size() > largest->type->size()) largest = variable;
   });
   if (size <= portable_local_size) return;

@@ -87,6 +87,20 @@ TEST_SUITE("vendors' code") {
               .empty());
   }
 
+  TEST_CASE("-Wportability counts a matrix stage alike for every target") {
+    for (const char* target : {"opencl:nvidia", "cuda:sm_80", "cuda:sm_90", "hip:gfx90a"}) {
+      if (!is_built_in(target)) continue;
+      INFO(std::string{target});
+      const auto warnings_with = [&](const std::string& more) {
+        const std::string source = "#include <koine/matrix_block.h>\n" +
+                                   kernel_around("local matrix_stage s; local char " + more + ";");
+        return translated_for(target, source, "-Wportability").warnings;
+      };
+      CHECK(warnings_with("more[2048]").empty());
+      CHECK(mentions(warnings_with("more[2049]"), "32769 bytes of local memory"));
+    }
+  }
+
   TEST_CASE("a kernel that has it keeps one work-item a thread, and does not start early") {
     if (!is_built_in("cuda")) return;
     const std::string plain = translated_for("cuda:sm_90", kernel_around("x = ~x;")).text;
