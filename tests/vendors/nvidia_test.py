@@ -59,6 +59,32 @@ kernel void k(global const int* restrict choice, global int* data, global int* r
 }
 """
 
+# Each stores in `a[i]`, and gives `x` a value from `a[j]` or from `b`.
+MERGING_LOADS = [
+    "x = c ? a[j] : b[n];",
+    "x = a[j]; if (c) x = b[n];",
+    "if (c) x += b[n]; else x += a[j];",
+    "int t; if (c) { t = b[n]; x = t * 3; } else { t = a[j]; x = t * 3; }",
+    "if (c) a[n] = b[n]; else a[n] = a[j];",
+    "x = either(c, a + j, b + n);",
+    "if (c) fetch(&x, a + j); else fetch(&x, b + n);",
+    "switch (c) { case 1: x = b[n]; break; case 7: x = a[j]; break; default: x = b[j]; }",
+    "x = b[j]; _Pragma(\"unroll 1\") for (int k = 0; k < n; ++k) { out[k] = x; x = a[j + k]; }",
+    "x = c ? a[j] : table[n];",
+]
+
+AROUND_MERGING_LOADS = """
+int either(int c, global const int* p, global const int* q) { if (c) return *p; return *q; }
+void fetch(int* to, global const int* from) { *to = *from; }
+kernel void k(global int* restrict a, global const int* restrict b, global int* restrict out,
+              constant int* table, int c, int j, int n) {
+  int i = get_global_id(0), x = n;
+  a[i] = 5;
+  %s
+  out[i] = x;
+}
+"""
+
 MAXWELL = """
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 kernel void k(global half* h, global atomic_double* sum) {
@@ -121,6 +147,12 @@ def merged():
     code = koine(MERGED, "compile", "--target=cuda:compute_90", "-o", "k.kbin")
     stale = re.compile(rb"mov[.]\w+\s+(%r\d+), 12345;\s*st[.]global[.]\w+\s+\[[^]]*\], \1;")
     assert b"12345" in code and not stale.search(code)
+
+    # Nor does a buffer that is written come through the read-only cache.
+    for statement in MERGING_LOADS:
+        source = AROUND_MERGING_LOADS % statement
+        code = koine(source, "compile", "--target=cuda:compute_90", "-o", "k.kbin")
+        assert re.search(rb"ld[.]global[.][ub]32", code), statement
 
 
 def maxwell():

@@ -1,5 +1,7 @@
 #include "compiler/lower/guard_divisions.hpp"
 
+#include <algorithm>
+
 #include "compiler/ir/build.hpp"
 #include "compiler/ir/walk.hpp"
 #include "compiler/lower/expand_updates.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/analysis/merging_loads.hpp"
 #include "compiler/ir/query.hpp"
 #include "compiler/ir/walk.hpp"
 
@@ -100,6 +101,20 @@ class MergeFinder {
   bool has_merges_ = false;
 };
 
+void unrestrict_merging_loads(ir::Program& program, const std::vector<ir::Function*>& functions) {
+  MergingLoads loads;
+  for (ir::Function* function : functions) loads.add(*function);
+  for (ir::Function* entry_point : program.entry_points) {
+    const Roots hazards = loads.hazards_of(*entry_point);
+    if (hazards.empty()) continue;
+    for (ir::Function* function : ir::reachable_from({entry_point})) {
+      ir::for_each_variable(*function, [&](ir::Variable* variable) {
+        if (function != entry_point || hazards.contains(variable)) variable->is_restrict = false;
+      });
+    }
+  }
+}
+
 }  // namespace
 
 void unrestrict_merged_pointers(ir::Program& program) {
@@ -125,6 +140,7 @@ void unrestrict_merged_pointers(ir::Program& program) {
         variable->is_restrict = false;
     });
   }
+  unrestrict_merging_loads(program, functions);
 }
 
 }  // namespace koine::compiler

@@ -34,6 +34,10 @@ kernel void twice(global int *out, global const int *in, int step) {
   int i = get_global_id(0);
   out[i] = in[i] + step;
   out[i] += in[i];
+}
+kernel void from_either(global int *out, global const int *in, int turns) {
+  int i = get_global_id(0), at = in[i];
+  for (int turn = 0; turn < turns; ++turn) out[i] = 1 + (at & 1 ? in[at] : out[at]);
 })";
 
 constexpr const char* private_source = R"(
@@ -197,6 +201,13 @@ TEST_SUITE("optimiser") {
     const Buffer<int> out{queue(), 6};
     queue().launch(built_with("force", private_source).kernel("by_name_and_pointer"), {1}, out, 4);
     CHECK(queue().read(out) == std::vector{0, 1, 3, 6, 9, 6});
+  }
+
+  TEST_CASE("a load from one of two buffers sees what the work-item has stored") {
+    const Buffer<int> out{queue(), {10, 20, 30, 40}};
+    const Buffer<int> in{queue(), {0, 1, 2, 3}};
+    queue().launch(forced("from_either"), {4}, out, in, 3);
+    CHECK(queue().read(out) == std::vector{13, 2, 33, 4});
   }
 
   TEST_CASE("no work-item runs twice when its tile meets a guard within another test") {

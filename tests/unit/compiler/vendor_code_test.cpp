@@ -124,6 +124,23 @@ TEST_SUITE("vendors' code") {
     CHECK((mentions(text, "__restrict__ c") && mentions(text, "__restrict__ d")));
   }
 
+  TEST_CASE("buffers keep restrict unless a load from one that is written may merge with another") {
+    if (!is_built_in("cuda")) return;
+    const auto keeps_restrict = [](const std::string& body) {
+      const std::string source =
+          "kernel void k(global int* restrict a, global const int* restrict b, "
+          "global const int* restrict c, int n) { int i = get_global_id(0); " +
+          body + " }";
+      return mentions(translated_for("cuda", source).text, "__restrict__ b");
+    };
+    CHECK(keeps_restrict("a[i] = n ? b[i] : c[i];"));
+    CHECK(keeps_restrict("int s = a[i]; while (--n) s += b[n] * c[n]; a[i] = s;"));
+    CHECK(keeps_restrict("if (i < n) a[i] += b[i];"));
+    CHECK(keeps_restrict("local int t[8]; t[i] = 1; a[i] += n ? b[i] : t[n];"));
+    CHECK_FALSE(keeps_restrict("a[i] = n ? b[i] : a[n];"));
+    CHECK_FALSE(keeps_restrict("int x = a[n]; if (n) x = b[i]; a[i] = x;"));
+  }
+
   TEST_CASE("an operand that PTX cannot take is refused by name") {
     check_refusal(kernel_around(R"(asm("st.u32 %0, 1;" : "=m"(x));)"),
                   {"user.cl:3:", "constraint 'm'"});
