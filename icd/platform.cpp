@@ -1,16 +1,29 @@
 #include "platform.hpp"
 
+#include <cstdio>
 #include <koine/races.hpp>
 
 #include "support/environment.hpp"
+#include "support/formatted.hpp"
 #include "support/text.hpp"
 
 namespace koine::icd {
 namespace {
 
+/// Among other platforms, having no device is no fault. `koine exec` leaves Koine alone, and sets
+/// this variable.
+void explain_lack_of_devices() {
+  if (!environment("KOINE_OPENCL_DRIVERS")) return;
+  try {
+    koine::Device::select();
+  } catch (const Error& error) {
+    std::fputs(formatted("koine: {}\n", error.what()).c_str(), stderr);
+  }
+}
+
 std::deque<Device>& find_devices() {
   auto& devices = *new std::deque<Device>;
-  // With no device, the platform is still there; `koine doctor` and `koine exec` say why.
+  // With no device, the platform is still there.
   status_of([&] {
     const std::string backend{trimmed(environment("KOINE_BACKEND").value_or(""))};
     for (const koine::Device& device : environment("KOINE_DEVICE")
@@ -19,6 +32,7 @@ std::deque<Device>& find_devices() {
       devices.emplace_back(device);
     }
   });
+  if (devices.empty()) explain_lack_of_devices();
   return devices;
 }
 

@@ -10,6 +10,7 @@
 #include "support/opencl_drivers.hpp"
 #include "support/os/conventions.hpp"
 #include "support/os/files.hpp"
+#include "support/os/machine.hpp"
 #include "support/os/paths.hpp"
 #include "support/text.hpp"
 
@@ -32,6 +33,18 @@ void set_if_given(const char* variable, const std::string& value) {
   if (!value.empty()) os::set_environment(variable, value);
 }
 
+/// Starting a GPU's driver takes a tenth of a second or more, and the program must do it again.
+bool expects_gpu(const Invocation& invocation) {
+  if (!invocation.device.empty() || environment("KOINE_DEVICE") || environment("KOINE_CHECK"))
+    return false;
+  const std::string backend =
+      invocation.backend.empty() ? environment("KOINE_BACKEND").value_or("") : invocation.backend;
+  const auto expects = [&](std::string_view name, const os::GpuVendor& vendor) {
+    return (backend.empty() || backend == name) && os::may_reach_driver_of(vendor);
+  };
+  return expects("cuda", os::nvidia_gpus) || expects("hip", os::amd_gpus);
+}
+
 }  // namespace
 
 void exec_program(const Invocation& invocation, const Streams& /*streams*/) {
@@ -45,7 +58,7 @@ void exec_program(const Invocation& invocation, const Streams& /*streams*/) {
   }
   set_if_given("KOINE_CHECK", joined(invocation.checks, ","));
   // The program could only say that there is no device, and this says why.
-  Device::select(invocation.backend, invocation.device);
+  if (!expects_gpu(invocation)) Device::select(invocation.backend, invocation.device);
 
   // ocl-icd takes the first for a driver. Khronos's loader finds no folder there, and takes the
   // second.

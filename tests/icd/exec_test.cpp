@@ -105,6 +105,26 @@ TEST_CASE("exec passes on the exit status, and explains its own failures") {
   }
 }
 
+TEST_CASE(
+    "where a GPU's driver runs, only the program starts it, and is told if it has no device") {
+  const TemporaryFolder root;
+  const auto run = [&](const Words& program) {
+    Words words{"KOINE_SYSTEM_ROOT=" + root.path(), "KOINE_CUDA_LIBRARY=missing.so"};
+    words.insert(words.end(), {command, "exec", "--backend", "cuda", "--"});
+    words.insert(words.end(), program.begin(), program.end());
+    return with_env(words);
+  };
+  CHECK(run({"true"}).exit_status != 0);
+  if (!has(run({"true"}).errors, "missing.so")) return;  // It was built without CUDA.
+
+  root.write("dev/nvidiactl", "");
+  CHECK(run({"true"}).exit_status == 0);
+  CHECK(run({"true"}).errors.empty());
+  const os::ProcessResult listing = run({"clinfo", "-l"});
+  CHECK(!has(listing.output, "Device #0"));
+  CHECK_MESSAGE(has(listing.errors, "missing.so"), listing.errors);
+}
+
 TEST_CASE("a bounds check fails a program that looks at no status") {
   CHECK(output_of({command, "exec", careless}) == "writing element 4\n");
   const auto result = with_env({command, "exec", "--check", "bounds", "--", careless});

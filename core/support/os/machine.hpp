@@ -18,6 +18,8 @@ inline constexpr GpuVendor amd_gpus{"AMD", 0x1002};
 inline constexpr GpuVendor intel_gpus{"Intel", 0x8086};
 
 bool has_gpu_of(const GpuVendor& vendor);
+/// The vendor's driver runs, and this process may talk to it.
+bool may_reach_driver_of(const GpuVendor& vendor);
 
 /// The cause and its cure, if the system itself keeps this vendor's GPUs from being used.
 std::optional<std::string> obstacle_in_system(const GpuVendor& vendor);

@@ -106,6 +106,10 @@ std::vector<DeviceFile> device_files(const std::string& prefix) {
 
 bool has_gpu_of(const GpuVendor& vendor) { return !pci_gpus(vendor.pci_id).empty(); }
 
+bool may_reach_driver_of(const GpuVendor& vendor) {
+  return std::ranges::any_of(device_files(needs_of(vendor).device_file), &DeviceFile::may_open);
+}
+
 std::optional<std::string> obstacle_in_system(const GpuVendor& vendor) {
   const std::vector<PciGpu> gpus = pci_gpus(vendor.pci_id);
   if (gpus.empty()) return std::nullopt;

@@ -26,6 +26,10 @@ bool has_own_driver(const GraphicsDevice& gpu) {
 
 bool has_gpu_of(const GpuVendor& vendor) { return !gpus_of(vendor).empty(); }
 
+bool may_reach_driver_of(const GpuVendor& vendor) {
+  return has_gpu_of(vendor) && !obstacle_in_system(vendor);
+}
+
 std::optional<std::string> obstacle_in_system(const GpuVendor& vendor) {
   const std::vector<GraphicsDevice> gpus = gpus_of(vendor);
   if (gpus.empty() || std::ranges::any_of(gpus, has_own_driver)) return std::nullopt;
