@@ -16,6 +16,10 @@ namespace {
 constexpr std::uint64_t least_optimized_items = 1024;
 constexpr std::uint64_t least_items_with_loops = 128;
 constexpr double least_optimized_seconds = 8e-6;
+/// What starting early saves between two launches. The time from marker to marker leaves it out.
+constexpr double early_start_seconds = 2e-6;
+/// In a launch that is longer, the time that it takes to choose a variant is of no account.
+constexpr std::uint64_t most_nanoseconds_skipped = 30'000;
 
 constexpr double seconds_until_hot = 0.03;
 constexpr double guessed_seconds = 1e-3;
@@ -97,7 +101,13 @@ KernelOptimizer::Choice KernelOptimizer::choose_in(Situation& situation,
   const auto [contender, lap] = situation.next(may_time);
   Choice choice{.is_timed = lap.has_value(), .situation = &situation};
   if (lap) choice.lap = *lap;
-  if (!contender) return choice;
+  if (!contender) {
+    if (!is_forced_ && situation.is_settled() && situations_.size() == 1 &&
+        situation.verdict().nanoseconds_a_launch <= most_nanoseconds_skipped) {
+      kernel_.history()->skip(most_launches_skipped, launch.shape().items());
+    }
+    return choice;
+  }
   const module::Rewrite& rewrite = situation.rewrites().rewrite(*contender);
   choice.placement = launch.placement_for(rewrite, situation.rewrites().entry(*contender));
   if (choice.placement) {
@@ -207,9 +217,16 @@ void KernelOptimizer::collect_times() {
 
 void KernelOptimizer::note_time(const TimedLaunch& timed, double seconds) {
   constexpr double least_seconds = 1e-6;
+  const bool follows_short_one = last_seconds_ < least_optimized_seconds;
   if (seconds != never) last_seconds_ = std::max(seconds, least_seconds);
-  if (Situation* situation = timed.choice.situation)
+  if (Situation* situation = timed.choice.situation) {
+    const std::optional<Placement>& placement = timed.choice.placement;
+    if (placement && !placement->entry->variant.may_start_early &&
+        kernel_.entries().back().variant.may_start_early) {
+      seconds += early_start_seconds;
+    }
     return situation->note(timed.choice.lap, seconds / static_cast<double>(timed.items));
+  }
   const std::uint64_t launches =
       heat_.launches - std::exchange(heat_.launches_counted, heat_.launches);
   if (seconds < least_optimized_seconds && situations_.empty()) {
@@ -218,7 +235,8 @@ void KernelOptimizer::note_time(const TimedLaunch& timed, double seconds) {
     heat_.launches_counted = heat_.launches += skipped;
     heat_.next_timed = heat_.launches;
   }
-  if (seconds < least_optimized_seconds || seconds == never) return;
+  // A host that is held up between the markers makes a short launch seem long.
+  if (seconds < least_optimized_seconds || seconds == never || follows_short_one) return;
   heat_.seconds += seconds * static_cast<double>(launches);
 }
 
