@@ -45,29 +45,36 @@ void compare_readings(Bench& bench, const std::vector<Reading>& own,
   }
 }
 
+CommandLine client_for(const Bench& bench) {
+  return {os::own_binary_path() + "-opencl", bench.device.name()};
+}
+
 void measure_platform(Bench& bench) {
   if (!bench.is_cuda()) return;
-  const CommandLine client{os::own_binary_path() + "-opencl", bench.device.name()};
+  const CommandLine client = client_for(bench);
   const CommandLine prefix = under_koine(bench.device.info());
   // A process's luck with its processor counts for more than the difference, so they take turns.
-  std::string vendors;
   std::vector<Reading> ours;
   std::vector<Reading> theirs;
   for (int round = 0; round < 5; ++round) {
-    vendors = output_of({}, client);
-    std::ranges::copy(client_readings(vendors), std::back_inserter(theirs));
+    std::ranges::copy(client_readings(output_of({}, client)), std::back_inserter(theirs));
     std::ranges::copy(client_readings(output_of(prefix, client)), std::back_inserter(ours));
   }
   compare_readings(bench, medians_of(ours), medians_of(theirs));
+}
 
+void measure_clpeak(Bench& bench) {
+  if (!bench.is_cuda()) return;
+  // The client begins with the numbers of the vendor's platform and device.
   std::string platform;
   std::string device;
-  std::istringstream{vendors} >> platform >> device;
-  compare_readings(bench, clpeak_readings(output_of(prefix, {"clpeak"})),
+  std::istringstream{output_of({}, client_for(bench))} >> platform >> device;
+  compare_readings(bench, clpeak_readings(output_of(under_koine(bench.device.info()), {"clpeak"})),
                    clpeak_readings(output_of({}, {"clpeak", "-p", platform, "-d", device})));
 }
 
 const Registration opencl_platform{"platform", measure_platform};
+const Registration clpeak{"clpeak", measure_clpeak};
 
 }  // namespace
 }  // namespace koine::bench
