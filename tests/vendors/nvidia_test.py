@@ -69,7 +69,7 @@ MERGING_LOADS = [
     "x = either(c, a + j, b + n);",
     "if (c) fetch(&x, a + j); else fetch(&x, b + n);",
     "switch (c) { case 1: x = b[n]; break; case 7: x = a[j]; break; default: x = b[j]; }",
-    "x = b[j]; _Pragma(\"unroll 1\") for (int k = 0; k < n; ++k) { out[k] = x; x = a[j + k]; }",
+    'x = b[j]; _Pragma("unroll 1") for (int k = 0; k < n; ++k) { out[k] = x; x = a[j + k]; }',
     "x = c ? a[j] : table[n];",
 ]
 

@@ -114,6 +114,7 @@ class MergingLoads::Finder {
       return constant != constants_.end() ? constant->second : Sources{reference->variable};
     }
     std::vector<Sources> operands;
+    operands.reserve(node.operands.size());
     for (const ir::Expression& operand : node.operands) operands.push_back(sources_of(operand));
     if (const auto* call = node.as<ir::Call>(); call && call->callee->verbatim_body.empty())
       return result_of(*call->callee, operands);
