@@ -183,7 +183,9 @@ void KernelOptimizer::run(const Choice& choice, const CheckedLaunch& launch,
   TimedLaunch timed{choice, launch.shape().items()};
   try {
     timed.start = stream.mark(Timing::on);
+    const auto before = std::chrono::steady_clock::now();
     issue();
+    timed.in_call = std::chrono::steady_clock::now() - before;
     timed.end = stream.mark(Timing::on);
   } catch (...) {
     const std::lock_guard lock{mutex_};
@@ -217,6 +219,10 @@ void KernelOptimizer::collect_times() {
 
 void KernelOptimizer::note_time(const TimedLaunch& timed, double seconds) {
   constexpr double least_seconds = 1e-6;
+  // An idle device passes the first marker at once, and then waits for the host's call. A call
+  // takes longer than this limit only if the device is busy.
+  if (timed.choice.situation == nullptr)
+    seconds -= std::min(timed.in_call.count(), least_optimized_seconds);
   const bool follows_short_one = last_seconds_ < least_optimized_seconds;
   if (seconds != never) last_seconds_ = std::max(seconds, least_seconds);
   if (Situation* situation = timed.choice.situation) {

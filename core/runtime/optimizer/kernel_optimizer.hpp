@@ -42,6 +42,7 @@ class KernelOptimizer : public KernelHistory {
     std::uint64_t items = 0;
     std::unique_ptr<backend::Marker> start;
     std::unique_ptr<backend::Marker> end;
+    std::chrono::duration<double> in_call{};
   };
 
   static KernelOptimizer* for_optimized_kernel(const CheckedLaunch& launch);
