@@ -31,7 +31,6 @@ class Figure:
     baseline_name: str
     baseline: float
     spread: float = 0
-    note: str = ""  # Added by hand to a file, and shown below the tables that use it.
 
     @property
     def speedup(self) -> float:
@@ -61,8 +60,7 @@ def table(heads: list[str], rows: Iterable[list[str]], figures: list[Figure]) ->
     rule = "|" + "".join("--:|" if head.startswith(">") else "---|" for head in heads)
     top, *lines = (f"| {' | '.join(row)} |" for row in [[h.lstrip(">") for h in heads], *rows])
     devices = " and ".join(sorted({figure.device for figure in figures}))
-    notes = sorted({figure.note for figure in figures} - {""})
-    return "\n".join([top, rule, *lines, "", f"Measured on: {devices}.", *notes])
+    return "\n".join([top, rule, *lines, "", f"Measured on: {devices}."])
 
 
 def is_shown(figure: Figure) -> bool:
