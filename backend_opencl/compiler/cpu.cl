@@ -11,10 +11,11 @@ INTRINSIC_BODY(
     "#endif")
 void koine_fence(bool is_sequential, memory_scope);
 
-// LLVM vectorises no loop that has assembly. See lower/work_around_pocl.hpp.
+// LLVM vectorises no loop that has a fence, and this one costs no instruction. Empty assembly would
+// crash PoCL 5. See lower/work_around_pocl.hpp.
 INTRINSIC_BODY(
     "#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__SPIR__)\n"
-    "__asm__ volatile(\"\");\n"
+    "__atomic_signal_fence(__ATOMIC_ACQ_REL);\n"
     "#endif")
 void koine_stay_scalar(void);
 
