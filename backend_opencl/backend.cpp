@@ -6,6 +6,8 @@
 
 #include "device.hpp"
 #include "runtime/base/checks.hpp"
+#include "support/environment.hpp"
+#include "support/os/exec.hpp"
 #include "support/os/vendors.hpp"
 #include "support/text.hpp"
 
@@ -32,13 +34,23 @@ bool has_device_fence(const DeviceInfo& info) {
                              [&](const char* name) { return maker.find(name) != maker.npos; });
 }
 
+/// PoCL 7 repeats a load after a barrier rather than keep its value, even if the memory has
+/// changed. Only this variable stops that.
+void work_around_pocl_7(const Api& api, cl_platform_id platform) {
+  constexpr const char* setting = "POCL_PREGION_VALUE_REMAT";
+  const auto version = api.query<std::string>(api.get_platform_info, platform, CL_PLATFORM_VERSION);
+  if (version.find("PoCL 7.") != version.npos && !environment(setting))
+    os::set_environment(setting, "0");
+}
+
 void add_platform(const Api& api, cl_platform_id platform, Discovery& found) {
   const auto name = api.query<std::string>(api.get_platform_info, platform, CL_PLATFORM_NAME);
   if (name == "Koine") return;
+  const bool is_pocl = name == "Portable Computing Language";
+  if (is_pocl) work_around_pocl_7(api, platform);
   cl_uint count = 0;
   const cl_int status = api.get_devices(platform, CL_DEVICE_TYPE_ALL, 0U, nullptr, &count);
   if (status == CL_DEVICE_NOT_FOUND || (status == CL_SUCCESS && count == 0)) {
-    const bool is_pocl = name == "Portable Computing Language";
     found.note(formatted("the platform '{}' has no device. {}", name,
                          is_pocl ? "It needs a cache folder that it can write: set POCL_CACHE_DIR."
                                  : hardware_advice));

@@ -78,6 +78,17 @@ else()
   koine_skip_test(conformance.rusticl "scripts/test --with-other-drivers installs Mesa's OpenCL.")
 endif()
 
+foreach(version 5 7)
+  set(KOINE_POCL_${version} "" CACHE PATH "A prefix that has PoCL ${version}, to test on")
+  if(KOINE_POCL_${version} AND TARGET koine_opencl_headers)
+    koine_add_run(pocl_${version} ${CMAKE_COMMAND} -E env
+      "OCL_ICD_VENDORS=${KOINE_POCL_${version}}/etc/OpenCL/vendors"
+      ${suite} --backend opencl --expect opencl)
+  else()
+    koine_skip_test(conformance.pocl_${version} "scripts/test --with-other-drivers fetches it.")
+  endif()
+endforeach()
+
 find_library(KOINE_OCLGRIND oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(KOINE_THOROUGH_TESTS AND KOINE_OCLGRIND AND TARGET koine_opencl_headers)
   file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/oclgrind/oclgrind.icd" "${KOINE_OCLGRIND}\n")
